@@ -1,0 +1,105 @@
+/* The entry points of a call: validate, find memory, plan, run. */
+#include "context.h"
+#include "cpu/run.h"
+#include "numbers.h"
+#include "shape.h"
+
+#include <string.h>
+
+const rw_op *rw_find_op(const rw_op *const *ops, const char *name)
+{
+    for (; ops && name && *ops; ops++)
+        if (strcmp((*ops)->name, name) == 0)
+            return *ops;
+    return NULL;
+}
+
+rw_status rw_infer(const rw_op *op, rw_tensor *const *results, const rw_tensor *const *inputs,
+                   const rw_scalar *params, rw_axes axes)
+{
+    if (!op)
+        return RW_FAIL(RW_ERR_ARGUMENT, __func__, "op is a null pointer");
+    rw_request request;
+    RW_TRY(rw_validate(&request, op, results, inputs, params, &axes));
+    RW_EACH_BIT(t, request.new_results)
+        *results[(int)t - op->input_count] = rw_describe_result(&request, (int)t);
+    return RW_OK;
+}
+
+static rw_status run(rw_context *ctx, const rw_request *request)
+{
+    rw_plan plan;
+    return rw_make_plan(request, &plan) ? rw_run_on_cpu(ctx, request, &plan) : RW_OK;
+}
+
+/* Copies an input's elements, each once however far it is stretched. */
+static rw_status copy_input(rw_context *ctx, const rw_request *request, int t, rw_tensor *copy)
+{
+    const rw_tensor *input = request->tensors[t];
+    rw_tensor distinct = *input;
+    for (int axis = 0; axis < input->rank; axis++)
+        if (input->strides[axis] == 0)
+            distinct.shape[axis] = 1;
+    *copy = rw_tensor_wrap(NULL, input->dtype, rw_shape_of(distinct.rank, distinct.shape));
+    rw_phrase name = {"a copy of the overlapped input "};
+    rw_phrase_add(&name, "%s", rw_tensor_name(request->op, t));
+    RW_TRY(rw_allocate_data(request->op->name, name.text, &ctx->allocator, copy));
+    RW_TRY(rw_copy(ctx, copy, &distinct));
+    return rw_view_broadcast(copy, copy, rw_shape_of(input->rank, input->shape));
+}
+
+/* Replaces tensor `t` of the request with one that the call allocates. */
+static rw_status stand_in(rw_context *ctx, rw_request *request, int t, rw_tensor *own)
+{
+    const char *who = request->op->name, *name = rw_tensor_name(request->op, t);
+    if (t < request->op->input_count) {
+        RW_TRY(copy_input(ctx, request, t, own));
+    } else {
+        *own = rw_describe_result(request, t);
+        RW_TRY(rw_allocate_data(who, name, &ctx->allocator, own));
+    }
+    request->tensors[t] = own;
+    return rw_check_layout(who, name, own, &request->footprints[t]);
+}
+
+/* The caller's RW_NEW results change only once nothing more can fail. */
+__attribute__((noinline)) static rw_status run_with_own_tensors(rw_context *ctx, rw_request *request,
+                                      rw_tensor *const *results, uint32_t replaced)
+{
+    rw_tensor own[RW_MAX_TENSORS];
+    rw_status status = RW_OK;
+    RW_EACH_BIT(t, replaced) {
+        own[t].owner = NULL;
+        if (status == RW_OK)
+            status = stand_in(ctx, request, (int)t, &own[t]);
+    }
+    if (status == RW_OK)
+        status = run(ctx, request);
+    RW_EACH_BIT(t, replaced) {
+        if (status == RW_OK && (request->new_results & RW_BIT(t)))
+            *results[(int)t - request->op->input_count] = own[t];
+        else
+            rw_release(own[t].owner);
+    }
+    return status;
+}
+
+rw_status rw_call(rw_context *ctx, const rw_op *op, rw_tensor *const *results,
+                  const rw_tensor *const *inputs, const rw_scalar *params, rw_axes axes)
+{
+    if (!op)
+        return RW_FAIL(RW_ERR_ARGUMENT, __func__, "op is a null pointer");
+    rw_request request;
+    uint32_t endangered_inputs;
+    RW_TRY(rw_validate(&request, op, results, inputs, params, &axes));
+    RW_TRY(rw_validate_data(&request, &endangered_inputs));
+
+    rw_scalar defaults[RW_MAX_PARAMS];
+    for (int p = 0; !params && p < op->param_count; p++) {
+        defaults[p] = op->params[p].default_value;
+        request.params = defaults;
+    }
+    ctx = rw_context_or_default(ctx);
+    uint32_t replaced = request.new_results | endangered_inputs;
+    return replaced ? run_with_own_tensors(ctx, &request, results, replaced) : run(ctx, &request);
+}

@@ -1,0 +1,149 @@
+#include "context.h"
+
+#include "error.h"
+#include "settings.h"
+
+#include <pthread.h>
+
+static _Thread_local rw_context thread_default;
+static pthread_key_t thread_exit_key;
+static pthread_once_t thread_exit_once = PTHREAD_ONCE_INIT;
+
+static rw_context fresh_context(const rw_allocator *allocator)
+{
+    const rw_settings *settings = rw_process_settings();
+    return (rw_context){.isa = settings->isa, .trace = settings->trace, .allocator = *allocator};
+}
+
+static void release_scratch(void *context)
+{
+    rw_context *ctx = context;
+    rw_release(ctx->scratch);
+    ctx->scratch = NULL;
+    ctx->scratch_bytes = 0;
+}
+
+static void create_thread_exit_key(void)
+{
+    pthread_key_create(&thread_exit_key, release_scratch);
+}
+
+rw_context *rw_context_or_default(rw_context *ctx)
+{
+    if (ctx)
+        return ctx;
+    if (!thread_default.allocator.allocate)
+        thread_default = fresh_context(&rw_heap);
+    return &thread_default;
+}
+
+rw_status rw_reserve_scratch(rw_context *ctx, const char *who, size_t bytes, char **scratch)
+{
+    if (bytes > ctx->scratch_bytes) {
+        release_scratch(ctx);
+        ctx->scratch = rw_acquire(&ctx->allocator, bytes);
+        if (!ctx->scratch)
+            return RW_FAIL(RW_ERR_MEMORY, who, "cannot allocate %zu bytes of scratch", bytes);
+        ctx->scratch_bytes = bytes;
+        if (ctx == &thread_default) {
+            pthread_once(&thread_exit_once, create_thread_exit_key);
+            pthread_setspecific(thread_exit_key, ctx);
+        }
+    }
+    *scratch = bytes ? rw_owned_data(ctx->scratch) : NULL;
+    return RW_OK;
+}
+
+static bool create_with(rw_context **ctx, const rw_allocator *allocator)
+{
+    rw_owner *self = rw_acquire(allocator, sizeof(rw_context));
+    if (!self)
+        return false;
+    *ctx = (rw_context *)rw_owned_data(self);
+    **ctx = fresh_context(allocator);
+    (*ctx)->self = self;
+    return true;
+}
+
+rw_status rw_context_create(rw_context **ctx)
+{
+    if (!ctx)
+        return RW_FAIL(RW_ERR_ARGUMENT, __func__, "ctx is a null pointer");
+    if (!create_with(ctx, &rw_heap))
+        return RW_FAIL(RW_ERR_MEMORY, __func__, "cannot allocate the context");
+    return RW_OK;
+}
+
+rw_status rw_context_create_in(rw_context **ctx, void *buffer, size_t bytes)
+{
+    if (!ctx || !buffer)
+        return RW_FAIL(RW_ERR_ARGUMENT, __func__, "%s is a null pointer", ctx ? "buffer" : "ctx");
+    rw_allocator pool;
+    if (!rw_pool_in(&pool, buffer, bytes) || !create_with(ctx, &pool))
+        return RW_FAIL(RW_ERR_MEMORY, __func__, "a buffer of %zu bytes cannot hold a context",
+                       bytes);
+    (*ctx)->in_buffer = true;
+    (*ctx)->threads = 1;
+    return RW_OK;
+}
+
+void rw_context_destroy(rw_context *ctx)
+{
+    ctx = rw_context_or_default(ctx);
+    release_scratch(ctx);
+    rw_release(ctx->self);
+}
+
+rw_status rw_context_set_threads(rw_context *ctx, int threads)
+{
+    ctx = rw_context_or_default(ctx);
+    if (threads < 0)
+        return RW_FAIL(RW_ERR_ARGUMENT, __func__, "threads is %d; it must be 0 or more", threads);
+    if (ctx->in_buffer && threads > 1)
+        return RW_FAIL(RW_ERR_ARGUMENT, __func__,
+                       "threads is %d, but a context in a buffer has one thread", threads);
+    if (!ctx->in_buffer)
+        ctx->threads = threads;
+    return RW_OK;
+}
+
+rw_status rw_context_set_executor(rw_context *ctx, rw_executor *executor, void *user)
+{
+    ctx = rw_context_or_default(ctx);
+    ctx->executor = executor;
+    ctx->executor_user = user;
+    return RW_OK;
+}
+
+rw_status rw_context_set_allocator(rw_context *ctx, const rw_allocator *allocator)
+{
+    ctx = rw_context_or_default(ctx);
+    if (allocator && (!allocator->allocate || !allocator->release))
+        return RW_FAIL(RW_ERR_ARGUMENT, __func__, "allocator has a null function");
+    if (ctx->in_buffer)
+        return RW_FAIL(RW_ERR_ARGUMENT, __func__, "ctx takes all of its memory from its buffer");
+    release_scratch(ctx);
+    ctx->allocator = allocator ? *allocator : rw_heap;
+    return RW_OK;
+}
+
+rw_status rw_context_set_stream(rw_context *ctx, void *stream)
+{
+    rw_context_or_default(ctx)->stream = stream;
+    return RW_OK;
+}
+
+rw_status rw_context_set_isa(rw_context *ctx, rw_isa isa)
+{
+    rw_isa best = rw_process_settings()->isa;
+    if ((unsigned)isa > (unsigned)best)
+        return RW_FAIL(RW_ERR_DEVICE, __func__, "isa is %s; the CPU and RANKWISE_ISA allow up to %s",
+                       rw_isa_name(isa), rw_isa_name(best));
+    rw_context_or_default(ctx)->isa = isa;
+    return RW_OK;
+}
+
+rw_isa rw_context_isa(rw_context *ctx)
+{
+    return rw_context_or_default(ctx)->isa;
+}

@@ -1,0 +1,40 @@
+/* rw_copy is an op like any other, so it is validated, tiled and threaded like one. Its input is
+ * converted on load, which leaves the kernel only bytes to move. */
+#include "dtype.h"
+
+#include <rankwise/program.h>
+
+RW_EACH_ISA(RW_DECLARE_KERNELS, copy)
+
+static const rw_kernels kernels = {1, {RW_EACH_ISA(RW_LIST_KERNELS, copy)}};
+static const rw_input_info input = {.name = "from", .casts = RW_CASTS_ANY};
+static const rw_result_info result = {.name = "to"};
+static const rw_stage stage = {.kind = RW_STAGE_MAP, .tensors = RW_BIT(0) | RW_BIT(1)};
+
+static bool is_real(const rw_tensor *tensor)
+{
+    return tensor && rw_is_dtype(tensor->dtype) && (RW_BIT(tensor->dtype) & RW_REAL_DTYPES);
+}
+
+rw_status rw_copy(rw_context *ctx, rw_tensor *to, const rw_tensor *from)
+{
+    /* When neither tensor has a real dtype, any will do: validation refuses the call. */
+    rw_dtype dtype = is_real(to) ? to->dtype : is_real(from) ? from->dtype : RW_F64;
+    const rw_program program = {.max_count = 1,
+                                .loops = 2,
+                                .cost = 3 * rw_dtypes[dtype].size,
+                                .stage_count = 1,
+                                .stages = &stage};
+    const rw_variant variant = {.dtypes = (const rw_dtype[]){dtype, dtype},
+                                .max_rank = RW_MAX_RANK,
+                                .programs = &program};
+    const rw_op op = {.name = "rw_copy",
+                      .input_count = 1,
+                      .result_count = 1,
+                      .variant_count = 1,
+                      .inputs = &input,
+                      .results = &result,
+                      .variants = &variant,
+                      .kernels = &kernels};
+    return rw_call(ctx, &op, &to, &from, &(rw_scalar){.i64 = dtype}, (rw_axes){0});
+}

@@ -1,0 +1,195 @@
+/* Copying rectangles of elements. Built once per instruction set.
+ * Within this file strides count bytes, and `size` is a constant. */
+#include <rankwise/simd.h>
+
+#include "cpu/movers.h"
+#include "numbers.h"
+
+#if RW_ISA_BUILT
+
+enum { VECTOR = RW_VECTOR_BYTES, PIECE = 16, PIECES = VECTOR / PIECE };
+
+/* ---- Rows that are dense in the destination ---- */
+
+/* Copies rows, or with `fill` repeats each row's first element. */
+RW_INLINE void write_rows(char *to, const char *from, int64_t bytes, rw_side rows, int size, bool fill)
+{
+    int64_t whole = bytes & -VECTOR, rest = bytes - whole;
+    /* Where the next row follows at once, a row's tail may spill into it as a whole vector. */
+    int64_t spilling = rest && rows.to == bytes ? rows.size - rw_divide_up(VECTOR, bytes) : 0;
+    for (int64_t row = 0; row < rows.size; row++, to += rows.to, from += rows.from) {
+        rw_raw repeated = rw_load_splat(from, size);
+        for (int64_t at = 0; at < whole; at += VECTOR)
+            rw_store_low(to + at, fill ? repeated : rw_load_low(from + at, VECTOR), VECTOR);
+        if (rest == 0)
+            continue;
+        rw_raw tail = fill ? repeated : rw_load_some(from + whole, rest);
+        if (row < spilling)
+            rw_store_low(to + whole, tail, VECTOR);
+        else
+            rw_store_some(to + whole, tail, rest);
+    }
+}
+
+/* ---- Any strides ---- */
+
+RW_INLINE void move_elements(char *to, const char *from, rw_side inner, rw_side outer, int size)
+{
+    if (inner.size < 8 && outer.size > inner.size) {
+        rw_side shorter = inner;
+        inner = outer;
+        outer = shorter;
+    }
+    for (int64_t row = 0; row < outer.size; row++) {
+        char *out = to + row * outer.to;
+        const char *in = from + row * outer.from;
+#pragma GCC unroll 4
+        for (int64_t i = 0; i < inner.size; i++)
+            memcpy(out + i * inner.to, in + i * inner.from, (size_t)size);
+    }
+}
+
+/* ---- Transposes: the source is dense along `outer`, the destination along `inner` ---- */
+
+/* Transposes the square of elements that each 16 bytes of the vectors form. */
+RW_INLINE void turn(rw_raw *vectors, int size)
+{
+    const int side = PIECE / size;
+    RW_UNROLL
+    for (int round = 1; round < side; round *= 2) {
+        rw_raw zipped[PIECE];
+        RW_UNROLL
+        for (int i = 0; i < side / 2; i++) {
+            zipped[2 * i] = rw_zip_low(vectors[i], vectors[i + side / 2], size);
+            zipped[2 * i + 1] = rw_zip_high(vectors[i], vectors[i + side / 2], size);
+        }
+        RW_UNROLL
+        for (int i = 0; i < side; i++)
+            vectors[i] = zipped[i];
+    }
+}
+
+/* Turns 16 bytes from each of a vector's worth of source rows into `rows` whole vectors. */
+RW_INLINE void turn_block(char *to, int64_t to_stride, const char *from, int64_t from_stride,
+                          int64_t rows, int size)
+{
+    const int side = PIECE / size;
+    rw_raw vectors[PIECE];
+    RW_UNROLL
+    for (int i = 0; i < side; i++)
+        vectors[i] = rw_load_pieces(from + i * from_stride, side * from_stride);
+    turn(vectors, size);
+    RW_UNROLL
+    for (int i = 0; i < side; i++)
+        if (i < rows)
+            rw_store_low(to + i * to_stride, vectors[i], VECTOR);
+}
+
+/* Each of these returns how far along its long side it got. */
+
+RW_INLINE int64_t transpose(char *to, const char *from, rw_side inner, rw_side outer, int size)
+{
+    const int side = PIECE / size, lanes = VECTOR / size;
+    int64_t done = 0;
+    for (; done + lanes <= inner.size; done += lanes) {
+        for (int64_t next = 0; next < outer.size; next += side) {
+            int64_t row = rw_least(next, outer.size - side); /* the last block overlaps */
+            turn_block(to + row * outer.to + done * size, outer.to,
+                       from + row * size + done * inner.from, inner.from, side, size);
+        }
+    }
+    return done;
+}
+
+/* For source rows shorter than 16 bytes: reads on into the next ones, so it stops early. */
+RW_INLINE int64_t deinterleave(char *to, const char *from, rw_side inner, rw_side outer, int size)
+{
+    const int lanes = VECTOR / size;
+    int64_t done = 0, safe = inner.size - rw_divide_up(PIECE - outer.size * size, inner.from);
+    for (; done + lanes <= safe; done += lanes)
+        turn_block(to + done * size, outer.to, from + done * inner.from, inner.from, outer.size, size);
+    return done;
+}
+
+/* For adjacent destination rows shorter than 16 bytes: each store spills into the next ones. */
+RW_INLINE int64_t interleave(char *to, const char *from, rw_side inner, rw_side outer, int size)
+{
+    const int side = PIECE / size, lanes = VECTOR / size;
+    int64_t done = 0, safe = outer.size - (PIECE - 1) / outer.to;
+    for (; done + lanes <= safe; done += lanes) {
+        rw_raw vectors[PIECE];
+        RW_UNROLL
+        for (int i = 0; i < side; i++)
+            vectors[i] = rw_load_low(from + done * size + rw_least(i, inner.size - 1) * inner.from, VECTOR);
+        turn(vectors, size);
+        RW_UNROLL
+        for (int piece = 0; piece < PIECES; piece++) {
+            RW_UNROLL
+            for (int i = 0; i < side; i++)
+                memcpy(to + (done + piece * side + i) * outer.to, (char *)&vectors[i] + piece * PIECE,
+                       PIECE);
+        }
+    }
+    return done;
+}
+
+RW_INLINE void move_sized(char *to, const char *from, rw_side inner, rw_side outer, int size)
+{
+    inner = (rw_side){inner.size, inner.to * size, inner.from * size};
+    outer = (rw_side){outer.size, outer.to * size, outer.from * size};
+    int64_t row_bytes = inner.size * size, along = 0, across = 0;
+    if (inner.to == size && inner.from == size) {
+        write_rows(to, from, row_bytes, outer, size, false);
+        return;
+    }
+    if (inner.to == size && inner.from == 0) {
+        write_rows(to, from, row_bytes, outer, size, true);
+        return;
+    }
+    if (inner.to == size && outer.from == size && outer.size > 1) {
+        if (row_bytes <= PIECE && outer.to == row_bytes)
+            across = interleave(to, from, inner, outer, size);
+        else if (outer.size * size >= PIECE)
+            along = transpose(to, from, inner, outer, size);
+        else if (inner.from > 0 && inner.from <= 64)
+            along = deinterleave(to, from, inner, outer, size);
+    }
+    inner.size -= along;
+    outer.size -= across;
+    move_elements(to + along * inner.to + across * outer.to,
+                  from + along * inner.from + across * outer.from, inner, outer, size);
+}
+
+static void move(char *to, const char *from, int size, rw_side inner, rw_side outer)
+{
+    switch (size) {
+    case 1: move_sized(to, from, inner, outer, 1); break;
+    case 2: move_sized(to, from, inner, outer, 2); break;
+    case 4: move_sized(to, from, inner, outer, 4); break;
+    default: move_sized(to, from, inner, outer, 8);
+    }
+}
+
+static void fence(void)
+{
+    rw_stream_fence();
+}
+
+const rw_movers RW_FOR_ISA(rw_movers, ) = {move, RW_FOR_ISA(rw_converters, ), fence};
+
+/* The kernel of rw_copy. Its param is the dtype. */
+static void copy(const rw_tile *tile, const rw_port *ports)
+{
+    rw_dtype dtype = (rw_dtype)tile->params[0].i64;
+    const rw_port from = ports[0], to = ports[1];
+    move(to.data, from.data, (int)rw_dtype_size(dtype), (rw_side){tile->sizes[0], 1, from.strides[0]},
+         (rw_side){tile->sizes[1], to.strides[1], from.strides[1]});
+    for (int64_t row = 0; dtype == RW_BOOL && row < tile->sizes[1]; row++) {
+        char *flags = (char *)to.data + row * to.strides[1];
+        RW_FOR_ISA(rw_converters, )[RW_BOOL][RW_BOOL](flags, flags, tile->sizes[0]);
+    }
+}
+
+rw_kernel *const RW_KERNELS(copy)[] = {copy};
+
+#endif

@@ -1,0 +1,109 @@
+#include "layout.h"
+
+#include "dtype.h"
+#include "memory.h"
+
+static int count_loops(const rw_tiling *tiling)
+{
+    int loops = tiling->program->loops;
+    for (const rw_cut *cut = tiling->cuts; cut < tiling->cuts + tiling->rank; cut++)
+        if (cut->extent > 1 && cut->loop >= loops)
+            loops = cut->loop + 1;
+    return loops;
+}
+
+static void derive_loop_strides(const rw_tiling *tiling, int loops, rw_strides *strides)
+{
+    strides->by_loop[0] = strides->by_cut[0];
+    for (int loop = 1, c = tiling->lane_cuts; loop < loops; loop++, c++)
+        strides->by_loop[loop] = c < tiling->rank ? strides->by_cut[c] : 0;
+}
+
+/* Returns the elements that the packed copy takes. */
+static int64_t arrange_packed(const rw_tiling *tiling, int t, rw_strides *strides)
+{
+    /* Rows a multiple of this apart would crowd into a few cache sets. */
+    enum { CROWDED = 128, PADDING = 16 };
+    int64_t elements = 1;
+    for (int c = 0; c < tiling->rank; c++) {
+        if (c == tiling->lane_cuts && (tiling->full & RW_BIT(t)) && elements % CROWDED == 0)
+            elements += PADDING;
+        bool extends = rw_packs_along(tiling, t, &tiling->cuts[c]);
+        strides->by_cut[c] = extends ? elements : 0;
+        elements *= extends ? tiling->cuts[c].extent : 1;
+    }
+    return elements;
+}
+
+/* Returns the elements of a whole panel. */
+static int64_t arrange_buffers(const rw_tiling *tiling, rw_layout *layout)
+{
+    int64_t results = 1, elements = 1;
+    for (int c = 0; c < tiling->rank; c++) {
+        const rw_cut *cut = &tiling->cuts[c];
+        layout->reduced.by_cut[c] = cut->axis->reduced ? 0 : results;
+        layout->full.by_cut[c] = elements;
+        results *= cut->axis->reduced ? 1 : cut->extent;
+        elements *= cut->axis->reduced ? cut->axis->size : cut->extent;
+    }
+    derive_loop_strides(tiling, layout->loops, &layout->reduced);
+    derive_loop_strides(tiling, layout->loops, &layout->full);
+    return elements;
+}
+
+static size_t take(rw_layout *layout, int64_t bytes)
+{
+    size_t offset = layout->worker_bytes;
+    layout->worker_bytes += (size_t)rw_round_up(bytes, RW_CACHE_LINE);
+    return offset;
+}
+
+static void place_tensors(const rw_tiling *tiling, rw_layout *layout)
+{
+    const rw_request *request = tiling->request;
+    int64_t staging_bytes = 0;
+    for (int t = 0; t < request->tensor_count; t++) {
+        rw_strides *strides = &layout->tensors[t];
+        if (tiling->packed & RW_BIT(t)) {
+            rw_dtype given = request->tensors[t]->dtype, wanted = request->variant->dtypes[t];
+            int64_t elements = arrange_packed(tiling, t, strides);
+            layout->offsets[t] = take(layout, elements * rw_dtypes[wanted].size);
+            if (given != wanted)
+                staging_bytes = rw_most(staging_bytes, elements * rw_dtypes[given].size);
+        } else {
+            for (int c = 0; c < tiling->rank; c++)
+                strides->by_cut[c] = tiling->cuts[c].axis->strides[t];
+        }
+        derive_loop_strides(tiling, layout->loops, strides);
+    }
+    layout->staging = take(layout, staging_bytes);
+}
+
+static void place_buffers(const rw_tiling *tiling, rw_layout *layout)
+{
+    /* Merging n leaves pairwise never holds more states than n has binary digits. */
+    int64_t levels = 64 - __builtin_clzll((uint64_t)tiling->leaves);
+    layout->slot = rw_round_up(tiling->results_per_panel, 16);
+    const int64_t elements[] = {[RW_BUFFER_STATE] = levels * layout->slot,
+                                [RW_BUFFER_REDUCED] = layout->slot,
+                                [RW_BUFFER_FULL] = arrange_buffers(tiling, layout)};
+    layout->chunk_bytes = 0;
+    for (int b = 0; b < tiling->program->buffer_count; b++) {
+        const rw_buffer *buffer = &tiling->program->buffers[b];
+        int64_t size = rw_dtypes[buffer->dtype].size;
+        layout->offsets[tiling->request->tensor_count + b] =
+            take(layout, elements[buffer->kind] * size);
+        if (buffer->kind == RW_BUFFER_STATE)
+            layout->chunk_bytes += (size_t)(layout->slot * size);
+    }
+}
+
+void rw_make_layout(const rw_tiling *tiling, rw_layout *layout)
+{
+    layout->loops = count_loops(tiling);
+    layout->worker_bytes = 0;
+    place_tensors(tiling, layout);
+    place_buffers(tiling, layout);
+    layout->bytes = (size_t)tiling->workers * layout->worker_bytes +
+                    (size_t)tiling->chunks * layout->chunk_bytes;
+}

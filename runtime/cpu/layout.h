@@ -1,0 +1,27 @@
+/* Layout: where a tiling's ports lie in scratch, and the strides that kernels see. */
+#ifndef RW_CPU_LAYOUT_H
+#define RW_CPU_LAYOUT_H
+
+#include "tiling.h"
+
+/* Element strides of one way to arrange a tile. */
+typedef struct rw_strides {
+    int64_t by_cut[RW_MAX_LOOPS];
+    int64_t by_loop[RW_MAX_LOOPS];
+} rw_strides;
+
+/* Scratch holds each worker's part, then the states of each chunk. */
+typedef struct rw_layout {
+    int loops;                          /* those of a tile; at least those of the kernels */
+    rw_strides tensors[RW_MAX_TENSORS]; /* of the tensor, or of its packed copy */
+    rw_strides reduced, full;           /* of buffers with a value per result, and per element */
+    int64_t slot;                       /* elements in each level of a state's stack */
+
+    size_t offsets[RW_MAX_PORTS]; /* in a worker's part, for buffers and packed tensors */
+    size_t staging;               /* likewise: a tile gathered, before it is converted */
+    size_t worker_bytes, chunk_bytes, bytes;
+} rw_layout;
+
+void rw_make_layout(const rw_tiling *tiling, rw_layout *layout);
+
+#endif

@@ -1,0 +1,90 @@
+#include "pack.h"
+
+#include "dtype.h"
+
+/* Orders the sides by destination stride, merges those that are adjacent at both ends, and pads
+ * the box to rank 2. */
+static void simplify(rw_box *box)
+{
+    rw_side *sides = box->sides;
+    int rank = 0;
+    for (int i = 0; i < box->rank; i++) {
+        rw_side side = sides[i];
+        if (side.size == 1)
+            continue;
+        int at = rank++;
+        for (; at > 0 && rw_magnitude(sides[at - 1].to) > rw_magnitude(side.to); at--)
+            sides[at] = sides[at - 1];
+        sides[at] = side;
+    }
+    box->rank = rank > 0;
+    for (int i = 1; i < rank; i++) {
+        rw_side *last = &sides[box->rank - 1];
+        if (sides[i].to == last->to * last->size && sides[i].from == last->from * last->size)
+            last->size *= sides[i].size;
+        else
+            sides[box->rank++] = sides[i];
+    }
+    while (box->rank < 2)
+        sides[box->rank++] = (rw_side){1, 1, 1};
+}
+
+static void move_sides(const rw_movers *movers, const rw_side *sides, int rank, char *to,
+                       const char *from, int size)
+{
+    if (rank == 2) {
+        movers->move(to, from, size, sides[0], sides[1]);
+        return;
+    }
+    rw_side outer = sides[rank - 1];
+    for (int64_t i = 0; i < outer.size; i++)
+        move_sides(movers, sides, rank - 1, to + i * outer.to * size, from + i * outer.from * size,
+                   size);
+}
+
+void rw_move_box(const rw_movers *movers, rw_box *box, char *to, const char *from, int size)
+{
+    simplify(box);
+    /* The second side is the one along which the source is dense, for a transpose; else the
+     * longest, for the fewest calls. */
+    rw_side *sides = box->sides, *second = &sides[1];
+    bool gathers = (uint64_t)sides[0].from > 1;
+    for (rw_side *side = second + 1; side < sides + box->rank; side++)
+        if (!(gathers && second->from == 1) &&
+            ((gathers && side->from == 1) || side->size > 4 * second->size))
+            second = side;
+    rw_side displaced = sides[1];
+    sides[1] = *second;
+    *second = displaced;
+    move_sides(movers, sides, box->rank, to, from, size);
+}
+
+static void convert_sides(rw_converter *convert, const rw_side *sides, int rank, char *to,
+                          int to_size, const char *from, int from_size)
+{
+    if (rank == 1) {
+        convert(to, from, sides[0].size);
+        return;
+    }
+    rw_side outer = sides[rank - 1];
+    for (int64_t i = 0; i < outer.size; i++)
+        convert_sides(convert, sides, rank - 1, to + i * outer.to * to_size, to_size,
+                      from + i * outer.from * from_size, from_size);
+}
+
+void rw_convert_box(const rw_movers *movers, rw_box *box, char *to, rw_dtype to_dtype,
+                    const char *from, rw_dtype from_dtype, char *staging)
+{
+    enum { SHORT_RUN = 16 };
+    simplify(box);
+    int from_size = rw_dtypes[from_dtype].size;
+    if (box->sides[0].from != 1 || (box->sides[0].size < SHORT_RUN && box->sides[1].size > 1)) {
+        rw_move_box(movers, box, staging, from, from_size);
+        from = staging;
+        for (int i = 0; i < box->rank; i++)
+            box->sides[i].from = box->sides[i].to;
+        simplify(box);
+    }
+    convert_sides(movers->convert[to_dtype][from_dtype], box->sides, box->rank, to,
+                  rw_dtypes[to_dtype].size, from, from_size);
+}

@@ -1,0 +1,19 @@
+/* Packing: copying a strided box of any rank, in the order that suits the movers. */
+#ifndef RW_CPU_PACK_H
+#define RW_CPU_PACK_H
+
+#include "movers.h"
+
+typedef struct rw_box {
+    int rank;
+    rw_side sides[RW_MAX_LOOPS];
+} rw_box;
+
+/* Both functions rearrange the box. */
+void rw_move_box(const rw_movers *movers, rw_box *box, char *to, const char *from, int size);
+
+/* `to` must be dense along its innermost side. `staging` has room for it in the source's dtype. */
+void rw_convert_box(const rw_movers *movers, rw_box *box, char *to, rw_dtype to_dtype,
+                    const char *from, rw_dtype from_dtype, char *staging);
+
+#endif

@@ -1,0 +1,426 @@
+#include "tiling.h"
+
+#include "dtype.h"
+#include "threads.h"
+
+/* Lengths are in elements unless they say otherwise. */
+enum {
+    /* Shorter rows leave most lanes idle, so they are fused with the next axis. */
+    SHORT_ROW = 8,
+    /* Up to here a row's start and tail still cost much; fusing pays if the packing is reused. */
+    MIDDLING_ROW = 128,
+    WORTHWHILE_REUSE = 8,
+    /* Below this, folding a vector's lanes into one result costs more than transposing. */
+    SHORT_REDUCED_ROW = 48,
+    /* Cuts fall on whole vectors of every type. */
+    WHOLE_VECTORS = 64,
+
+    /* A leaf's length bounds the rounding error of its serial part. */
+    LEAF_ELEMENTS = 4096,
+    LEAF_ROWS = 128,
+    /* Wide rows are read this many at a time: prefetchers follow only so many streams. */
+    STREAMED_ROWS = 8,
+    WIDE_ROW = 128,
+
+    MAP_TILE = 1 << 16,
+    PANEL = 1 << 13,       /* stays in the first-level cache from one stage to the next */
+    LARGE_PANEL = 1 << 16, /* stays in the second-level cache */
+    STATE_BYTES = 16 << 10,
+    PACK_BYTES = 16 << 10,
+    /* A transposed tensor is read in runs of TRANSPOSED_RUN, which takes a larger block. */
+    TRANSPOSED_RUN = 256,
+    TRANSPOSED_PACK_BYTES = 256 << 10,
+
+    /* In units of rw_program.cost: about ten microseconds, several times a thread's wake-up. */
+    WORK_PER_WORKER = 600000,
+    ITEMS_PER_WORKER = 8,
+    /* A result this large would only push other data out of the last-level cache. */
+    STREAM_BYTES = 16 << 20,
+    STREAM_ROW_BYTES = 1024
+};
+
+const rw_axis rw_unit_axis = {.size = 1, .reduced = true};
+
+static int element_size(const rw_request *request, int t)
+{
+    return rw_dtypes[request->variant->dtypes[t]].size;
+}
+
+/* The tensors that a kernel cannot walk in place when its lanes run along `lanes`. */
+static uint32_t unfit_for_lanes(const rw_request *request, const rw_axis *lanes)
+{
+    uint32_t unfit = 0;
+    for (int t = 0; t < request->tensor_count; t++)
+        if ((uint64_t)lanes->strides[t] > 1 ||
+            request->tensors[t]->dtype != request->variant->dtypes[t])
+            unfit |= RW_BIT(t);
+    return unfit;
+}
+
+static double work_of(const rw_request *request, const rw_program *program)
+{
+    return (double)request->domain_size * program->cost;
+}
+
+bool rw_is_one_tile(const rw_request *request, const rw_plan *plan)
+{
+    if (request->op->has_axes || unfit_for_lanes(request, plan->axes[0]))
+        return false;
+    const rw_program *program = request->variant->programs;
+    int64_t row = plan->axes[0]->size;
+    return plan->rank <= program->loops && work_of(request, program) < 2 * WORK_PER_WORKER &&
+           (row >= MIDDLING_ROW || request->domain_size <= WHOLE_VECTORS * row);
+}
+
+/* ---- The form, the program and the loops ---- */
+
+static rw_form choose_form(const rw_request *request, const rw_plan *plan)
+{
+    if (!request->op->has_axes)
+        return RW_FORM_MAP;
+    if (request->count <= 1)
+        return RW_FORM_ACROSS;
+    for (int i = 0; i < plan->rank; i++) {
+        const rw_axis *axis = plan->axes[i];
+        if (axis->size >= (axis->reduced ? SHORT_REDUCED_ROW : SHORT_ROW))
+            return axis->reduced ? RW_FORM_ALONG : RW_FORM_ACROSS;
+    }
+    return request->count > request->domain_size / request->count ? RW_FORM_ALONG : RW_FORM_ACROSS;
+}
+
+static int buffer_bytes(const rw_program *program, rw_buffer_kind kind)
+{
+    int bytes = 0;
+    for (int b = 0; b < program->buffer_count; b++)
+        if (program->buffers[b].kind == kind)
+            bytes += rw_dtypes[program->buffers[b].dtype].size;
+    return bytes;
+}
+
+static bool panel_fits_cache(const rw_tiling *tiling)
+{
+    int64_t fewest_results = tiling->form == RW_FORM_ALONG ? 1 : WHOLE_VECTORS;
+    return tiling->request->count <= LARGE_PANEL / fewest_results;
+}
+
+static const rw_program *choose_program(const rw_tiling *tiling)
+{
+    const rw_program *program = tiling->request->variant->programs;
+    while (tiling->request->count > program->max_count ||
+           (buffer_bytes(program, RW_BUFFER_FULL) && !panel_fits_cache(tiling)))
+        program++;
+    return program;
+}
+
+/* Gives the next loop, or loop 0 if `fuse`, to plan axis `i`, and takes it from `left`. */
+static void add_cut(rw_tiling *tiling, const rw_plan *plan, uint32_t *left, uint32_t i, bool fuse)
+{
+    tiling->lane_cuts += fuse;
+    int loop = tiling->rank + 1 - tiling->lane_cuts;
+    tiling->cuts[tiling->rank++] = (rw_cut){plan->axes[i], 1, plan->axes[i]->size, loop};
+    *left &= ~RW_BIT(i);
+}
+
+/* Whether one packed copy of each of `tensors` serves many rows along the `outer` axes. */
+static bool packing_is_reused(const rw_plan *plan, uint32_t outer, uint32_t tensors)
+{
+    RW_EACH_BIT(t, tensors) {
+        int64_t uses = 1;
+        RW_EACH_BIT(i, outer)
+            uses *= plan->axes[i]->strides[t] == 0 ? plan->axes[i]->size : 1;
+        if (uses < WORTHWHILE_REUSE)
+            return false;
+    }
+    return true;
+}
+
+static void choose_lanes(rw_tiling *tiling, const rw_plan *plan, uint32_t *candidates)
+{
+    add_cut(tiling, plan, candidates, (uint32_t)__builtin_ctz(*candidates), true);
+    const rw_axis *first = tiling->cuts[0].axis;
+    tiling->packed = unfit_for_lanes(tiling->request, first) & tiling->full;
+    int64_t length = first->size;
+    RW_EACH_BIT(i, *candidates) {
+        uint32_t broken = 0;
+        RW_EACH_BIT(t, tiling->full & ~tiling->packed)
+            broken |= plan->axes[i]->strides[t] == first->strides[t] * length ? 0 : RW_BIT(t);
+        bool cheap = !broken || (tiling->form == RW_FORM_MAP &&
+                                 packing_is_reused(plan, *candidates, broken));
+        if (length >= (cheap ? MIDDLING_ROW : SHORT_ROW))
+            return;
+        tiling->cuts[tiling->rank - 1].extent = tiling->cuts[tiling->rank - 1].axis->size;
+        tiling->cuts[tiling->rank - 1].pieces = 1;
+        add_cut(tiling, plan, candidates, i, true);
+        tiling->packed |= broken;
+        length *= plan->axes[i]->size;
+    }
+}
+
+/* Whether some packed tensor is contiguous along `axis` and strided along the lanes. */
+static bool transposes(const rw_tiling *tiling, const rw_axis *axis)
+{
+    RW_EACH_BIT(t, tiling->packed & tiling->full) {
+        int64_t stride = rw_magnitude(axis->strides[t]);
+        if (stride != 0 && stride < rw_magnitude(tiling->cuts[0].axis->strides[t]))
+            return true;
+    }
+    return false;
+}
+
+static void assign_loops(rw_tiling *tiling, const rw_plan *plan)
+{
+    uint32_t reduced = 0, kept = 0;
+    for (int i = 0; i < plan->rank; i++)
+        *(plan->axes[i]->reduced ? &reduced : &kept) |= RW_BIT(i);
+    choose_lanes(tiling, plan, tiling->form == RW_FORM_ALONG ? &reduced : &kept);
+
+    if (tiling->form == RW_FORM_MAP) {
+        RW_EACH_BIT(i, kept)
+            if (tiling->rank == tiling->lane_cuts && transposes(tiling, plan->axes[i]))
+                add_cut(tiling, plan, &kept, i, false);
+    } else if (reduced) {
+        add_cut(tiling, plan, &reduced, (uint32_t)__builtin_ctz(reduced), false);
+    } else {
+        tiling->cuts[tiling->rank++] = (rw_cut){&rw_unit_axis, 1, 1, 1};
+    }
+    RW_EACH_BIT(i, kept)
+        add_cut(tiling, plan, &kept, i, false);
+    RW_EACH_BIT(i, reduced)
+        add_cut(tiling, plan, &reduced, i, false);
+}
+
+/* ---- Extents ---- */
+
+bool rw_packs_along(const rw_tiling *tiling, int t, const rw_cut *cut)
+{
+    if (tiling->reduced & RW_BIT(t))
+        return !cut->axis->reduced;
+    if (cut->loop > 0)
+        return cut->axis->strides[t] != 0;
+    for (int c = 0; c < tiling->lane_cuts; c++)
+        if (tiling->cuts[c].axis->strides[t] != 0)
+            return true;
+    return false;
+}
+
+/* The product of the extents so far, of the reduced or of the other axes. */
+static int64_t volume(const rw_tiling *tiling, bool reduced)
+{
+    int64_t product = 1;
+    for (int c = 0; c < tiling->rank; c++)
+        if (tiling->cuts[c].axis->reduced == reduced)
+            product *= tiling->cuts[c].extent;
+    return product;
+}
+
+/* Cuts an axis into even pieces of about `most` or fewer. */
+static void set_extent(rw_cut *cut, int64_t most)
+{
+    int64_t size = cut->axis->size;
+    if (most >= size) {
+        cut->extent = size;
+        cut->pieces = 1;
+        return;
+    }
+    int64_t extent = rw_divide_up(size, rw_divide_up(size, rw_most(most, 1)));
+    int64_t multiple = extent >= WHOLE_VECTORS ? WHOLE_VECTORS : extent >= 8 ? 8 : 1;
+    cut->extent = rw_least(size, rw_round_up(extent, multiple));
+    cut->pieces = rw_divide_up(size, cut->extent);
+}
+
+/* Grows a cut of extent 1 toward `most`, as far as the packed copies still fit `pack_bytes`. */
+static void grow(const rw_tiling *tiling, rw_cut *cut, int64_t most, int64_t pack_bytes)
+{
+    int64_t growing = 0;
+    RW_EACH_BIT(t, tiling->packed) {
+        if (!rw_packs_along(tiling, (int)t, cut))
+            continue;
+        int64_t bytes = element_size(tiling->request, (int)t);
+        for (int c = 0; c < tiling->rank; c++)
+            if (rw_packs_along(tiling, (int)t, &tiling->cuts[c]))
+                bytes *= tiling->cuts[c].extent;
+        growing += bytes;
+    }
+    if (growing)
+        most = rw_least(most, rw_most(pack_bytes / growing, cut->loop == 0 ? 16 : 1));
+    set_extent(cut, most);
+}
+
+static void size_map(rw_tiling *tiling)
+{
+    rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *end = tiling->cuts + tiling->rank;
+    int64_t pack_bytes = PACK_BYTES;
+    if (lanes + 1 < end && transposes(tiling, lanes[1].axis)) {
+        set_extent(&lanes[1], TRANSPOSED_RUN);
+        pack_bytes = lanes[1].extent > SHORT_ROW ? TRANSPOSED_PACK_BYTES : PACK_BYTES;
+    }
+    for (rw_cut *cut = lanes; cut < end; cut++)
+        if (cut->extent == 1)
+            grow(tiling, cut, MAP_TILE / volume(tiling, false), pack_bytes);
+}
+
+/* Adds results to the panel from cut `first` on. Only the outermost of its axes may be cut short,
+ * so that every panel's states are dense. */
+static void fill_panel(rw_tiling *tiling, int first)
+{
+    int64_t results = PANEL / rw_most(tiling->request->count, 4);
+    for (int c = 0; c < tiling->rank; c++) {
+        rw_cut *cut = &tiling->cuts[c];
+        if (cut->axis->reduced)
+            continue;
+        if (c >= first && cut->extent == 1)
+            grow(tiling, cut, results / volume(tiling, false), PACK_BYTES);
+        if (cut->pieces > 1)
+            return;
+    }
+}
+
+static void size_along(rw_tiling *tiling)
+{
+    rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *rows = lanes + 1, *results = lanes + 2;
+    if (transposes(tiling, results->axis) && results->axis->size < SHORT_ROW)
+        set_extent(results, SHORT_ROW);
+    else if (transposes(tiling, rows->axis))
+        set_extent(rows, 16);
+    grow(tiling, lanes, LEAF_ELEMENTS / volume(tiling, true), PACK_BYTES);
+    if (rows->extent == 1)
+        grow(tiling, rows, rw_least(LEAF_ROWS, LEAF_ELEMENTS / volume(tiling, true)), PACK_BYTES);
+    fill_panel(tiling, 0);
+}
+
+static int count_passes(const rw_program *program)
+{
+    int passes = 0;
+    for (int s = 0; s < program->stage_count; s++)
+        passes += program->stages[s].kind != RW_STAGE_FINISH;
+    return passes;
+}
+
+static void size_across(rw_tiling *tiling)
+{
+    rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *rows = lanes + 1;
+    const rw_program *program = tiling->program;
+    int64_t results = STATE_BYTES / rw_most(4, buffer_bytes(program, RW_BUFFER_STATE));
+    if (count_passes(program) > 1 && panel_fits_cache(tiling))
+        results = rw_least(results, PANEL / rw_most(tiling->request->count, 1));
+    results = rw_most(results, WHOLE_VECTORS);
+
+    bool streams = false;
+    RW_EACH_BIT(t, tiling->full)
+        streams |= lanes->axis->strides[t] && rows->axis->strides[t];
+    bool wide = rw_least(results, volume(tiling, false) * lanes->axis->size) > WIDE_ROW;
+    set_extent(rows, tiling->packed ? SHORT_REDUCED_ROW : streams && wide ? STREAMED_ROWS : LEAF_ROWS);
+    tiling->tiles_per_leaf = LEAF_ROWS / rw_most(rows->extent, 1);
+    grow(tiling, lanes, results / volume(tiling, false), PACK_BYTES);
+    fill_panel(tiling, tiling->lane_cuts);
+}
+
+static int64_t count_pieces(const rw_tiling *tiling, bool reduced)
+{
+    int64_t product = 1;
+    for (int c = 0; c < tiling->rank; c++)
+        if (tiling->cuts[c].axis->reduced == reduced)
+            product *= tiling->cuts[c].pieces;
+    return product;
+}
+
+/* ---- Threads ---- */
+
+static void narrow_panels(rw_tiling *tiling, int64_t wanted)
+{
+    for (int c = tiling->rank - 1; c >= tiling->lane_cuts - 1 && tiling->panels < wanted; c--) {
+        rw_cut *cut = &tiling->cuts[c];
+        if (cut->axis->reduced || cut->extent == 1)
+            continue;
+        int64_t extent = cut->extent / rw_divide_up(wanted, tiling->panels);
+        set_extent(cut, rw_most(extent, cut->loop == 0 ? rw_least(cut->extent, WHOLE_VECTORS) : 1));
+        tiling->panels = count_pieces(tiling, false);
+        if (cut->extent > 1)
+            return;
+    }
+}
+
+static void share_among_threads(rw_tiling *tiling, int threads)
+{
+    double worth = work_of(tiling->request, tiling->program) / WORK_PER_WORKER;
+    int64_t workers = rw_least(rw_least(threads, RW_MAX_WORKERS), (int64_t)(worth < 1e9 ? worth : 1e9));
+    int64_t wanted = workers * ITEMS_PER_WORKER;
+    tiling->workers = 1;
+    if (workers < 2)
+        return;
+    if (tiling->panels < wanted && tiling->leaves > tiling->panels &&
+        tiling->leaves >= rw_least(wanted, volume(tiling, false)) &&
+        worth >= (double)(tiling->panels * workers)) {
+        /* A power of two, so that the chunks are subtrees of the one-thread merge tree. */
+        tiling->leaves_per_chunk = 1;
+        while (tiling->leaves / tiling->leaves_per_chunk >= 2 * wanted)
+            tiling->leaves_per_chunk *= 2;
+        tiling->chunks = rw_divide_up(tiling->leaves, tiling->leaves_per_chunk);
+    } else {
+        narrow_panels(tiling, wanted);
+    }
+    tiling->workers = (int)rw_least(workers, tiling->chunks ? tiling->chunks : tiling->panels);
+}
+
+/* ---- What follows from the extents ---- */
+
+static void pack_scattered_reduced_tensors(rw_tiling *tiling)
+{
+    const rw_request *request = tiling->request;
+    RW_EACH_BIT(t, tiling->reduced) {
+        bool dense = request->tensors[t]->dtype == request->variant->dtypes[t];
+        int64_t stride = 1;
+        for (const rw_cut *cut = tiling->cuts; cut < tiling->cuts + tiling->rank; cut++) {
+            if (cut->axis->reduced || cut->extent == 1)
+                continue;
+            dense &= cut->axis->strides[t] == stride;
+            stride *= cut->extent;
+        }
+        tiling->packed |= dense ? 0 : RW_BIT(t);
+    }
+}
+
+static bool should_stream(const rw_tiling *tiling)
+{
+    const rw_request *request = tiling->request;
+    uint32_t full_results = tiling->full & ~(RW_BIT(request->op->input_count) - 1);
+    if (!full_results)
+        return false;
+    int t = __builtin_ctz(full_results);
+    int64_t size = element_size(request, t), row = 1;
+    for (int c = 0; c < tiling->lane_cuts; c++)
+        row *= tiling->cuts[c].extent;
+    for (int input = 0; input < request->op->input_count; input++)
+        if (request->tensors[input]->data == request->tensors[t]->data)
+            return false; /* in place: the lines are in cache already */
+    return !(tiling->packed & RW_BIT(t)) && request->domain_size >= STREAM_BYTES / size &&
+           row * size >= STREAM_ROW_BYTES;
+}
+
+void rw_make_tiling(const rw_request *request, const rw_plan *plan, int threads, rw_tiling *tiling)
+{
+    tiling->request = request;
+    tiling->rank = tiling->lane_cuts = 0;
+    tiling->full = tiling->reduced = 0;
+    for (int t = 0; t < request->tensor_count; t++)
+        *(rw_is_reduced(request->op, t) ? &tiling->reduced : &tiling->full) |= RW_BIT(t);
+    if (request->count == 0)
+        tiling->full = 0;
+    tiling->tiles_per_leaf = 1;
+    tiling->chunks = 0;
+    tiling->form = choose_form(request, plan);
+    tiling->program = choose_program(tiling);
+    assign_loops(tiling, plan);
+    switch (tiling->form) {
+    case RW_FORM_MAP: size_map(tiling); break;
+    case RW_FORM_ALONG: size_along(tiling); break;
+    case RW_FORM_ACROSS: size_across(tiling); break;
+    }
+    tiling->panels = count_pieces(tiling, false);
+    tiling->tiles = count_pieces(tiling, true);
+    tiling->leaves = rw_divide_up(tiling->tiles, tiling->tiles_per_leaf);
+    share_among_threads(tiling, threads);
+    tiling->results_per_panel = volume(tiling, false);
+    pack_scattered_reduced_tensors(tiling);
+    tiling->stream = should_stream(tiling);
+}

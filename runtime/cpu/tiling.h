@@ -1,0 +1,61 @@
+/* Tiling: how a plan is cut into kernel calls.
+ *
+ * A panel is a box of results with everything that is reduced into them; one worker takes it
+ * through every stage while it is in cache. A tile is a piece of a panel, and one kernel call.
+ * A leaf is a run of tiles that is folded serially; leaves merge pairwise. In an op without axes
+ * a panel is one tile.
+ *
+ * A reduction's bits depend on the form, the program and how the reduced axes are cut, so the
+ * thread count has no say in those. */
+#ifndef RW_CPU_TILING_H
+#define RW_CPU_TILING_H
+
+#include "plan.h"
+
+/* What the lanes run along. */
+typedef enum rw_form {
+    RW_FORM_MAP,    /* the inner axis of an op without axes */
+    RW_FORM_ALONG,  /* a reduced axis */
+    RW_FORM_ACROSS  /* results */
+} rw_form;
+
+typedef struct rw_cut {
+    const rw_axis *axis;
+    int64_t extent; /* of a tile; the last piece may be shorter */
+    int64_t pieces;
+    int loop; /* loop 0 may fuse several axes, of which only the outermost is ever cut */
+} rw_cut;
+
+typedef struct rw_tiling {
+    const rw_request *request;
+    const rw_program *program;
+    rw_form form;
+    int rank, lane_cuts;
+    rw_cut cuts[RW_MAX_LOOPS]; /* in loop order */
+    uint32_t reduced;              /* tensors: kept inputs and reduced results */
+    uint32_t full;                 /* the other tensors, unless they are empty */
+    uint32_t packed;               /* tensors that kernels see as a copy in scratch */
+    bool stream;
+
+    int64_t panels, results_per_panel;
+    int64_t tiles, tiles_per_leaf, leaves; /* in a panel */
+    int workers;
+    /* With few panels the workers share each one, a chunk of leaves at a time. Else 0 chunks. */
+    int64_t chunks, leaves_per_chunk;
+} rw_tiling;
+
+/* Fills a loop that has no axis of the plan. */
+extern const rw_axis rw_unit_axis;
+
+void rw_make_tiling(const rw_request *request, const rw_plan *plan, int threads, rw_tiling *tiling);
+
+/* Whether a call is an op without axes, too small to share, that a kernel can run as it stands. */
+bool rw_is_one_tile(const rw_request *request, const rw_plan *plan);
+
+/* Whether the packed copy of tensor `t` extends along a cut. */
+bool rw_packs_along(const rw_tiling *tiling, int t, const rw_cut *cut);
+
+/* Prints the tiling and its kernels, for RANKWISE_TRACE. */
+void rw_trace(const rw_tiling *tiling, rw_isa isa);
+
+#endif

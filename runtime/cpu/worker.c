@@ -1,0 +1,199 @@
+#include "worker.h"
+
+#include "dtype.h"
+#include "pack.h"
+
+void rw_start_worker(rw_worker *worker, const rw_job *job, int number)
+{
+    const rw_tiling *tiling = &job->tiling;
+    const rw_layout *layout = &job->layout;
+    const rw_request *request = tiling->request;
+    worker->job = job;
+    worker->scratch = job->scratch ? job->scratch + (size_t)number * layout->worker_bytes : NULL;
+    worker->panel_scratch = tiling->chunks ? job->scratch : worker->scratch;
+    worker->short_cuts = 0;
+    for (int c = 0; c < tiling->rank; c++) {
+        worker->starts[c] = 0;
+        worker->extents[c] = tiling->cuts[c].extent;
+    }
+    for (int t = 0; t < request->tensor_count; t++) {
+        worker->packed[t].from = NULL;
+        /* A full tensor with no elements may have null data, which kernels must not offset. */
+        worker->ports[t] = (rw_port){worker, layout->tensors[t].by_loop};
+    }
+    for (int b = 0, port = request->tensor_count; b < tiling->program->buffer_count; b++, port++) {
+        bool full = tiling->program->buffers[b].kind == RW_BUFFER_FULL;
+        worker->ports[port] = (rw_port){worker->panel_scratch + layout->offsets[port],
+                                        full ? layout->full.by_loop : layout->reduced.by_loop};
+    }
+
+    rw_tile *tile = &worker->tile;
+    for (int loop = 0; loop < layout->loops; loop++)
+        tile->sizes[loop] = 1;
+    tile->params = request->params;
+    tile->count = request->count;
+    tile->index_strides[0] = tiling->cuts[0].axis->index_stride;
+    tile->index_strides[1] =
+        tiling->form == RW_FORM_MAP ? 0 : tiling->cuts[tiling->lane_cuts].axis->index_stride;
+    tile->second_state = layout->slot;
+    tile->resume = false;
+    tile->stream = tiling->stream;
+}
+
+/* Moves to the numbered piece of the reduced, or of the other, axes. */
+static void move_to(rw_worker *worker, bool reduced, int64_t piece)
+{
+    const rw_tiling *tiling = &worker->job->tiling;
+    for (int c = 0; c < tiling->rank; c++) {
+        const rw_cut *cut = &tiling->cuts[c];
+        if (cut->pieces == 1 || cut->axis->reduced != reduced)
+            continue;
+        worker->starts[c] = piece % cut->pieces * cut->extent;
+        piece /= cut->pieces;
+        worker->extents[c] = rw_least(cut->extent, cut->axis->size - worker->starts[c]);
+        worker->short_cuts &= ~RW_BIT(c);
+        worker->short_cuts |= worker->extents[c] < cut->extent ? RW_BIT(c) : 0;
+    }
+}
+
+void rw_enter_panel(rw_worker *worker, int64_t panel)
+{
+    const rw_tiling *tiling = &worker->job->tiling;
+    move_to(worker, false, panel);
+    worker->results = 1;
+    for (int c = 0; c < tiling->rank; c++)
+        worker->results *= tiling->cuts[c].axis->reduced ? 1 : worker->extents[c];
+}
+
+/* ---- Tensors ---- */
+
+static char *tile_in_tensor(const rw_worker *worker, int t)
+{
+    const rw_tiling *tiling = &worker->job->tiling;
+    const rw_tensor *tensor = tiling->request->tensors[t];
+    int64_t offset = 0;
+    for (int c = 0; c < tiling->rank; c++)
+        offset += worker->starts[c] * tiling->cuts[c].axis->strides[t];
+    return (char *)tensor->data + offset * rw_dtypes[tensor->dtype].size;
+}
+
+/* Copies the current tile of a packed tensor: into scratch if it is an input, else out of it. */
+static void transfer(const rw_worker *worker, int t, char *in_tensor)
+{
+    const rw_job *job = worker->job;
+    const rw_request *request = job->tiling.request;
+    char *in_scratch = worker->scratch + job->layout.offsets[t];
+    bool input = t < request->op->input_count;
+    rw_box box;
+    box.rank = 0;
+    for (int c = 0; c < job->tiling.rank; c++) {
+        int64_t packed = job->layout.tensors[t].by_cut[c];
+        int64_t given = job->tiling.cuts[c].axis->strides[t];
+        if (packed != 0)
+            box.sides[box.rank++] =
+                (rw_side){worker->extents[c], input ? packed : given, input ? given : packed};
+    }
+    rw_dtype wanted = request->variant->dtypes[t], given = request->tensors[t]->dtype;
+    if (wanted != given)
+        rw_convert_box(job->movers, &box, in_scratch, wanted, in_tensor, given,
+                       worker->scratch + job->layout.staging);
+    else
+        rw_move_box(job->movers, &box, input ? in_scratch : in_tensor,
+                    input ? in_tensor : in_scratch, rw_dtypes[given].size);
+}
+
+static void open_tensors(rw_worker *worker, uint32_t tensors)
+{
+    const rw_job *job = worker->job;
+    RW_EACH_BIT(t, tensors) {
+        char *data = tile_in_tensor(worker, (int)t);
+        if (!(job->tiling.packed & RW_BIT(t))) {
+            worker->ports[t].data = data;
+            continue;
+        }
+        worker->ports[t].data = worker->scratch + job->layout.offsets[t];
+        /* A stretched input, or one that an earlier stage read, is often there already. */
+        bool held = worker->packed[t].from == data &&
+                    (worker->packed[t].short_cuts & ~worker->short_cuts) == 0;
+        if ((int)t < job->tiling.request->op->input_count && !held) {
+            transfer(worker, (int)t, data);
+            worker->packed[t].from = data;
+            worker->packed[t].short_cuts = worker->short_cuts;
+        }
+    }
+}
+
+static void close_tensors(const rw_worker *worker, uint32_t tensors)
+{
+    const rw_tiling *tiling = &worker->job->tiling;
+    RW_EACH_BIT(t, tensors & tiling->packed)
+        if ((int)t >= tiling->request->op->input_count)
+            transfer(worker, (int)t, tile_in_tensor(worker, (int)t));
+}
+
+/* ---- Kernels ---- */
+
+static int port_size(const rw_tiling *tiling, int port)
+{
+    int tensor_count = tiling->request->tensor_count;
+    return rw_dtypes[port < tensor_count ? tiling->request->variant->dtypes[port]
+                                         : tiling->program->buffers[port - tensor_count].dtype]
+        .size;
+}
+
+/* The odometer over the loops that the kernel does not unroll. */
+static void run_loops(const rw_worker *worker, rw_kernel *kernel, int loops, const rw_port *ports)
+{
+    const rw_tiling *tiling = &worker->job->tiling;
+    if (loops == tiling->program->loops) {
+        kernel(&worker->tile, ports);
+        return;
+    }
+    int loop = loops - 1, port_count = tiling->request->tensor_count + tiling->program->buffer_count;
+    rw_port moved[port_count];
+    for (int64_t i = 0; i < worker->tile.sizes[loop]; i++) {
+        for (int p = 0; p < port_count; p++) {
+            moved[p] = ports[p];
+            moved[p].data = (char *)ports[p].data + i * ports[p].strides[loop] * port_size(tiling, p);
+        }
+        run_loops(worker, kernel, loop, moved);
+    }
+}
+
+void rw_run_tile(rw_worker *worker, const rw_stage *stage, int kernel, int64_t tile)
+{
+    const rw_job *job = worker->job;
+    const rw_tiling *tiling = &job->tiling;
+    move_to(worker, true, tile);
+    int64_t lanes = 1, index = 0, in_panel = 0;
+    for (int c = 0; c < tiling->rank; c++) {
+        const rw_cut *cut = &tiling->cuts[c];
+        if (cut->loop == 0)
+            lanes *= worker->extents[c];
+        else
+            worker->tile.sizes[cut->loop] = worker->extents[c];
+        if (cut->axis->reduced) {
+            index += worker->starts[c] * cut->axis->index_stride;
+            in_panel += worker->starts[c] * job->layout.full.by_cut[c];
+        }
+    }
+    worker->tile.sizes[0] = lanes;
+    worker->tile.index = index;
+    for (int b = 0, port = tiling->request->tensor_count; b < tiling->program->buffer_count;
+         b++, port++)
+        if (tiling->program->buffers[b].kind == RW_BUFFER_FULL)
+            worker->ports[port].data = worker->panel_scratch + job->layout.offsets[port] +
+                                       in_panel * port_size(tiling, port);
+
+    open_tensors(worker, stage->tensors & tiling->full);
+    run_loops(worker, job->kernels[kernel], job->layout.loops, worker->ports);
+    close_tensors(worker, stage->tensors & tiling->full);
+}
+
+void rw_run_on_results(rw_worker *worker, uint32_t tensors, int kernel)
+{
+    worker->tile.sizes[0] = worker->results;
+    open_tensors(worker, tensors);
+    worker->job->kernels[kernel](&worker->tile, worker->ports);
+    close_tensors(worker, tensors);
+}

@@ -1,0 +1,43 @@
+/* A worker: one thread's view of a call. It moves from tile to tile, and runs kernels there. */
+#ifndef RW_CPU_WORKER_H
+#define RW_CPU_WORKER_H
+
+#include "layout.h"
+#include "movers.h"
+
+/* What all workers of a call share. */
+typedef struct rw_job {
+    rw_tiling tiling;
+    rw_layout layout;
+    rw_kernel *const *kernels;
+    const rw_movers *movers;
+    char *scratch;
+} rw_job;
+
+typedef struct rw_worker {
+    const rw_job *job;
+    char *scratch;       /* its own part */
+    char *panel_scratch; /* the part that holds the panel's buffers */
+    int64_t results;     /* in the current panel */
+    int64_t starts[RW_MAX_LOOPS], extents[RW_MAX_LOOPS]; /* of the current tile, by cut */
+    uint32_t short_cuts;                                 /* cuts that are at a short last piece */
+    struct {
+        const void *from;
+        uint32_t short_cuts;
+    } packed[RW_MAX_TENSORS]; /* what each packed input holds now */
+    rw_tile tile;
+    rw_port ports[RW_MAX_PORTS];
+} rw_worker;
+
+/* Workers that share a panel all keep its buffers with worker 0. */
+void rw_start_worker(rw_worker *worker, const rw_job *job, int number);
+
+void rw_enter_panel(rw_worker *worker, int64_t panel);
+
+/* Runs a fold or map kernel on one tile of the current panel. */
+void rw_run_tile(rw_worker *worker, const rw_stage *stage, int kernel, int64_t tile);
+
+/* Runs a finish or merge kernel on the current panel's results. */
+void rw_run_on_results(rw_worker *worker, uint32_t tensors, int kernel);
+
+#endif

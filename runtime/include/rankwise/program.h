@@ -1,0 +1,91 @@
+/* What generated code hands the runtime: programs made of stages, and the kernels that run them.
+ * Not for applications: it may change from one release to the next. */
+#ifndef RANKWISE_PROGRAM_H
+#define RANKWISE_PROGRAM_H
+
+#include <rankwise.h>
+
+/* The generator enforces these limits. */
+#define RW_MAX_TENSORS 32 /* inputs and results of one op */
+#define RW_MAX_PARAMS 32
+#define RW_MAX_PORTS 160  /* its tensors and a program's buffers */
+
+/* ---- Programs: device-neutral ---- */
+
+typedef enum rw_buffer_kind {
+    RW_BUFFER_STATE,   /* a field of a reduction's state, one per result */
+    RW_BUFFER_REDUCED, /* a reduced value that a later stage reads */
+    RW_BUFFER_FULL     /* a full value too costly to compute twice */
+} rw_buffer_kind;
+
+typedef struct rw_buffer {
+    rw_buffer_kind kind;
+    rw_dtype dtype;
+} rw_buffer;
+
+typedef enum rw_stage_kind {
+    RW_STAGE_FOLD,   /* passes over the domain, folding it into states */
+    RW_STAGE_FINISH, /* computes reduced values from states and kept inputs */
+    RW_STAGE_MAP     /* passes over the domain, writing full results */
+} rw_stage_kind;
+
+typedef struct rw_stage {
+    rw_stage_kind kind;
+    uint32_t tensors;             /* a bit for each tensor that it reads or writes */
+    int first_state, state_count; /* ports */
+    int map, along, across;       /* kernels; a fold's `map` merges two states */
+} rw_stage;
+
+/* One way to compute a variant. A variant lists its programs fastest first, and the last one
+ * suits every call. Ports number the inputs, then the results, then the buffers. */
+typedef struct rw_program {
+    int64_t max_count; /* the most elements that it can reduce into one result */
+    int loops;         /* how many its kernels unroll */
+    int cost;          /* per element: vector instructions times bytes per lane */
+    int stage_count, buffer_count;
+    const rw_stage *stages;
+    const rw_buffer *buffers;
+} rw_program;
+
+/* ---- CPU kernels ---- */
+
+/* A fold may need a loop of one result and a loop of one row besides the axes. */
+#define RW_MAX_LOOPS (RW_MAX_RANK + 2)
+
+/* Where a kernel finds a tensor or buffer. Strides count elements, one for each loop. The first
+ * is 1, or 0 for a value that is constant along the lanes. */
+typedef struct rw_port {
+    void *data;
+    const int64_t *strides;
+} rw_port;
+
+/* One call's work. Loop 0 runs along the lanes. In a fold, loop 1 runs over reduced rows and the
+ * loops outside it over results. */
+typedef struct rw_tile {
+    int64_t sizes[RW_MAX_LOOPS];
+    const rw_scalar *params;
+    int64_t count;
+    int64_t index, index_strides[2]; /* `index` of the first element; its steps in loops 0 and 1 */
+    int64_t second_state;            /* merge: elements from state a to state b */
+    bool resume;                     /* across: go on from the stored state, not the identity */
+    bool stream;                     /* map: write the first result past the caches */
+} rw_tile;
+
+typedef void rw_kernel(const rw_tile *tile, const rw_port *ports);
+
+typedef struct rw_kernels {
+    int count;
+    rw_kernel *const *by_isa[RW_ISA_COUNT];
+} rw_kernels;
+
+/* Applies X to the name of each instruction set built for this architecture, in rw_isa order. */
+#ifdef __x86_64__
+#define RW_EACH_ISA(X, name) X(portable, name) X(avx2, name) X(avx512, name)
+#else
+#define RW_EACH_ISA(X, name) X(portable, name)
+#endif
+
+#define RW_DECLARE_KERNELS(isa, name) extern rw_kernel *const rw_kernels_##isa##_##name[];
+#define RW_LIST_KERNELS(isa, name) rw_kernels_##isa##_##name,
+
+#endif

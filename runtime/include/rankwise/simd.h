@@ -1,0 +1,37 @@
+/* The primitives that kernels are written in. The build picks one target; every target has the
+ * same names.
+ *
+ * Each type fills one register. A kernel runs as many lanes as its widest type has, and a narrower
+ * value uses only the low lanes of its register. A bool is a mask, rw_m8 to rw_m64, for lanes of
+ * that many bits. f16 and bf16 are f32 from load to store. */
+#ifndef RANKWISE_SIMD_H
+#define RANKWISE_SIMD_H
+
+#include <rankwise/program.h>
+
+#if defined(RW_BUILD_AVX512) && defined(__x86_64__)
+#include <rankwise/simd/avx512.h>
+#elif defined(RW_BUILD_AVX2) && defined(__x86_64__)
+#include <rankwise/simd/avx2.h>
+#else
+#include <rankwise/simd/portable.h>
+#endif
+
+/* An instruction set of another architecture compiles to nothing. */
+#if (defined(RW_BUILD_AVX512) || defined(RW_BUILD_AVX2)) && !defined(__x86_64__)
+#define RW_ISA_BUILT 0
+#else
+#define RW_ISA_BUILT 1
+#endif
+
+/* Each of these builds on the ones before it. */
+/* clang-format off */
+#include <rankwise/simd/arithmetic.h>
+#include <rankwise/simd/convert.h>
+#include <rankwise/simd/access.h>
+#include <rankwise/simd/math.h>
+/* clang-format on */
+
+#define RW_KERNELS(name) RW_FOR_ISA(rw_kernels, _##name)
+
+#endif

@@ -1,0 +1,90 @@
+/* Typed loads and stores, and walking a row. `lanes` is a constant; `count` is from 1 to it. */
+#ifndef RANKWISE_SIMD_ACCESS_H
+#define RANKWISE_SIMD_ACCESS_H
+
+RW_INLINE rw_m8 rw_decode_bool(rw_raw bytes)
+{
+    return rw_ne_u8((rw_u8)bytes, rw_splat_u8(0));
+}
+
+RW_INLINE rw_raw rw_encode_bool(rw_m8 mask)
+{
+    return (rw_raw)rw_select_u8(mask, rw_splat_u8(1), rw_splat_u8(0));
+}
+
+#define RW_DEFINE_ACCESS(name, vector, size, decode, encode) \
+    RW_INLINE vector rw_load_##name(const void *from, int lanes) \
+    { \
+        return decode(rw_load_low(from, lanes * (size))); \
+    } \
+    RW_INLINE vector rw_load_part_##name(const void *from, int64_t count) \
+    { \
+        return decode(rw_load_some(from, count * (size))); \
+    } \
+    RW_INLINE void rw_store_##name(void *to, vector a, int lanes) \
+    { \
+        rw_store_low(to, encode(a), lanes * (size)); \
+    } \
+    RW_INLINE void rw_store_part_##name(void *to, vector a, int64_t count) \
+    { \
+        rw_store_some(to, encode(a), count * (size)); \
+    } \
+    RW_INLINE void rw_stream_##name(void *to, vector a, int lanes, bool stream) \
+    { \
+        rw_raw bits = encode(a); \
+        if (stream) \
+            rw_stream_low(to, bits, lanes * (size)); \
+        else \
+            rw_store_low(to, bits, lanes * (size)); \
+    }
+
+#define RW_DEFINE_NUMBER_ACCESS(T, bits, element) \
+    RW_DEFINE_ACCESS(T, rw_##T, (bits) / 8, (rw_##T), (rw_raw))
+RW_EACH_NUMBER(RW_DEFINE_NUMBER_ACCESS)
+RW_DEFINE_ACCESS(bool, rw_m8, 1, rw_decode_bool, rw_encode_bool)
+RW_DEFINE_ACCESS(f16, rw_f32, 2, rw_decode_f16, rw_encode_f16)
+RW_DEFINE_ACCESS(bf16, rw_f32, 2, rw_decode_bf16, rw_encode_bf16)
+
+RW_INLINE rw_raw rw_load_splat(const void *from, int size)
+{
+    uint8_t b8;
+    uint16_t b16;
+    uint32_t b32;
+    uint64_t b64;
+    switch (size) {
+    case 1: return memcpy(&b8, from, 1), (rw_raw)rw_splat_u8(b8);
+    case 2: return memcpy(&b16, from, 2), (rw_raw)rw_splat_u16(b16);
+    case 4: return memcpy(&b32, from, 4), (rw_raw)rw_splat_u32(b32);
+    default: return memcpy(&b64, from, 8), (rw_raw)rw_splat_u64(b64);
+    }
+}
+
+/* Where to read a row. A row that is constant is spread over `slot`, and read from there with
+ * its stride of 0, so one loop without branches serves every pattern of broadcasting. */
+RW_INLINE const void *rw_row(const void *start, int64_t stride, rw_raw *slot, int size)
+{
+    if (stride)
+        return start;
+    *slot = rw_load_splat(start, size);
+    return slot;
+}
+
+/* How many of a row's elements come before the first that a streaming store can start at. */
+RW_INLINE int64_t rw_lead_in(const void *row, int size, int lanes, int64_t length)
+{
+    int64_t lead = (int64_t)(-(uintptr_t)row / (uintptr_t)size % (uintptr_t)lanes);
+    return lead < length ? lead : length;
+}
+
+/* `index` in each lane, for a vector whose first lane has index `first`. */
+RW_INLINE rw_i64 rw_index_i64(int64_t first, int64_t stride)
+{
+    return rw_add_i64(rw_splat_i64(first), rw_lane_numbers_i64() & -stride);
+}
+
+RW_INLINE rw_i32 rw_index_i32(int64_t first, int64_t stride)
+{
+    return rw_add_i32(rw_splat_i32((int32_t)first), rw_lane_numbers_i32() & -(int32_t)stride);
+}
+
+#endif

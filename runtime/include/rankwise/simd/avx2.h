@@ -1,0 +1,133 @@
+/* The AVX2 target, with FMA and F16C. portable.h describes the primitives. */
+#ifndef RANKWISE_SIMD_AVX2_H
+#define RANKWISE_SIMD_AVX2_H
+
+#include <immintrin.h>
+
+#define RW_VECTOR_BYTES 32
+#define RW_FOR_ISA(prefix, suffix) prefix##_avx2##suffix
+#define RW_X86(name) _mm256_##name
+
+/* clang-format off */
+#include <rankwise/simd/types.h>
+#include <rankwise/simd/short.h>
+#include <rankwise/simd/x86.h>
+/* clang-format on */
+
+/* ---- Memory ---- */
+
+RW_INLINE rw_raw rw_load_some(const void *from, int64_t bytes)
+{
+    rw_i32 words = rw_splat_i32((int32_t)(bytes >> 2)), lanes = rw_lane_numbers_i32();
+    rw_raw whole_words = _mm256_maskload_epi32(from, (rw_raw)(lanes < words));
+    if ((bytes & 3) == 0)
+        return whole_words;
+    uint64_t rest = rw_load_short((const char *)from + (bytes & -4), bytes & 3);
+    return whole_words | (rw_raw)((lanes == words) & (int32_t)rest);
+}
+
+/* Not a masked store, which is several times slower than these branches on AMD's cores. */
+RW_INLINE void rw_store_some(void *to, rw_raw a, int64_t bytes)
+{
+    if (bytes == 32) {
+        _mm256_storeu_si256(to, a);
+        return;
+    }
+    __m128i rest = _mm256_castsi256_si128(a);
+    if (bytes & 16) {
+        _mm_storeu_si128(to, rest);
+        rest = _mm256_extracti128_si256(a, 1);
+    }
+    rw_store_short((char *)to + (bytes & 16), (uint64_t)rest[0], (uint64_t)rest[1], bytes);
+}
+
+RW_INLINE rw_raw rw_load_low(const void *from, int bytes)
+{
+    int32_t word;
+    switch (bytes) {
+    case 32: return _mm256_loadu_si256(from);
+    case 16: return _mm256_zextsi128_si256(_mm_loadu_si128(from));
+    case 8: return _mm256_zextsi128_si256(_mm_loadu_si64(from));
+    default: return memcpy(&word, from, 4), _mm256_zextsi128_si256(_mm_cvtsi32_si128(word));
+    }
+}
+
+#define rw_store_low rw_store_some
+
+RW_INLINE void rw_stream_low(void *to, rw_raw a, int bytes)
+{
+    if (bytes == 32)
+        _mm256_stream_si256(to, a);
+    else if (bytes == 16)
+        _mm_stream_si128(to, _mm256_castsi256_si128(a));
+    else
+        rw_store_low(to, a, bytes);
+}
+
+RW_INLINE rw_raw rw_load_pieces(const char *from, int64_t stride)
+{
+    return _mm256_loadu2_m128i((const void *)(from + stride), (const void *)from);
+}
+
+/* ---- Moving lanes ---- */
+
+RW_INLINE rw_raw rw_shift_down(rw_raw a, int bytes)
+{
+    return bytes == 16  ? _mm256_permute2x128_si256(a, a, 1)
+           : bytes == 8 ? _mm256_unpackhi_epi64(a, a)
+                        : _mm256_srli_epi64(a, 8 * bytes);
+}
+
+RW_INLINE rw_raw rw_truncate(rw_raw a, int from, int to)
+{
+    if (to == 4)
+        return _mm256_permutevar8x32_epi32(a, (rw_raw)(rw_lane_numbers_i32() * 2));
+    /* Gather within each 16 bytes, then join the two. */
+    rw_u8 byte = rw_lane_numbers_u8() & 15;
+    rw_u8 source = to == 1 ? byte * (uint8_t)from : (byte >> 1) * (uint8_t)from + (byte & 1);
+    a = _mm256_shuffle_epi8(a, (rw_raw)(source & 15));
+    return rw_zip_low(a, rw_shift_down(a, 16), 16 * to / from);
+}
+
+RW_INLINE rw_raw rw_resize(rw_raw a, int from, int to, bool is_signed)
+{
+    if (from >= to)
+        return from == to ? a : rw_truncate(a, from, to);
+    __m128i low = _mm256_castsi256_si128(a);
+    return is_signed ? RW_EXTEND(epi, low, low, from, to) : RW_EXTEND(epu, low, low, from, to);
+}
+
+RW_INLINE rw_raw rw_blend(rw_raw mask, rw_raw a, rw_raw b, int size)
+{
+    if (size < 4)
+        return _mm256_blendv_epi8(b, a, mask);
+    if (size == 4)
+        return (rw_raw)_mm256_blendv_ps((rw_f32)b, (rw_f32)a, (rw_f32)mask);
+    return (rw_raw)_mm256_blendv_pd((rw_f64)b, (rw_f64)a, (rw_f64)mask);
+}
+
+#include <rankwise/simd/lane_masks.h>
+
+/* ---- Arithmetic ---- */
+
+RW_DEFINE_EXTREMES_BY_SELECT(i64, 64, int64_t)
+RW_DEFINE_EXTREMES_BY_SELECT(u64, 64, uint64_t)
+RW_DEFINE_FLOAT_PRIMITIVES(f32, ps, _mm256_round_ps)
+RW_DEFINE_FLOAT_PRIMITIVES(f64, pd, _mm256_round_pd)
+
+/* ---- Floats of other widths ---- */
+
+RW_UNARY(rw_f64, f64_from, f32, _mm256_cvtps_pd(_mm256_castps256_ps128(a)))
+RW_UNARY(rw_f32, f32_from, f64, _mm256_zextps128_ps256(_mm256_cvtpd_ps(a)))
+
+RW_INLINE rw_f32 rw_decode_f16(rw_raw halves)
+{
+    return _mm256_cvtph_ps(_mm256_castsi256_si128(halves));
+}
+
+RW_INLINE rw_raw rw_encode_f16(rw_f32 a)
+{
+    return _mm256_zextsi128_si256(_mm256_cvtps_ph(a, _MM_FROUND_TO_NEAREST_INT));
+}
+
+#endif

@@ -1,0 +1,170 @@
+/* The AVX-512 target: F, BW, DQ and VL. portable.h describes the primitives. */
+#ifndef RANKWISE_SIMD_AVX512_H
+#define RANKWISE_SIMD_AVX512_H
+
+#include <immintrin.h>
+
+#define RW_VECTOR_BYTES 64
+#define RW_FOR_ISA(prefix, suffix) prefix##_avx512##suffix
+#define RW_X86(name) _mm512_##name
+
+/* clang-format off */
+#include <rankwise/simd/types.h>
+#include <rankwise/simd/x86.h>
+/* clang-format on */
+
+/* ---- Masks: a bit for each lane ---- */
+
+typedef __mmask64 rw_m8;
+typedef __mmask32 rw_m16;
+typedef __mmask16 rw_m32;
+typedef __mmask8 rw_m64;
+
+#define RW_DEFINE_MASK(bits) \
+    RW_INLINE rw_m##bits rw_splat_m##bits(bool x) \
+    { \
+        return (rw_m##bits)(x ? UINT64_MAX : 0); \
+    } \
+    RW_UNARY(bool, first, m##bits, a & 1) \
+    RW_INLINE rw_m##bits rw_live_m##bits(int64_t count) \
+    { \
+        return (rw_m##bits)(UINT64_MAX >> (64 - count)); \
+    } \
+    RW_INLINE rw_m##bits rw_shift_m##bits(rw_m##bits a, int lanes) \
+    { \
+        return (rw_m##bits)(a >> lanes); \
+    }
+RW_EACH_WIDTH(RW_DEFINE_MASK)
+
+#define RW_RESIZE_MASK(mask, from, to) (mask)
+
+#define RW_DEFINE_COMPARISONS(T, bits, raw, compare, blend, eq_if, ne_if, lt_if, le_if) \
+    RW_BINARY(rw_m##bits, eq, T, _mm512_cmp_##compare##_mask((raw)a, (raw)b, eq_if)) \
+    RW_BINARY(rw_m##bits, ne, T, _mm512_cmp_##compare##_mask((raw)a, (raw)b, ne_if)) \
+    RW_BINARY(rw_m##bits, lt, T, _mm512_cmp_##compare##_mask((raw)a, (raw)b, lt_if)) \
+    RW_BINARY(rw_m##bits, le, T, _mm512_cmp_##compare##_mask((raw)a, (raw)b, le_if)) \
+    RW_INLINE rw_##T rw_select_##T(rw_m##bits mask, rw_##T a, rw_##T b) \
+    { \
+        return (rw_##T)_mm512_mask_blend_##blend(mask, (raw)b, (raw)a); \
+    }
+#define RW_DEFINE_INTEGER_COMPARISONS(T, bits, element) \
+    RW_DEFINE_COMPARISONS(T, bits, rw_raw, ep##T, epi##bits, _MM_CMPINT_EQ, _MM_CMPINT_NE, \
+                          _MM_CMPINT_LT, _MM_CMPINT_LE)
+RW_EACH_INTEGER(RW_DEFINE_INTEGER_COMPARISONS)
+RW_DEFINE_COMPARISONS(f32, 32, rw_f32, ps, ps, _CMP_EQ_OQ, _CMP_NEQ_UQ, _CMP_LT_OQ, _CMP_LE_OQ)
+RW_DEFINE_COMPARISONS(f64, 64, rw_f64, pd, pd, _CMP_EQ_OQ, _CMP_NEQ_UQ, _CMP_LT_OQ, _CMP_LE_OQ)
+
+/* ---- Memory ---- */
+
+RW_INLINE rw_raw rw_load_some(const void *from, int64_t bytes)
+{
+    return _mm512_maskz_loadu_epi8(rw_live_m8(bytes), from);
+}
+
+RW_INLINE void rw_store_some(void *to, rw_raw a, int64_t bytes)
+{
+    _mm512_mask_storeu_epi8(to, rw_live_m8(bytes), a);
+}
+
+RW_INLINE rw_raw rw_load_low(const void *from, int bytes)
+{
+    switch (bytes) {
+    case 64: return _mm512_loadu_si512(from);
+    case 32: return _mm512_zextsi256_si512(_mm256_loadu_si256(from));
+    case 16: return _mm512_zextsi128_si512(_mm_loadu_si128(from));
+    default: return _mm512_zextsi128_si512(_mm_loadu_si64(from));
+    }
+}
+
+RW_INLINE void rw_store_low(void *to, rw_raw a, int bytes)
+{
+    switch (bytes) {
+    case 64: _mm512_storeu_si512(to, a); break;
+    case 32: _mm256_storeu_si256(to, _mm512_castsi512_si256(a)); break;
+    case 16: _mm_storeu_si128(to, _mm512_castsi512_si128(a)); break;
+    default: _mm_storeu_si64(to, _mm512_castsi512_si128(a));
+    }
+}
+
+RW_INLINE void rw_stream_low(void *to, rw_raw a, int bytes)
+{
+    switch (bytes) {
+    case 64: _mm512_stream_si512(to, a); break;
+    case 32: _mm256_stream_si256(to, _mm512_castsi512_si256(a)); break;
+    case 16: _mm_stream_si128(to, _mm512_castsi512_si128(a)); break;
+    default: rw_store_low(to, a, bytes);
+    }
+}
+
+RW_INLINE rw_raw rw_load_pieces(const char *from, int64_t stride)
+{
+    rw_raw a = rw_load_low(from, 16);
+    a = _mm512_inserti32x4(a, _mm_loadu_si128((const void *)(from + stride)), 1);
+    a = _mm512_inserti32x4(a, _mm_loadu_si128((const void *)(from + 2 * stride)), 2);
+    return _mm512_inserti32x4(a, _mm_loadu_si128((const void *)(from + 3 * stride)), 3);
+}
+
+/* ---- Moving lanes ---- */
+
+RW_INLINE rw_raw rw_shift_down(rw_raw a, int bytes)
+{
+    switch (bytes) {
+    case 32: return _mm512_alignr_epi64(a, a, 4);
+    case 16: return _mm512_alignr_epi64(a, a, 2);
+    case 8: return _mm512_unpackhi_epi64(a, a);
+    default: return (rw_raw)((rw_u64)a >> (8 * bytes));
+    }
+}
+
+RW_INLINE rw_raw rw_truncate(rw_raw a, int from, int to)
+{
+    if (from == 2 * to)
+        return _mm512_zextsi256_si512(from == 8   ? _mm512_cvtepi64_epi32(a)
+                                      : from == 4 ? _mm512_cvtepi32_epi16(a)
+                                                  : _mm512_cvtepi16_epi8(a));
+    return _mm512_zextsi128_si512(from == 4 ? _mm512_cvtepi32_epi8(a)
+                                  : to == 2 ? _mm512_cvtepi64_epi16(a)
+                                            : _mm512_cvtepi64_epi8(a));
+}
+
+RW_INLINE rw_raw rw_resize(rw_raw a, int from, int to, bool is_signed)
+{
+    if (from >= to)
+        return from == to ? a : rw_truncate(a, from, to);
+    __m256i half = _mm512_castsi512_si256(a);
+    __m128i quarter = _mm512_castsi512_si128(a);
+    return is_signed ? RW_EXTEND(epi, half, quarter, from, to)
+                     : RW_EXTEND(epu, half, quarter, from, to);
+}
+
+/* ---- Arithmetic ---- */
+
+RW_DEFINE_EXTREMES(i64, rw_raw, epi64)
+RW_DEFINE_EXTREMES(u64, rw_raw, epu64)
+RW_DEFINE_FLOAT_PRIMITIVES(f32, ps, _mm512_roundscale_ps)
+RW_DEFINE_FLOAT_PRIMITIVES(f64, pd, _mm512_roundscale_pd)
+
+/* a * 2^b for whole b. Other targets build the power from its bits, in math.h. */
+#define RW_HAS_SCALE
+RW_BINARY(rw_f32, scale, f32, _mm512_scalef_ps(a, b))
+RW_BINARY(rw_f64, scale, f64, _mm512_scalef_pd(a, b))
+
+/* The compiler converts between 64-bit integers and f64 with one instruction. */
+#define RW_HAS_64_BIT_CONVERSIONS
+
+/* ---- Floats of other widths ---- */
+
+RW_UNARY(rw_f64, f64_from, f32, _mm512_cvtps_pd(_mm512_castps512_ps256(a)))
+RW_UNARY(rw_f32, f32_from, f64, _mm512_zextps256_ps512(_mm512_cvtpd_ps(a)))
+
+RW_INLINE rw_f32 rw_decode_f16(rw_raw halves)
+{
+    return _mm512_cvtph_ps(_mm512_castsi512_si256(halves));
+}
+
+RW_INLINE rw_raw rw_encode_f16(rw_f32 a)
+{
+    return _mm512_zextsi256_si512(_mm512_cvtps_ph(a, _MM_FROUND_TO_NEAREST_INT));
+}
+
+#endif

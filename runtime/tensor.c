@@ -1,0 +1,119 @@
+#include "tensor.h"
+
+#include "dtype.h"
+#include "memory.h"
+#include "shape.h"
+
+#include <inttypes.h>
+
+/* Two of these can be added or subtracted without overflow. */
+#define MAX_EXTENT_BYTES (INT64_MAX / 4)
+
+rw_tensor rw_tensor_wrap(const void *data, rw_dtype dtype, rw_shape shape)
+{
+    rw_tensor tensor = {.data = (void *)data, .dtype = dtype, .rank = shape.rank};
+    if (shape.rank < 0 || shape.rank > RW_MAX_RANK)
+        return tensor;
+    uint64_t stride = 1; /* wraps only for shapes that every call refuses */
+    for (int axis = shape.rank - 1; axis >= 0; axis--) {
+        tensor.shape[axis] = shape.sizes[axis];
+        tensor.strides[axis] = (int64_t)stride;
+        stride *= (uint64_t)rw_most(shape.sizes[axis], 1);
+    }
+    return tensor;
+}
+
+static bool measure_extent(const rw_tensor *tensor, rw_footprint *footprint)
+{
+    int64_t size = rw_dtypes[tensor->dtype].size, low = 0, high = size;
+    for (int axis = 0; axis < tensor->rank; axis++) {
+        int64_t reach;
+        if (__builtin_mul_overflow(tensor->shape[axis] - 1, tensor->strides[axis], &reach) ||
+            __builtin_mul_overflow(reach, size, &reach) || reach > MAX_EXTENT_BYTES ||
+            reach < -MAX_EXTENT_BYTES)
+            return false;
+        low += rw_least(reach, 0);
+        high += rw_most(reach, 0);
+        if (high - low > MAX_EXTENT_BYTES)
+            return false;
+    }
+    footprint->low = low;
+    footprint->high = high;
+    return true;
+}
+
+rw_status rw_check_layout(const char *who, const char *name, const rw_tensor *tensor,
+                          rw_footprint *footprint)
+{
+    if (!tensor)
+        return RW_FAIL(RW_ERR_ARGUMENT, who, "%s is a null pointer", name);
+    if (!rw_is_dtype(tensor->dtype))
+        return RW_FAIL(RW_ERR_DTYPE, who, "%s has no dtype (its dtype field is %d)", name,
+                       (int)tensor->dtype);
+    RW_TRY(rw_check_shape(who, name, tensor->rank, tensor->shape, &footprint->count));
+    if (footprint->count == 0)
+        footprint->low = footprint->high = 0;
+    else if (!measure_extent(tensor, footprint))
+        return RW_FAIL(RW_ERR_SHAPE, who, "%s %s with strides %s spans too many bytes to address",
+                       name, RW_SHAPE_TEXT(tensor),
+                       rw_shape_phrase(tensor->rank, tensor->strides).text);
+    return RW_OK;
+}
+
+static rw_status refuse_device(const char *who, const char *name, rw_device device)
+{
+    if (device < RW_CPU)
+        return RW_FAIL(RW_ERR_DEVICE, who, "%s has no device (its device field is %d)", name,
+                       device);
+    return RW_FAIL(RW_ERR_DEVICE, who, "%s is on CUDA device %d; this library runs on the CPU only",
+                   name, device - RW_CUDA(0));
+}
+
+rw_status rw_check_data(const char *who, const char *name, const rw_tensor *tensor,
+                        const rw_footprint *footprint)
+{
+    if (tensor->device != RW_CPU)
+        return refuse_device(who, name, tensor->device);
+    if (footprint->count == 0)
+        return RW_OK;
+    if (!tensor->data)
+        return RW_FAIL(RW_ERR_ARGUMENT, who, "%s %s has null data", name, RW_SHAPE_TEXT(tensor));
+    const rw_dtype_facts *dtype = &rw_dtypes[tensor->dtype];
+    if ((uintptr_t)tensor->data & (uintptr_t)(dtype->alignment - 1))
+        return RW_FAIL(RW_ERR_ARGUMENT, who, "the data of %s is not aligned to %d bytes, as %s needs",
+                       name, dtype->alignment, dtype->name);
+    return RW_OK;
+}
+
+rw_status rw_allocate_data(const char *who, const char *name, const rw_allocator *allocator,
+                           rw_tensor *tensor)
+{
+    rw_footprint footprint;
+    RW_TRY(rw_check_layout(who, name, tensor, &footprint));
+    tensor->owner = rw_acquire(allocator, (size_t)footprint.high);
+    if (!tensor->owner)
+        return RW_FAIL(RW_ERR_MEMORY, who, "cannot allocate %" PRId64 " bytes for %s %s",
+                       footprint.high, name, RW_SHAPE_TEXT(tensor));
+    tensor->data = rw_owned_data(tensor->owner);
+    return RW_OK;
+}
+
+rw_status rw_tensor_alloc(rw_tensor *tensor, rw_dtype dtype, rw_shape shape, rw_device device)
+{
+    if (!tensor)
+        return RW_FAIL(RW_ERR_ARGUMENT, __func__, "tensor is a null pointer");
+    if (device != RW_CPU)
+        return refuse_device(__func__, "tensor", device);
+    rw_tensor fresh = rw_tensor_wrap(NULL, dtype, shape);
+    RW_TRY(rw_allocate_data(__func__, "tensor", &rw_heap, &fresh));
+    *tensor = fresh;
+    return RW_OK;
+}
+
+void rw_tensor_free(rw_tensor *tensor)
+{
+    if (!tensor)
+        return;
+    rw_release(tensor->owner);
+    *tensor = (rw_tensor)RW_NEW;
+}

@@ -1,0 +1,214 @@
+#include "validate.h"
+
+#include "numbers.h"
+#include "overlap.h"
+#include "shape.h"
+
+#include <inttypes.h>
+
+static bool is_given(const rw_request *request, int t)
+{
+    return !(request->new_results & RW_BIT(t));
+}
+
+static rw_status gather_tensors(rw_request *request, rw_tensor *const *results,
+                                const rw_tensor *const *inputs)
+{
+    const rw_op *op = request->op;
+    if (!results || (!inputs && op->input_count > 0))
+        return RW_FAIL(RW_ERR_ARGUMENT, op->name, "%s is a null pointer",
+                       results ? "inputs" : "results");
+    request->tensor_count = op->input_count + op->result_count;
+    request->new_results = 0;
+    for (int t = 0; t < request->tensor_count; t++) {
+        const rw_tensor *tensor = t < op->input_count ? inputs[t] : results[t - op->input_count];
+        request->tensors[t] = tensor;
+        if (t >= op->input_count && tensor && rw_is_new(tensor))
+            request->new_results |= RW_BIT(t);
+        else
+            RW_TRY(
+                rw_check_layout(op->name, rw_tensor_name(op, t), tensor, &request->footprints[t]));
+    }
+    return RW_OK;
+}
+
+static rw_status check_params(const rw_op *op, const rw_scalar *params)
+{
+    for (int p = 0; !params && p < op->param_count; p++)
+        if (!op->params[p].has_default)
+            return RW_FAIL(RW_ERR_ARGUMENT, op->name, "params is null, but %s has no default",
+                           op->params[p].name);
+    return RW_OK;
+}
+
+static rw_status find_domain(rw_request *request)
+{
+    const rw_op *op = request->op;
+    rw_shape *domain = &request->domain;
+    rw_clash clash;
+    if (!rw_broadcast_shapes(op->input_count, request->tensors, domain, &clash))
+        return rw_report_clash(op->name, request->tensors, clash, op->inputs[clash.first].name,
+                               op->inputs[clash.second].name);
+    return rw_check_shape(op->name, "the domain", domain->rank, domain->sizes,
+                          &request->domain_size);
+}
+
+static rw_status check_rank(const rw_request *request)
+{
+    const rw_op *op = request->op;
+    for (int t = 0; t < op->input_count; t++)
+        if (request->tensors[t]->rank > request->variant->max_rank)
+            return RW_FAIL(RW_ERR_RANK, op->name, "%s %s has rank %d; the op takes at most rank %d",
+                           op->inputs[t].name, RW_SHAPE_TEXT(request->tensors[t]),
+                           request->tensors[t]->rank, request->variant->max_rank);
+    return RW_OK;
+}
+
+static rw_status find_trailing_axes(rw_request *request)
+{
+    const rw_op *op = request->op;
+    const rw_shape *domain = &request->domain;
+    for (int t = op->input_count; t < request->tensor_count; t++) {
+        if (!rw_is_reduced(op, t) || !is_given(request, t))
+            continue;
+        const rw_tensor *result = request->tensors[t];
+        if (result->rank >= domain->rank)
+            return RW_FAIL(RW_ERR_AXIS, op->name,
+                           "%s %s leaves no trailing axes of the domain %s to reduce",
+                           rw_tensor_name(op, t), RW_SHAPE_TEXT(result),
+                           rw_shape_phrase(domain->rank, domain->sizes).text);
+        request->reduced_axes = RW_BIT(domain->rank) - RW_BIT(result->rank);
+        return RW_OK;
+    }
+    return RW_FAIL(RW_ERR_AXIS, op->name,
+                   "axes is RW_TRAILING_AXES, which needs a given, reduced result");
+}
+
+static rw_status find_reduced_axes(rw_request *request, rw_axes axes)
+{
+    request->keepdims = axes.keepdims;
+    if (axes.kind == RW_AXES_TRAILING)
+        return find_trailing_axes(request);
+    if (axes.kind != RW_AXES_ALL)
+        return rw_resolve_axes(request->op->name, request->domain.rank, &axes,
+                               &request->reduced_axes);
+    request->reduced_axes = RW_BIT(request->domain.rank) - 1;
+    return RW_OK;
+}
+
+static rw_status check_reduced_axis(const rw_request *request, int axis)
+{
+    const rw_op *op = request->op;
+    const rw_shape *domain = &request->domain;
+    if (domain->sizes[axis] == 0 && request->variant->nonempty)
+        return RW_FAIL(RW_ERR_SHAPE, op->name,
+                       "cannot reduce zero elements: axis %d of %s %s is empty", axis,
+                       op->input_count == 1 ? op->inputs[0].name : "the domain",
+                       rw_shape_phrase(domain->rank, domain->sizes).text);
+    for (int t = 0; t < op->input_count; t++) {
+        int64_t size = rw_size_along(request->tensors[t], domain->rank, axis);
+        if (op->inputs[t].kept && size != 1)
+            return RW_FAIL(RW_ERR_SHAPE, op->name,
+                           "%s %s is kept, so it must have size 1 along reduced axis %d, not %" PRId64,
+                           op->inputs[t].name, RW_SHAPE_TEXT(request->tensors[t]), axis, size);
+    }
+    return RW_OK;
+}
+
+static void find_result_shape(const rw_request *request, int t, bool keepdims, rw_shape *shape)
+{
+    uint32_t reduced = rw_is_reduced(request->op, t) ? request->reduced_axes : 0;
+    shape->rank = 0;
+    for (int axis = 0; axis < request->domain.rank; axis++)
+        if (!(reduced & RW_BIT(axis)))
+            shape->sizes[shape->rank++] = request->domain.sizes[axis];
+        else if (keepdims)
+            shape->sizes[shape->rank++] = 1;
+}
+
+rw_tensor rw_describe_result(const rw_request *request, int t)
+{
+    rw_shape shape = {0};
+    find_result_shape(request, t, request->keepdims, &shape);
+    return rw_tensor_wrap(NULL, request->variant->dtypes[t], shape);
+}
+
+static rw_status check_result_shape(const rw_request *request, int t)
+{
+    const rw_tensor *result = request->tensors[t];
+    rw_shape wanted;
+    find_result_shape(request, t, result->rank == request->domain.rank, &wanted);
+    bool same = result->rank == wanted.rank;
+    for (int axis = 0; same && axis < wanted.rank; axis++)
+        same = result->shape[axis] == wanted.sizes[axis];
+    if (same)
+        return RW_OK;
+    return RW_FAIL(RW_ERR_SHAPE, request->op->name, "%s has shape %s, but the result has shape %s",
+                   rw_tensor_name(request->op, t), RW_SHAPE_TEXT(result),
+                   rw_shape_phrase(wanted.rank, wanted.sizes).text);
+}
+
+rw_status rw_validate(rw_request *request, const rw_op *op, rw_tensor *const *results,
+                      const rw_tensor *const *inputs, const rw_scalar *params, const rw_axes *axes)
+{
+    request->op = op;
+    request->params = params;
+    request->reduced_axes = 0;
+    request->keepdims = false;
+    request->count = 1;
+    RW_TRY(gather_tensors(request, results, inputs));
+    RW_TRY(check_params(op, params));
+    RW_TRY(find_domain(request));
+    RW_TRY(rw_choose_variant(request));
+    RW_TRY(check_rank(request));
+    if (op->has_axes)
+        RW_TRY(find_reduced_axes(request, *axes));
+    RW_EACH_BIT(axis, request->reduced_axes) {
+        RW_TRY(check_reduced_axis(request, (int)axis));
+        request->count *= request->domain.sizes[axis];
+    }
+    for (int t = op->input_count; t < request->tensor_count; t++)
+        if (is_given(request, t))
+            RW_TRY(check_result_shape(request, t));
+    return RW_OK;
+}
+
+static bool overlap(const rw_request *request, int s, int t)
+{
+    const rw_tensor *a = request->tensors[s], *b = request->tensors[t];
+    if (!is_given(request, s) || !is_given(request, t))
+        return a == b;
+    const rw_footprint *a_bytes = &request->footprints[s], *b_bytes = &request->footprints[t];
+    if (!rw_ranges_meet(a, a_bytes, b, b_bytes))
+        return false;
+    /* A full result is written last, each element after the last read of its place. */
+    if (s < request->op->input_count && !rw_is_reduced(request->op, t) && rw_aliases_exactly(b, a))
+        return false;
+    return rw_elements_meet(a, a_bytes, b, b_bytes);
+}
+
+rw_status rw_validate_data(const rw_request *request, uint32_t *endangered_inputs)
+{
+    const rw_op *op = request->op;
+    for (int t = 0; t < request->tensor_count; t++)
+        if (is_given(request, t))
+            RW_TRY(rw_check_data(op->name, rw_tensor_name(op, t), request->tensors[t],
+                                 &request->footprints[t]));
+    *endangered_inputs = 0;
+    for (int t = op->input_count; t < request->tensor_count; t++) {
+        const rw_tensor *result = request->tensors[t];
+        if (is_given(request, t) && request->footprints[t].count && rw_overlaps_itself(result))
+            return RW_FAIL(RW_ERR_OVERLAP, op->name, "%s %s with strides %s overlaps itself",
+                           rw_tensor_name(op, t), RW_SHAPE_TEXT(result),
+                           rw_shape_phrase(result->rank, result->strides).text);
+        for (int s = 0; s < t; s++) {
+            if (!overlap(request, s, t))
+                continue;
+            if (s >= op->input_count)
+                return RW_FAIL(RW_ERR_OVERLAP, op->name, "the results %s and %s overlap",
+                               rw_tensor_name(op, s), rw_tensor_name(op, t));
+            *endangered_inputs |= RW_BIT(s);
+        }
+    }
+    return RW_OK;
+}

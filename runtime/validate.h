@@ -1,0 +1,49 @@
+/* Validation: decides whether a call is sound, and what it means. It writes to no tensor. */
+#ifndef RW_VALIDATE_H
+#define RW_VALIDATE_H
+
+#include "tensor.h"
+
+#include <rankwise/program.h>
+
+typedef struct rw_request {
+    const rw_op *op;
+    const rw_scalar *params;
+    int tensor_count;
+    const rw_tensor *tensors[RW_MAX_TENSORS]; /* the inputs, then the results */
+    rw_footprint footprints[RW_MAX_TENSORS];
+    uint32_t new_results; /* tensors that are RW_NEW, and so have no footprint */
+
+    const rw_variant *variant;
+    rw_shape domain;
+    uint32_t reduced_axes;
+    bool keepdims;
+    int64_t domain_size; /* elements in the domain */
+    int64_t count;       /* elements reduced into each result */
+} rw_request;
+
+/* Checks everything about a call that does not depend on where its data is. */
+rw_status rw_validate(rw_request *request, const rw_op *op, rw_tensor *const *results,
+                      const rw_tensor *const *inputs, const rw_scalar *params, const rw_axes *axes);
+
+/* Checks devices, pointers and overlap. Gives the inputs that must be copied before any store. */
+rw_status rw_validate_data(const rw_request *request, uint32_t *endangered_inputs);
+
+/* What the RW_NEW result that is tensor `t` becomes, without its data. */
+rw_tensor rw_describe_result(const rw_request *request, int t);
+
+/* Sets request->variant from the tensors' dtypes. */
+rw_status rw_choose_variant(rw_request *request);
+
+static inline const char *rw_tensor_name(const rw_op *op, int t)
+{
+    return t < op->input_count ? op->inputs[t].name : op->results[t - op->input_count].name;
+}
+
+/* Whether tensor `t` has one element per reduced result: a kept input or a reduced result. */
+static inline bool rw_is_reduced(const rw_op *op, int t)
+{
+    return t < op->input_count ? op->inputs[t].kept : op->results[t - op->input_count].reduced;
+}
+
+#endif

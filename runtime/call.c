@@ -20,7 +20,7 @@ rw_status rw_infer(const rw_op *op, rw_tensor *const *results, const rw_tensor *
     if (!op)
         return RW_FAIL(RW_ERR_ARGUMENT, __func__, "op is a null pointer");
     rw_request request;
-    RW_TRY(rw_validate(&request, op, results, inputs, params, &axes));
+    RW_TRY(rw_validate_call(&request, op, results, inputs, params, &axes));
     RW_EACH_BIT(t, request.new_results)
         *results[(int)t - op->input_count] = rw_describe_result(&request, (int)t);
     return RW_OK;
@@ -79,19 +79,17 @@ __attribute__((noinline)) static rw_status run_with_own_tensors(rw_context *ctx,
         if (status == RW_OK && (request->new_results & RW_BIT(t)))
             *results[(int)t - request->op->input_count] = own[t];
         else
-            rw_release(own[t].owner);
+            rw_release_block(own[t].owner);
     }
     return status;
 }
 
-rw_status rw_call(rw_context *ctx, const rw_op *op, rw_tensor *const *results,
-                  const rw_tensor *const *inputs, const rw_scalar *params, rw_axes axes)
+rw_status rw_call_op(rw_context *ctx, const rw_op *op, rw_tensor *const *results,
+                     const rw_tensor *const *inputs, const rw_scalar *params, const rw_axes *axes)
 {
-    if (!op)
-        return RW_FAIL(RW_ERR_ARGUMENT, __func__, "op is a null pointer");
     rw_request request;
     uint32_t endangered_inputs;
-    RW_TRY(rw_validate(&request, op, results, inputs, params, &axes));
+    RW_TRY(rw_validate_call(&request, op, results, inputs, params, axes));
     RW_TRY(rw_validate_data(&request, &endangered_inputs));
 
     rw_scalar defaults[RW_MAX_PARAMS];
@@ -102,4 +100,12 @@ rw_status rw_call(rw_context *ctx, const rw_op *op, rw_tensor *const *results,
     ctx = rw_context_or_default(ctx);
     uint32_t replaced = request.new_results | endangered_inputs;
     return replaced ? run_with_own_tensors(ctx, &request, results, replaced) : run(ctx, &request);
+}
+
+rw_status rw_call(rw_context *ctx, const rw_op *op, rw_tensor *const *results,
+                  const rw_tensor *const *inputs, const rw_scalar *params, rw_axes axes)
+{
+    if (!op)
+        return RW_FAIL(RW_ERR_ARGUMENT, __func__, "op is a null pointer");
+    return rw_call_op(ctx, op, results, inputs, params, &axes);
 }

@@ -18,7 +18,7 @@ static rw_context fresh_context(const rw_allocator *allocator)
 static void release_scratch(void *context)
 {
     rw_context *ctx = context;
-    rw_release(ctx->scratch);
+    rw_release_block(ctx->scratch);
     ctx->scratch = NULL;
     ctx->scratch_bytes = 0;
 }
@@ -33,7 +33,7 @@ rw_context *rw_context_or_default(rw_context *ctx)
     if (ctx)
         return ctx;
     if (!thread_default.allocator.allocate)
-        thread_default = fresh_context(&rw_heap);
+        thread_default = fresh_context(&rw_heap_allocator);
     return &thread_default;
 }
 
@@ -41,7 +41,7 @@ rw_status rw_reserve_scratch(rw_context *ctx, const char *who, size_t bytes, cha
 {
     if (bytes > ctx->scratch_bytes) {
         release_scratch(ctx);
-        ctx->scratch = rw_acquire(&ctx->allocator, bytes);
+        ctx->scratch = rw_acquire_block(&ctx->allocator, bytes);
         if (!ctx->scratch)
             return RW_FAIL(RW_ERR_MEMORY, who, "cannot allocate %zu bytes of scratch", bytes);
         ctx->scratch_bytes = bytes;
@@ -56,7 +56,7 @@ rw_status rw_reserve_scratch(rw_context *ctx, const char *who, size_t bytes, cha
 
 static bool create_with(rw_context **ctx, const rw_allocator *allocator)
 {
-    rw_owner *self = rw_acquire(allocator, sizeof(rw_context));
+    rw_owner *self = rw_acquire_block(allocator, sizeof(rw_context));
     if (!self)
         return false;
     *ctx = (rw_context *)rw_owned_data(self);
@@ -69,7 +69,7 @@ rw_status rw_context_create(rw_context **ctx)
 {
     if (!ctx)
         return RW_FAIL(RW_ERR_ARGUMENT, __func__, "ctx is a null pointer");
-    if (!create_with(ctx, &rw_heap))
+    if (!create_with(ctx, &rw_heap_allocator))
         return RW_FAIL(RW_ERR_MEMORY, __func__, "cannot allocate the context");
     return RW_OK;
 }
@@ -91,7 +91,7 @@ void rw_context_destroy(rw_context *ctx)
 {
     ctx = rw_context_or_default(ctx);
     release_scratch(ctx);
-    rw_release(ctx->self);
+    rw_release_block(ctx->self);
 }
 
 rw_status rw_context_set_threads(rw_context *ctx, int threads)
@@ -123,7 +123,7 @@ rw_status rw_context_set_allocator(rw_context *ctx, const rw_allocator *allocato
     if (ctx->in_buffer)
         return RW_FAIL(RW_ERR_ARGUMENT, __func__, "ctx takes all of its memory from its buffer");
     release_scratch(ctx);
-    ctx->allocator = allocator ? *allocator : rw_heap;
+    ctx->allocator = allocator ? *allocator : rw_heap_allocator;
     return RW_OK;
 }
 

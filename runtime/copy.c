@@ -4,9 +4,9 @@
 
 #include <rankwise/program.h>
 
-RW_EACH_ISA(RW_DECLARE_KERNELS, copy)
+RW_EACH_ISA(RW_DECLARE_KERNELS, rw_copy_kernels)
 
-static const rw_kernels kernels = {1, {RW_EACH_ISA(RW_LIST_KERNELS, copy)}};
+static const rw_kernels kernels = {1, {RW_EACH_ISA(RW_LIST_KERNELS, rw_copy_kernels)}};
 static const rw_input_info input = {.name = "from", .casts = RW_CASTS_ANY};
 static const rw_result_info result = {.name = "to"};
 static const rw_stage stage = {.kind = RW_STAGE_MAP, .tensors = RW_BIT(0) | RW_BIT(1)};
@@ -22,7 +22,7 @@ rw_status rw_copy(rw_context *ctx, rw_tensor *to, const rw_tensor *from)
     rw_dtype dtype = is_real(to) ? to->dtype : is_real(from) ? from->dtype : RW_F64;
     const rw_program program = {.max_count = 1,
                                 .loops = 2,
-                                .cost = 3 * rw_dtypes[dtype].size,
+                                .cost = 3 * rw_dtype_table[dtype].size,
                                 .stage_count = 1,
                                 .stages = &stage};
     const rw_variant variant = {.dtypes = (const rw_dtype[]){dtype, dtype},
@@ -36,5 +36,5 @@ rw_status rw_copy(rw_context *ctx, rw_tensor *to, const rw_tensor *from)
                       .results = &result,
                       .variants = &variant,
                       .kernels = &kernels};
-    return rw_call(ctx, &op, &to, &from, &(rw_scalar){.i64 = dtype}, (rw_axes){0});
+    return rw_call_op(ctx, &op, &to, &from, &(rw_scalar){.i64 = dtype}, NULL);
 }

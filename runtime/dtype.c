@@ -20,7 +20,7 @@ enum {
 };
 
 /* clang-format off */
-const rw_dtype_facts rw_dtypes[RW_DTYPE_COUNT] = {
+const rw_dtype_facts rw_dtype_table[RW_DTYPE_COUNT] = {
     [RW_NO_DTYPE] = {"no dtype", 0, 1, 0},
     [RW_BOOL] = {"bool",  1, 1, FROM_BOOL},
     [RW_I8]   = {"i8",    1, 1, FROM_I8},
@@ -42,10 +42,10 @@ const rw_dtype_facts rw_dtypes[RW_DTYPE_COUNT] = {
 
 size_t rw_dtype_size(rw_dtype dtype)
 {
-    return rw_is_dtype(dtype) ? (size_t)rw_dtypes[dtype].size : 0;
+    return rw_is_dtype(dtype) ? (size_t)rw_dtype_table[dtype].size : 0;
 }
 
 const char *rw_dtype_name(rw_dtype dtype)
 {
-    return rw_dtypes[rw_is_dtype(dtype) ? dtype : RW_NO_DTYPE].name;
+    return rw_dtype_table[rw_is_dtype(dtype) ? dtype : RW_NO_DTYPE].name;
 }

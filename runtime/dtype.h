@@ -20,7 +20,7 @@ typedef struct rw_dtype_facts {
     uint32_t safe_casts; /* the dtypes that it casts to safely, in NumPy's sense */
 } rw_dtype_facts;
 
-extern const rw_dtype_facts rw_dtypes[RW_DTYPE_COUNT];
+extern const rw_dtype_facts rw_dtype_table[RW_DTYPE_COUNT];
 
 static inline bool rw_is_dtype(rw_dtype dtype)
 {

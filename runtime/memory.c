@@ -9,7 +9,7 @@ static char *align_up(char *address, size_t alignment)
     return address + (-(uintptr_t)address & (alignment - 1));
 }
 
-rw_owner *rw_acquire(const rw_allocator *allocator, size_t bytes)
+rw_owner *rw_acquire_block(const rw_allocator *allocator, size_t bytes)
 {
     char *block = allocator->allocate(allocator->user, sizeof(rw_owner) + RW_CACHE_LINE + bytes);
     if (!block)
@@ -19,7 +19,7 @@ rw_owner *rw_acquire(const rw_allocator *allocator, size_t bytes)
     return owner;
 }
 
-void rw_release(rw_owner *owner)
+void rw_release_block(rw_owner *owner)
 {
     if (owner)
         owner->allocator.release(owner->allocator.user, owner->block);
@@ -48,7 +48,7 @@ static void heap_release(void *user, void *block)
     free(block);
 }
 
-const rw_allocator rw_heap = {heap_allocate, heap_release, NULL};
+const rw_allocator rw_heap_allocator = {heap_allocate, heap_release, NULL};
 
 /* ---- A pool: a run of spans, each headed by one of these, ended by one of no units ---- */
 

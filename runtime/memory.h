@@ -13,15 +13,15 @@ typedef struct rw_owner {
 } rw_owner;
 
 /* NULL if the allocator fails. */
-rw_owner *rw_acquire(const rw_allocator *allocator, size_t bytes);
-void rw_release(rw_owner *owner);
+rw_owner *rw_acquire_block(const rw_allocator *allocator, size_t bytes);
+void rw_release_block(rw_owner *owner);
 
 static inline char *rw_owned_data(rw_owner *owner)
 {
     return (char *)(owner + 1);
 }
 
-extern const rw_allocator rw_heap;
+extern const rw_allocator rw_heap_allocator;
 
 /* A first-fit allocator inside `buffer`. False if the buffer cannot hold its bookkeeping. */
 bool rw_pool_in(rw_allocator *allocator, void *buffer, size_t bytes);

@@ -72,7 +72,7 @@ static void add_byte_strides(problem *p, const rw_tensor *tensor)
 {
     for (int axis = 0; axis < tensor->rank; axis++)
         if (tensor->shape[axis] > 1)
-            add_term(p, rw_magnitude(tensor->strides[axis]) * rw_dtypes[tensor->dtype].size,
+            add_term(p, rw_magnitude(tensor->strides[axis]) * rw_dtype_table[tensor->dtype].size,
                      tensor->shape[axis] - 1);
 }
 
@@ -85,7 +85,7 @@ bool rw_elements_meet(const rw_tensor *a, const rw_footprint *a_bytes, const rw_
     add_byte_strides(&p, b);
     int64_t gap = (int64_t)((uintptr_t)b->data - (uintptr_t)a->data);
     int64_t distance = gap + b_bytes->high - 1 - a_bytes->low;
-    int64_t within_elements = rw_dtypes[a->dtype].size - 1 + rw_dtypes[b->dtype].size - 1;
+    int64_t within_elements = rw_dtype_table[a->dtype].size - 1 + rw_dtype_table[b->dtype].size - 1;
     return sum_lands_in(&p, distance - within_elements, distance);
 }
 
@@ -122,7 +122,7 @@ bool rw_overlaps_itself(const rw_tensor *tensor)
 bool rw_aliases_exactly(const rw_tensor *result, const rw_tensor *input)
 {
     if (result->data != input->data ||
-        rw_dtypes[result->dtype].size != rw_dtypes[input->dtype].size)
+        rw_dtype_table[result->dtype].size != rw_dtype_table[input->dtype].size)
         return false;
     for (int axis = 0; axis < result->rank; axis++)
         if (rw_stride_along(result, result->rank, axis) !=

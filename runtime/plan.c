@@ -58,7 +58,7 @@ static double votes_to_swap(const rw_request *request, const rw_axis *inner, con
         if (near == 0 || far == 0 || near == far)
             continue;
         double bytes =
-            (double)request->footprints[t].count * rw_dtypes[request->tensors[t]->dtype].size;
+            (double)request->footprints[t].count * rw_dtype_table[request->tensors[t]->dtype].size;
         double weight = t < request->op->input_count ? bytes : 1.5 * bytes;
         votes += far < near ? weight : -weight;
     }

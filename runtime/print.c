@@ -71,7 +71,7 @@ static void print_from(FILE *file, const rw_tensor *tensor, int axis, const char
             i = size - EDGE - 1;
             continue;
         }
-        int64_t offset = i * tensor->strides[axis] * rw_dtypes[tensor->dtype].size;
+        int64_t offset = i * tensor->strides[axis] * rw_dtype_table[tensor->dtype].size;
         print_from(file, tensor, axis + 1, at + offset, elide);
     }
     fputc(']', file);

@@ -12,7 +12,7 @@ static uint32_t promotions(uint32_t given)
 {
     uint32_t targets = ~UINT32_C(0);
     RW_EACH_BIT(dtype, given)
-        targets &= rw_dtypes[dtype].safe_casts;
+        targets &= rw_dtype_table[dtype].safe_casts;
     if (given & (RW_FLOAT_DTYPES | RW_COMPLEX_DTYPES))
         return targets;
     return mixes_signed_with_u64(given) ? 0 : targets & ~RW_HALF_DTYPES;
@@ -36,7 +36,7 @@ static uint32_t targets_of(const rw_request *request, int input)
         return promotions(group_dtypes(request, input));
     rw_dtype dtype = request->tensors[input]->dtype;
     uint32_t unsafe = casts == RW_CASTS_ANY ? RW_REAL_DTYPES : RW_FLOAT_DTYPES;
-    return rw_dtypes[dtype].safe_casts | (RW_BIT(dtype) & RW_REAL_DTYPES ? unsafe : 0);
+    return rw_dtype_table[dtype].safe_casts | (RW_BIT(dtype) & RW_REAL_DTYPES ? unsafe : 0);
 }
 
 static rw_phrase list_dtypes(uint32_t dtypes)
@@ -44,7 +44,7 @@ static rw_phrase list_dtypes(uint32_t dtypes)
     rw_phrase phrase = {""};
     RW_EACH_BIT(dtype, dtypes) {
         const char *separator = !phrase.text[0] ? "" : dtypes >> dtype == 1 ? " or " : ", ";
-        rw_phrase_add(&phrase, "%s%s", separator, rw_dtypes[dtype].name);
+        rw_phrase_add(&phrase, "%s%s", separator, rw_dtype_table[dtype].name);
     }
     return phrase;
 }

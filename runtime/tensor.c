@@ -25,7 +25,7 @@ rw_tensor rw_tensor_wrap(const void *data, rw_dtype dtype, rw_shape shape)
 
 static bool measure_extent(const rw_tensor *tensor, rw_footprint *footprint)
 {
-    int64_t size = rw_dtypes[tensor->dtype].size, low = 0, high = size;
+    int64_t size = rw_dtype_table[tensor->dtype].size, low = 0, high = size;
     for (int axis = 0; axis < tensor->rank; axis++) {
         int64_t reach;
         if (__builtin_mul_overflow(tensor->shape[axis] - 1, tensor->strides[axis], &reach) ||
@@ -78,7 +78,7 @@ rw_status rw_check_data(const char *who, const char *name, const rw_tensor *tens
         return RW_OK;
     if (!tensor->data)
         return RW_FAIL(RW_ERR_ARGUMENT, who, "%s %s has null data", name, RW_SHAPE_TEXT(tensor));
-    const rw_dtype_facts *dtype = &rw_dtypes[tensor->dtype];
+    const rw_dtype_facts *dtype = &rw_dtype_table[tensor->dtype];
     if ((uintptr_t)tensor->data & (uintptr_t)(dtype->alignment - 1))
         return RW_FAIL(RW_ERR_ARGUMENT, who, "the data of %s is not aligned to %d bytes, as %s needs",
                        name, dtype->alignment, dtype->name);
@@ -90,7 +90,7 @@ rw_status rw_allocate_data(const char *who, const char *name, const rw_allocator
 {
     rw_footprint footprint;
     RW_TRY(rw_check_layout(who, name, tensor, &footprint));
-    tensor->owner = rw_acquire(allocator, (size_t)footprint.high);
+    tensor->owner = rw_acquire_block(allocator, (size_t)footprint.high);
     if (!tensor->owner)
         return RW_FAIL(RW_ERR_MEMORY, who, "cannot allocate %" PRId64 " bytes for %s %s",
                        footprint.high, name, RW_SHAPE_TEXT(tensor));
@@ -105,7 +105,7 @@ rw_status rw_tensor_alloc(rw_tensor *tensor, rw_dtype dtype, rw_shape shape, rw_
     if (device != RW_CPU)
         return refuse_device(__func__, "tensor", device);
     rw_tensor fresh = rw_tensor_wrap(NULL, dtype, shape);
-    RW_TRY(rw_allocate_data(__func__, "tensor", &rw_heap, &fresh));
+    RW_TRY(rw_allocate_data(__func__, "tensor", &rw_heap_allocator, &fresh));
     *tensor = fresh;
     return RW_OK;
 }
@@ -114,6 +114,6 @@ void rw_tensor_free(rw_tensor *tensor)
 {
     if (!tensor)
         return;
-    rw_release(tensor->owner);
+    rw_release_block(tensor->owner);
     *tensor = (rw_tensor)RW_NEW;
 }

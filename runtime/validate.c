@@ -148,7 +148,7 @@ static rw_status check_result_shape(const rw_request *request, int t)
                    rw_shape_phrase(wanted.rank, wanted.sizes).text);
 }
 
-rw_status rw_validate(rw_request *request, const rw_op *op, rw_tensor *const *results,
+rw_status rw_validate_call(rw_request *request, const rw_op *op, rw_tensor *const *results,
                       const rw_tensor *const *inputs, const rw_scalar *params, const rw_axes *axes)
 {
     request->op = op;

@@ -62,7 +62,7 @@ rw_status rw_view_slice(rw_tensor *view, const rw_tensor *tensor, int axis, int6
     made.shape[axis] = size;
     if (footprint.count > 0 && size > 0 && tensor->data)
         made.data =
-            (char *)tensor->data + start * tensor->strides[axis] * rw_dtypes[tensor->dtype].size;
+            (char *)tensor->data + start * tensor->strides[axis] * rw_dtype_table[tensor->dtype].size;
     if (footprint.count > 0 && size > 1)
         made.strides[axis] *= step;
     return publish(view, tensor, made);

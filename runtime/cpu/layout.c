@@ -67,9 +67,9 @@ static void place_tensors(const rw_tiling *tiling, rw_layout *layout)
         if (tiling->packed & RW_BIT(t)) {
             rw_dtype given = request->tensors[t]->dtype, wanted = request->variant->dtypes[t];
             int64_t elements = arrange_packed(tiling, t, strides);
-            layout->offsets[t] = take(layout, elements * rw_dtypes[wanted].size);
+            layout->offsets[t] = take(layout, elements * rw_dtype_table[wanted].size);
             if (given != wanted)
-                staging_bytes = rw_most(staging_bytes, elements * rw_dtypes[given].size);
+                staging_bytes = rw_most(staging_bytes, elements * rw_dtype_table[given].size);
         } else {
             for (int c = 0; c < tiling->rank; c++)
                 strides->by_cut[c] = tiling->cuts[c].axis->strides[t];
@@ -90,7 +90,7 @@ static void place_buffers(const rw_tiling *tiling, rw_layout *layout)
     layout->chunk_bytes = 0;
     for (int b = 0; b < tiling->program->buffer_count; b++) {
         const rw_buffer *buffer = &tiling->program->buffers[b];
-        int64_t size = rw_dtypes[buffer->dtype].size;
+        int64_t size = rw_dtype_table[buffer->dtype].size;
         layout->offsets[tiling->request->tensor_count + b] =
             take(layout, elements[buffer->kind] * size);
         if (buffer->kind == RW_BUFFER_STATE)

@@ -77,7 +77,7 @@ void rw_convert_box(const rw_movers *movers, rw_box *box, char *to, rw_dtype to_
 {
     enum { SHORT_RUN = 16 };
     simplify(box);
-    int from_size = rw_dtypes[from_dtype].size;
+    int from_size = rw_dtype_table[from_dtype].size;
     if (box->sides[0].from != 1 || (box->sides[0].size < SHORT_RUN && box->sides[1].size > 1)) {
         rw_move_box(movers, box, staging, from, from_size);
         from = staging;
@@ -86,5 +86,5 @@ void rw_convert_box(const rw_movers *movers, rw_box *box, char *to, rw_dtype to_
         simplify(box);
     }
     convert_sides(movers->convert[to_dtype][from_dtype], box->sides, box->rank, to,
-                  rw_dtypes[to_dtype].size, from, from_size);
+                  rw_dtype_table[to_dtype].size, from, from_size);
 }

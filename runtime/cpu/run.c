@@ -21,7 +21,7 @@ typedef struct cascade {
 static size_t slot_bytes(const rw_job *job, int port)
 {
     rw_dtype dtype = job->tiling.program->buffers[port - job->tiling.request->tensor_count].dtype;
-    return (size_t)(job->layout.slot * rw_dtypes[dtype].size);
+    return (size_t)(job->layout.slot * rw_dtype_table[dtype].size);
 }
 
 static void aim_at_level(const cascade *stack, int level)
@@ -186,7 +186,7 @@ __attribute__((noinline)) static rw_status run_tiled(rw_context *ctx, const rw_r
     job.kernels = request->op->kernels->by_isa[ctx->isa];
     job.movers = movers[ctx->isa];
     if (ctx->trace)
-        rw_trace(&job.tiling, ctx->isa);
+        rw_trace_tiling(&job.tiling, ctx->isa);
     RW_TRY(rw_reserve_scratch(ctx, request->op->name, job.layout.bytes, &job.scratch));
     if (job.tiling.chunks)
         for (int64_t panel = 0; panel < job.tiling.panels; panel++)

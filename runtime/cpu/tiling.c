@@ -43,7 +43,7 @@ const rw_axis rw_unit_axis = {.size = 1, .reduced = true};
 
 static int element_size(const rw_request *request, int t)
 {
-    return rw_dtypes[request->variant->dtypes[t]].size;
+    return rw_dtype_table[request->variant->dtypes[t]].size;
 }
 
 /* The tensors that a kernel cannot walk in place when its lanes run along `lanes`. */
@@ -93,7 +93,7 @@ static int buffer_bytes(const rw_program *program, rw_buffer_kind kind)
     int bytes = 0;
     for (int b = 0; b < program->buffer_count; b++)
         if (program->buffers[b].kind == kind)
-            bytes += rw_dtypes[program->buffers[b].dtype].size;
+            bytes += rw_dtype_table[program->buffers[b].dtype].size;
     return bytes;
 }
 

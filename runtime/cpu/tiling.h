@@ -56,6 +56,6 @@ bool rw_is_one_tile(const rw_request *request, const rw_plan *plan);
 bool rw_packs_along(const rw_tiling *tiling, int t, const rw_cut *cut);
 
 /* Prints the tiling and its kernels, for RANKWISE_TRACE. */
-void rw_trace(const rw_tiling *tiling, rw_isa isa);
+void rw_trace_tiling(const rw_tiling *tiling, rw_isa isa);
 
 #endif

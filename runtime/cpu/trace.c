@@ -18,13 +18,13 @@ static void describe_axes(const rw_tiling *tiling, rw_phrase *axes)
     }
 }
 
-void rw_trace(const rw_tiling *tiling, rw_isa isa)
+void rw_trace_tiling(const rw_tiling *tiling, rw_isa isa)
 {
     const rw_request *request = tiling->request;
     rw_phrase dtypes = {""}, axes = {""}, kernels = {""}, notes = {""};
     for (int t = 0; t < request->tensor_count; t++)
         rw_phrase_add(&dtypes, "%s%s", t == request->op->input_count ? " -> " : t ? ", " : "",
-                      rw_dtypes[request->variant->dtypes[t]].name);
+                      rw_dtype_table[request->variant->dtypes[t]].name);
     describe_axes(tiling, &axes);
     for (int s = 0; s < tiling->program->stage_count; s++) {
         rw_stage_kind kind = tiling->program->stages[s].kind;

@@ -74,7 +74,7 @@ static char *tile_in_tensor(const rw_worker *worker, int t)
     int64_t offset = 0;
     for (int c = 0; c < tiling->rank; c++)
         offset += worker->starts[c] * tiling->cuts[c].axis->strides[t];
-    return (char *)tensor->data + offset * rw_dtypes[tensor->dtype].size;
+    return (char *)tensor->data + offset * rw_dtype_table[tensor->dtype].size;
 }
 
 /* Copies the current tile of a packed tensor: into scratch if it is an input, else out of it. */
@@ -99,7 +99,7 @@ static void transfer(const rw_worker *worker, int t, char *in_tensor)
                        worker->scratch + job->layout.staging);
     else
         rw_move_box(job->movers, &box, input ? in_scratch : in_tensor,
-                    input ? in_tensor : in_scratch, rw_dtypes[given].size);
+                    input ? in_tensor : in_scratch, rw_dtype_table[given].size);
 }
 
 static void open_tensors(rw_worker *worker, uint32_t tensors)
@@ -136,7 +136,7 @@ static void close_tensors(const rw_worker *worker, uint32_t tensors)
 static int port_size(const rw_tiling *tiling, int port)
 {
     int tensor_count = tiling->request->tensor_count;
-    return rw_dtypes[port < tensor_count ? tiling->request->variant->dtypes[port]
+    return rw_dtype_table[port < tensor_count ? tiling->request->variant->dtypes[port]
                                          : tiling->program->buffers[port - tensor_count].dtype]
         .size;
 }

@@ -12,6 +12,7 @@
 extern "C" {
 #endif
 
+#define RW_VERSION "0.1.0"
 #define RW_MAX_RANK 16
 #define RW_MAX_ITER_TENSORS 16
 

@@ -54,7 +54,7 @@ EACH_SOURCE(DEFINE_CONVERTERS)
 #define LIST_CONVERTER(to, to_dtype, to_size, from, from_dtype, ...) \
     [to_dtype][from_dtype] = to##_from_##from,
 #define LIST_CONVERTERS(...) EACH_TARGET(LIST_CONVERTER, __VA_ARGS__)
-rw_converter *const RW_FOR_ISA(rw_converters, )[RW_F64 + 1][RW_F64 + 1] = {
+rw_converter *const RW_FOR_ISA(rw_converters)[RW_F64 + 1][RW_F64 + 1] = {
     EACH_SOURCE(LIST_CONVERTERS)};
 
 #endif

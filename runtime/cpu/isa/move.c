@@ -175,7 +175,7 @@ static void fence(void)
     rw_stream_fence();
 }
 
-const rw_movers RW_FOR_ISA(rw_movers, ) = {move, RW_FOR_ISA(rw_converters, ), fence};
+const rw_movers RW_FOR_ISA(rw_movers) = {move, RW_FOR_ISA(rw_converters), fence};
 
 /* The kernel of rw_copy. Its param is the dtype. */
 static void copy(const rw_tile *tile, const rw_port *ports)
@@ -186,10 +186,10 @@ static void copy(const rw_tile *tile, const rw_port *ports)
          (rw_side){tile->sizes[1], to.strides[1], from.strides[1]});
     for (int64_t row = 0; dtype == RW_BOOL && row < tile->sizes[1]; row++) {
         char *flags = (char *)to.data + row * to.strides[1];
-        RW_FOR_ISA(rw_converters, )[RW_BOOL][RW_BOOL](flags, flags, tile->sizes[0]);
+        RW_FOR_ISA(rw_converters)[RW_BOOL][RW_BOOL](flags, flags, tile->sizes[0]);
     }
 }
 
-rw_kernel *const RW_KERNELS(copy)[] = {copy};
+rw_kernel *const RW_FOR_ISA(rw_copy_kernels)[] = {copy};
 
 #endif

@@ -3,12 +3,17 @@
 #ifndef RANKWISE_PROGRAM_H
 #define RANKWISE_PROGRAM_H
 
+#include <math.h>
 #include <rankwise.h>
 
 /* The generator enforces these limits. */
 #define RW_MAX_TENSORS 32 /* inputs and results of one op */
 #define RW_MAX_PARAMS 32
 #define RW_MAX_PORTS 160  /* its tensors and a program's buffers */
+
+/* rw_call, without copying the axes. An op without axes may pass null for them. */
+rw_status rw_call_op(rw_context *ctx, const rw_op *op, rw_tensor *const *results,
+                     const rw_tensor *const *inputs, const rw_scalar *params, const rw_axes *axes);
 
 /* ---- Programs: device-neutral ---- */
 
@@ -85,7 +90,7 @@ typedef struct rw_kernels {
 #define RW_EACH_ISA(X, name) X(portable, name)
 #endif
 
-#define RW_DECLARE_KERNELS(isa, name) extern rw_kernel *const rw_kernels_##isa##_##name[];
-#define RW_LIST_KERNELS(isa, name) rw_kernels_##isa##_##name,
+#define RW_DECLARE_KERNELS(isa, name) extern rw_kernel *const name##_##isa[];
+#define RW_LIST_KERNELS(isa, name) name##_##isa,
 
 #endif

@@ -32,6 +32,4 @@
 #include <rankwise/simd/math.h>
 /* clang-format on */
 
-#define RW_KERNELS(name) RW_FOR_ISA(rw_kernels, _##name)
-
 #endif

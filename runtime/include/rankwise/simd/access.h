@@ -69,9 +69,12 @@ RW_INLINE const void *rw_row(const void *start, int64_t stride, rw_raw *slot, in
     return slot;
 }
 
-/* How many of a row's elements come before the first that a streaming store can start at. */
-RW_INLINE int64_t rw_lead_in(const void *row, int size, int lanes, int64_t length)
+/* How many of a row's elements to store apart, so that the whole vectors after them are aligned.
+ * Streaming stores need that; in a short row it would cost more than it saves. */
+RW_INLINE int64_t rw_lead_in(const void *row, int size, int lanes, int64_t length, bool stream)
 {
+    if (!stream && length < 8 * (int64_t)lanes)
+        return 0;
     int64_t lead = (int64_t)(-(uintptr_t)row / (uintptr_t)size % (uintptr_t)lanes);
     return lead < length ? lead : length;
 }

@@ -5,7 +5,7 @@
 #include <immintrin.h>
 
 #define RW_VECTOR_BYTES 32
-#define RW_FOR_ISA(prefix, suffix) prefix##_avx2##suffix
+#define RW_FOR_ISA(name) name##_avx2
 #define RW_X86(name) _mm256_##name
 
 /* clang-format off */

@@ -5,7 +5,7 @@
 #include <immintrin.h>
 
 #define RW_VECTOR_BYTES 64
-#define RW_FOR_ISA(prefix, suffix) prefix##_avx512##suffix
+#define RW_FOR_ISA(name) name##_avx512
 #define RW_X86(name) _mm512_##name
 
 /* clang-format off */

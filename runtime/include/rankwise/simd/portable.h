@@ -4,7 +4,7 @@
 #define RANKWISE_SIMD_PORTABLE_H
 
 #define RW_VECTOR_BYTES 16
-#define RW_FOR_ISA(prefix, suffix) prefix##_portable##suffix
+#define RW_FOR_ISA(name) name##_portable
 
 /* clang-format off */
 #include <rankwise/simd/types.h>

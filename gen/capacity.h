@@ -1,0 +1,17 @@
+/* The largest things that a spec may ask for. Those that the runtime shares come from its headers. */
+#ifndef GEN_CAPACITY_H
+#define GEN_CAPACITY_H
+
+#include <rankwise/program.h>
+
+enum {
+    MAX_RANK = RW_MAX_RANK,
+    MAX_TENSORS = RW_MAX_TENSORS,
+    MAX_PARAMS = RW_MAX_PARAMS,
+    MAX_PORTS = RW_MAX_PORTS,
+    MAX_VARIANTS = 4096,  /* of one op */
+    MAX_NODES = 20000,    /* of one variant, once helpers are inlined */
+    MAX_NAME_LENGTH = 200 /* of an op or a library, which name files */
+};
+
+#endif

@@ -1,0 +1,277 @@
+/* Checking ops: one formula for each combination of dtypes. */
+#include "check.h"
+
+#include "capacity.h"
+#include "evaluate.h"
+
+#include <string.h>
+
+/* What the runtime and the headers that it includes declare, between spaces. */
+static const char taken_symbols[] = {
+#include "symbols.inc"
+    0};
+
+typedef struct op_check {
+    arena *memory;
+    reporter *report;
+    const spec *whole;
+    const declaration *declared;
+    op *made;
+} op_check;
+
+static checker start_checker(reporter *report, frame *top)
+{
+    return (checker){.memory = report->memory,
+                     .report = report,
+                     .made = {.nodes = new_graph(report->memory)},
+                     .frame = top};
+}
+
+constant evaluate_constant(reporter *report, const expr *expression, dtype type)
+{
+    if (expression->kind == EXPR_LITERAL && !type)
+        return expression->literal;
+    frame top = {.declared = &(declaration){.where = expression->where}};
+    checker c = start_checker(report, &top);
+    c.sealed_clause = "a constant";
+    value result = evaluate_scalar(&c, expression);
+    if (type)
+        result = coerce(&c, result, type, expression->where, "this param");
+    if (result.node->op != OP_CONSTANT)
+        FAIL(report, expression->where, "this is not simple enough to be a constant");
+    return result.node->value;
+}
+
+/* ---- The signature ---- */
+
+static void check_symbol(const op_check *check)
+{
+    name own = check->declared->name;
+    const char *symbol = format(check->memory, "%s_%s", check->whole->library, own.text);
+    if (strlen(own.text) > MAX_NAME_LENGTH)
+        FAIL(check->report, own.where, "an op's name has at most %d characters", MAX_NAME_LENGTH);
+    if (same(own.text, "ops"))
+        FAIL(check->report, own.where, "%s is the name of the library's table of ops", symbol);
+    if (strstr(taken_symbols, format(check->memory, " %s ", symbol))) {
+        report_error(check->report, own.where,
+                     "the C symbol %s would clash with one of the runtime, C or C++", symbol);
+        report_note(check->report, "rename the op or the library");
+        give_up(check->report);
+    }
+}
+
+static param check_param(const op_check *check, const item *argument)
+{
+    dtype type = argument->type->type;
+    if (type != F64 && type != I64 && type != BOOL)
+        FAIL(check->report, argument->type->where, "a param is f64, i64 or bool, not %s",
+             span_text(check->memory, argument->type->where));
+    param made = {argument->name.text, type, argument->value != NULL, {0}};
+    if (argument->value)
+        made.default_value = evaluate_constant(check->report, argument->value, type);
+    return made;
+}
+
+static void describe_signature(const op_check *check)
+{
+    const declaration *declared = check->declared;
+    op *made = check->made;
+    check_symbol(check);
+    EACH(argument, declared->arguments) {
+        if (argument->role == ROLE_PARAM)
+            APPEND(check->memory, made->params, check_param(check, argument));
+        else
+            APPEND(check->memory, made->tensors,
+                   (tensor){argument->name.text, argument->role == ROLE_KEPT, true});
+    }
+    made->input_count = made->tensors.count;
+    EACH(result, declared->results)
+        APPEND(check->memory, made->tensors, (tensor){.name = result->name.text});
+    if (made->tensors.count > MAX_TENSORS || made->params.count > MAX_PARAMS)
+        FAIL(check->report, declared->name.where,
+             "an op has at most %d inputs and results, and %d params", MAX_TENSORS, MAX_PARAMS);
+}
+
+/* Holds a declaration to the signature that the first of its name gave. */
+static void match_signature(const op_check *check)
+{
+    const param *first = check->made->params.items;
+    tensor *input = check->made->tensors.items;
+    EACH(argument, check->declared->arguments) {
+        if (argument->role != ROLE_PARAM) {
+            input++->concrete &= argument->type->type != NO_DTYPE;
+            continue;
+        }
+        param own = check_param(check, argument);
+        if (own.type != first->type ||
+            (own.has_default &&
+             (!first->has_default || own.default_value.bits != first->default_value.bits)))
+            FAIL(check->report, argument->name.where,
+                 "the param %s has another type or default in the first declaration of %s",
+                 own.name, check->made->name);
+        first++;
+    }
+}
+
+/* ---- Variants ---- */
+
+static void bind_arguments(checker *c, variant *made)
+{
+    int params = 0;
+    EACH(argument, made->declared->arguments) {
+        dtype type = evaluate_type(c, argument->type);
+        value bound = {0};
+        if (argument->role == ROLE_PARAM) {
+            bound.node = leaf_node(c->made.nodes, (node){OP_PARAM, type, .slot = params++});
+            bound.weak = true;
+            bound.needs_64_bits = type == I64 ? argument->name.text : NULL;
+        } else {
+            variation varies = argument->role == ROLE_KEPT ? BY_RESULT : FULL;
+            bound.node = leaf_node(c->made.nodes, (node){OP_LOAD, computed_as(type),
+                                                         .slot = made->dtypes.count, .varies = varies});
+            c->has_axes |= argument->role == ROLE_KEPT;
+            APPEND(c->memory, made->dtypes, type);
+        }
+        name_node(c->made.nodes, bound.node, argument->name.text);
+        APPEND(c->memory, c->frame->locals, bound);
+    }
+}
+
+/* A call's shapes are checked before its dtypes matter, so every variant must have the same. */
+static void match_shapes(op *whole, checker *c)
+{
+    bool first = whole->variants.count == 0;
+    span where = c->frame->declared->name.where;
+    if (!first && whole->has_axes != c->has_axes)
+        REFUSE(c, where, "%s takes axes for some dtypes and not for others", whole->name);
+    whole->has_axes = c->has_axes;
+    EACH(result, c->made.results) {
+        tensor *own = &whole->tensors.items[whole->input_count + POSITION(result, c->made.results)];
+        bool reduced = c->has_axes && !is_full(*result);
+        if (!first && own->reduced != reduced)
+            REFUSE(c, where, "the result %s is reduced for some dtypes and full for others",
+                   own->name);
+        own->reduced = reduced;
+    }
+}
+
+static int compare_dtypes(const variant *a, const variant *b, int count)
+{
+    for (int t = 0; t < count; t++)
+        if (a->dtypes.items[t] != b->dtypes.items[t])
+            return a->dtypes.items[t] < b->dtypes.items[t] ? -1 : 1;
+    return 0;
+}
+
+/* Among variants with the same inputs, the order written stands: the first is the default. */
+static void insert_variant(const op_check *check, checker *c, variant fresh)
+{
+    op *whole = check->made;
+    EACH(known, whole->variants) {
+        if (compare_dtypes(known, &fresh, whole->input_count) != 0)
+            continue;
+        if (known->declared != fresh.declared)
+            REFUSE(c, fresh.declared->name.where, "the %s at %s already takes these dtypes",
+                   whole->name, span_place(check->memory, known->declared->name.where));
+        if (compare_dtypes(known, &fresh, whole->tensors.count) == 0)
+            return;
+    }
+    APPEND(check->memory, whole->variants, fresh);
+    variant *at = &whole->variants.items[whole->variants.count - 1];
+    for (; at > whole->variants.items && compare_dtypes(at - 1, &fresh, whole->input_count) > 0; at--)
+        at[0] = at[-1];
+    *at = fresh;
+}
+
+static void add_variant(const op_check *check, dtype_list variables)
+{
+    const declaration *declared = check->declared;
+    variant made = {declared, variables, .limits = limits_of(check->whole, declared)};
+    frame top = {.declared = declared, .variables = variables.items};
+    checker c = start_checker(check->report, &top);
+    bind_arguments(&c, &made);
+    value returned = evaluate_body(&c);
+    EACH(result, declared->results) {
+        value part = returned.node ? returned : returned.parts.items[c.made.results.count];
+        APPEND(c.memory, c.made.results, part.node);
+        APPEND(c.memory, made.dtypes, evaluate_type(&c, result->type));
+    }
+    made.written = c.made;
+    match_shapes(check->made, &c);
+    insert_variant(check, &c, made);
+}
+
+static void check_declaration(void *context)
+{
+    const op_check *check = context;
+    const declaration *declared = check->declared;
+    if (!check->made->tensors.count)
+        describe_signature(check);
+    match_signature(check);
+    int combinations = 1;
+    EACH(variable, declared->variables) {
+        combinations *= variable->dtypes.count;
+        if (combinations > MAX_VARIANTS)
+            FAIL(check->report, variable->name.where, "an op has at most %d combinations of dtypes",
+                 MAX_VARIANTS);
+    }
+    for (int combination = 0; combination < combinations; combination++) {
+        dtype_list chosen = {0};
+        int period = combinations;
+        EACH(variable, declared->variables) {
+            period /= variable->dtypes.count;
+            APPEND(check->memory, chosen,
+                   variable->dtypes.items[combination / period % variable->dtypes.count]);
+        }
+        add_variant(check, chosen);
+    }
+}
+
+/* ---- The library ---- */
+
+static op *op_named(arena *memory, library *whole, const char *wanted)
+{
+    EACH(known, whole->ops)
+        if (same(known->name, wanted))
+            return known;
+    APPEND(memory, whole->ops, (op){.name = wanted});
+    return &whole->ops.items[whole->ops.count - 1];
+}
+
+static bool is_sound(declaration_list declarations)
+{
+    EACH(each, declarations)
+        if ((*each)->progress == BROKEN)
+            return false;
+    return true;
+}
+
+static void check_example_of(void *context)
+{
+    const op_check *check = context;
+    check_example(check->report, check->declared, check->made);
+}
+
+library check_spec(reporter *report, const spec *whole)
+{
+    library made = {.source = whole, .name = whole->library};
+    op_check check = {.memory = report->memory, .report = report, .whole = whole};
+    EACH(each, whole->declarations) {
+        if ((*each)->kind != DECLARE_OP || (*each)->progress == BROKEN)
+            continue;
+        check.declared = *each;
+        check.made = op_named(check.memory, &made, (*each)->name.text);
+        if (!is_sound(check.made->declarations) || !attempt(report, check_declaration, &check))
+            (*each)->progress = BROKEN;
+        APPEND(check.memory, check.made->declarations, *each);
+    }
+    EACH(each, whole->declarations) {
+        if ((*each)->kind != DECLARE_EXAMPLE || (*each)->progress == BROKEN ||
+            !is_sound((*each)->call->overloads))
+            continue;
+        check.declared = *each;
+        check.made = op_named(check.memory, &made, (*each)->name.text);
+        attempt(report, check_example_of, &check);
+    }
+    return made;
+}

@@ -1,0 +1,17 @@
+/* The checker: a resolved spec becomes a library. Use it only if nothing was reported. */
+#ifndef GEN_CHECK_H
+#define GEN_CHECK_H
+
+#include "library.h"
+
+library check_spec(reporter *report, const spec *whole);
+
+/* ---- For the checker's own files ---- */
+
+/* Adds an example to its op, which has all of its variants. */
+void check_example(reporter *report, const declaration *declared, op *target);
+
+/* Evaluates an expression that may use no argument: a default, or a number in an example. */
+constant evaluate_constant(reporter *report, const expr *expression, dtype type);
+
+#endif

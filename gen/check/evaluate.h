@@ -1,0 +1,92 @@
+/* The type checker proper. It evaluates a body for one choice of dtypes, inlining helpers, and
+ * what it computes is the formula's graph. */
+#ifndef GEN_EVALUATE_H
+#define GEN_EVALUATE_H
+
+#include "graph.h"
+#include "syntax/tree.h"
+
+typedef struct value value;
+typedef LIST(value) value_list;
+
+struct value {
+    const node *node; /* NULL for a tuple */
+    value_list parts;
+    bool weak;                  /* it takes the type of what it meets */
+    const char *needs_64_bits;  /* `count` or an i64 param, if a weak integer comes from one */
+    const expr *narrow_product; /* a product of narrow integers within it, which may have wrapped */
+    const expr *origin;         /* the user's expression that gave it */
+};
+
+/* One activation of an op, fn or reduction. */
+typedef struct frame {
+    const declaration *declared;
+    const expr *call; /* NULL for the op */
+    const struct frame *caller;
+    dtype *variables;
+    value_list locals;
+} frame;
+
+/* A reduction that has been applied, so that applying it again shares its fields. */
+typedef struct applied {
+    const declaration *declared;
+    value_list arguments;
+    int first_field;
+} applied;
+
+typedef struct checker {
+    arena *memory;
+    reporter *report;
+    formula made;
+    bool has_axes;
+    frame *frame;
+    const char *sealed_clause; /* a clause that may not reduce or count, while in one */
+    LIST(applied) applied;
+    int steps, depth;
+} checker;
+
+/* ---- evaluate.c ---- */
+
+value evaluate(checker *c, const expr *expression);
+value evaluate_scalar(checker *c, const expr *expression);
+/* The lets and the value of the current frame's declaration, as its declared results. */
+value evaluate_body(checker *c);
+/* As it is stored: f16 stays f16. */
+dtype evaluate_type(checker *c, const expr *type);
+
+/* ---- call.c ---- */
+
+value evaluate_call(checker *c, const expr *call);
+
+/* ---- reduction.c: the current frame is the reduction's, and holds its arguments ---- */
+
+value apply_reduction(checker *c);
+/* Notes a use of the reduced axes. */
+void use_axes(checker *c, span where, const char *what);
+
+/* ---- types.c ---- */
+
+/* Gives a weak value a type. A strong one is returned as it is. */
+value settle(checker *c, value weak, dtype type, span where);
+/* Settles a value, and fails unless it then has the type. `what` names its place. */
+value coerce(checker *c, value given, dtype type, span where, const char *what);
+
+/* The type in which values can meet: that of the strong ones, else the weak type that holds them
+ * all and that `takes` allows. NO_DTYPE if two strong ones differ. */
+dtype common_type(value_list values, dtype_set takes);
+
+/* ---- complain.c ---- */
+
+/* Reports an error at `where`, or at the user's call if `where` is in the prelude. */
+PRINTF_LIKE(3) void complain(checker *c, span where, const char *pattern, ...);
+/* Notes the calls that led here, and gives up. */
+noreturn void abandon(checker *c);
+#define REFUSE(c, ...) (complain(c, __VA_ARGS__), abandon(c))
+
+void suggest_cast(checker *c, const char *advice, value given, dtype type);
+/* Warns if a value holds a product that has probably wrapped before it is `used`. */
+void warn_if_wrapped(checker *c, value operand, const char *used);
+/* The name that the user wrote for the call that led to this one. */
+const char *written_name(const checker *c, const expr *call);
+
+#endif

@@ -1,0 +1,136 @@
+/* Checking examples: their arrays, and the variants that they fit. */
+#include "capacity.h"
+#include "check.h"
+
+/* ---- Arrays ---- */
+
+static void add_numbers(reporter *report, const expr *written, int axis, array *made)
+{
+    bool is_list = written->kind == EXPR_LIST;
+    if (is_list != (axis < made->shape.count) ||
+        (is_list && written->operands.count != made->shape.items[axis]))
+        FAIL(report, written->where, "this array is ragged: this part is shaped unlike the first");
+    if (!is_list) {
+        APPEND(report->memory, made->numbers,
+               (number){evaluate_constant(report, written, NO_DTYPE), written->last_digit});
+        return;
+    }
+    EACH(part, written->operands)
+        add_numbers(report, *part, axis + 1, made);
+}
+
+static array read_array(reporter *report, const expr *written)
+{
+    array made = {0};
+    for (const expr *at = written; at && at->kind == EXPR_LIST;
+         at = at->operands.count ? at->operands.items[0] : NULL)
+        APPEND(report->memory, made.shape, at->operands.count);
+    if (made.shape.count > MAX_RANK)
+        FAIL(report, written->where, "an array has at most %d axes", MAX_RANK);
+    add_numbers(report, written, 0, &made);
+    return made;
+}
+
+static void read_axes(reporter *report, const expr *written, const op *target, example *made)
+{
+    if (!target->has_axes)
+        FAIL(report, written->label.where, "%s takes no axes", target->name);
+    array axes = read_array(report, written);
+    bool sound = axes.shape.count <= 1 && axes.numbers.count <= MAX_RANK;
+    EACH(axis, axes.numbers) {
+        sound &= axis->value.type != BOOL && fits(axis->value, I32);
+        APPEND(report->memory, made->axes, (int)axis->value.integer);
+    }
+    if (!sound)
+        FAIL(report, written->where, "axes is a list of up to %d integers", MAX_RANK);
+    made->lists_axes = true;
+}
+
+static void read_results(reporter *report, expr *written, const op *target, example *made)
+{
+    expr_list results = written->kind == EXPR_TUPLE ? written->operands : (expr_list){&written, 1};
+    int wanted = target->tensors.count - target->input_count;
+    if (results.count != wanted)
+        FAIL(report, written->where, "%s has %d result%s, not %d", target->name, wanted,
+             plural(wanted), results.count);
+    EACH(result, results)
+        APPEND(report->memory, made->tensors, read_array(report, *result));
+}
+
+/* ---- Fitting ---- */
+
+/* A float is rounded, but an integer must be held exactly unless `rounding`. */
+static bool number_fits(constant value, dtype type, bool rounding)
+{
+    if (value.type == BOOL || !fits(value, type))
+        return value.type == BOOL && type == BOOL;
+    if (!is_in(type, FLOATS) || is_in(value.type, FLOATS) || value.bits == 0 || rounding)
+        return true;
+    uint64_t size = value.type != U64 && value.integer < 0 ? -value.bits : value.bits;
+    return 64 - __builtin_clzll(size) - __builtin_ctzll(size) <= dtypes[type].precision;
+}
+
+/* Why an example does not fit a variant, or NULL if it does. */
+static const char *misfit(arena *memory, const example *made, const variant *candidate, bool rounding)
+{
+    EACH(given, made->tensors) {
+        dtype type = candidate->dtypes.items[POSITION(given, made->tensors)];
+        EACH(each, given->numbers)
+            if (!number_fits(each->value, type, rounding))
+                return format(memory, "%s does not fit %s", constant_text(memory, each->value),
+                              dtypes[type].name);
+    }
+    return NULL;
+}
+
+/* The picked types are those of the type variables, or of the tensors if the op has none. */
+static bool is_picked(const declaration *declared, const variant *candidate)
+{
+    dtype_list own = candidate->variables.count ? candidate->variables : candidate->dtypes;
+    EACH(type, declared->picked_types) {
+        int i = POSITION(type, declared->picked_types);
+        if (i >= own.count || (*type)->type != own.items[i])
+            return false;
+    }
+    return true;
+}
+
+/* Returns why the last candidate failed. */
+static const char *find_variants(arena *memory, const declaration *declared, const op *target,
+                                 bool rounding, example *made)
+{
+    const char *reason = "the op is not built for the dtype picked";
+    EACH(candidate, target->variants) {
+        if (!is_picked(declared, candidate))
+            continue;
+        const char *fault = misfit(memory, made, candidate, rounding);
+        if (fault)
+            reason = fault;
+        else
+            APPEND(memory, made->variants, POSITION(candidate, target->variants));
+    }
+    return reason;
+}
+
+void check_example(reporter *report, const declaration *declared, op *target)
+{
+    example made = {.where = declared->where, .fails = !declared->value};
+    expr **operand = declared->call->operands.items;
+    for (int t = 0; t < target->input_count; t++)
+        APPEND(report->memory, made.tensors, read_array(report, *operand++));
+    EACH(each, target->params)
+        APPEND(report->memory, made.params, evaluate_constant(report, *operand++, each->type));
+    if (declared->axes)
+        read_axes(report, declared->axes, target, &made);
+    if (declared->value)
+        read_results(report, declared->value, target, &made);
+
+    /* Integers are rounded into floats only if the example would otherwise not run at all. */
+    find_variants(report->memory, declared, target, false, &made);
+    const char *reason =
+        made.variants.count ? NULL : find_variants(report->memory, declared, target, true, &made);
+    if (!made.variants.count)
+        FAIL(report, declared->name.where, "this example fits no dtype of %s: %s", target->name,
+             reason);
+    APPEND(report->memory, target->examples, made);
+}

@@ -1,0 +1,258 @@
+/* Resolving declarations. */
+#include "resolve.h"
+
+enum { MAX_CHAIN = 200 }; /* of declarations that each use the next */
+
+static void refuse_repeats(resolver *r, string_list *seen, name fresh, const char *what)
+{
+    if (contains(*seen, fresh.text))
+        FAIL(r->report, fresh.where, "%s has two %s named %s", r->current->name.text, what,
+             fresh.text);
+    APPEND(r->memory, *seen, fresh.text);
+}
+
+static void resolve_items(resolver *r, item_list items, const char *what)
+{
+    string_list seen = {0};
+    EACH(each, items) {
+        refuse_repeats(r, &seen, each->name, what);
+        if (each->type)
+            resolve_type(r, each->type);
+        if (each->value)
+            resolve_value(r, each->value);
+    }
+}
+
+static void resolve_signature(resolver *r)
+{
+    string_list seen = {0};
+    EACH(variable, r->current->variables) {
+        refuse_repeats(r, &seen, variable->name, "type variables");
+        if (r->current->kind == DECLARE_OP && !variable->members.count)
+            FAIL(r->report, variable->name.where, "%s needs a set of dtypes, such as %s: float",
+                 variable->name.text, variable->name.text);
+        variable->dtypes = resolve_members(r, variable->members);
+    }
+    r->clause = "a default";
+    resolve_items(r, r->current->arguments, "arguments");
+    resolve_items(r, r->current->results, "results");
+    r->clause = NULL;
+}
+
+static void bring_into_scope(resolver *r, item_list items, const char *prefix)
+{
+    EACH(each, items)
+        APPEND(r->memory, r->scope, format(r->memory, "%s%s", prefix, each->name.text));
+}
+
+static void resolve_body(resolver *r)
+{
+    bring_into_scope(r, r->current->arguments, "");
+    EACH(let, r->current->lets) {
+        resolve_value(r, let->value);
+        string_list seen = {0};
+        EACH(bound, let->names) {
+            if (!same(bound->text, "_"))
+                refuse_repeats(r, &seen, *bound, "parts of a tuple");
+            APPEND(r->memory, r->scope, bound->text);
+        }
+    }
+    resolve_value(r, r->current->value);
+}
+
+/* ---- Reductions. check/reduction.c builds the same scopes, of values. ---- */
+
+static void enter_clause(resolver *r, const char *clause, bool sees_arguments)
+{
+    r->clause = clause;
+    r->scope = (string_list){0};
+    if (sees_arguments)
+        bring_into_scope(r, r->current->arguments, "");
+}
+
+static void resolve_clause(resolver *r, item_list *clause)
+{
+    const declaration *reduction = r->current;
+    string_list fields = {0};
+    EACH(part, reduction->state)
+        APPEND(r->memory, fields, part->name.text);
+    EACH(given, *clause) {
+        if (contains(fields, given->name.text))
+            continue;
+        report_error(r->report, given->name.where, "the state of %s has no field %s",
+                     reduction->name.text, given->name.text);
+        suggest_name(r->report, given->name.text, fields);
+        give_up(r->report);
+    }
+    resolve_items(r, *clause, "values for a field");
+
+    item_list ordered = {0};
+    EACH(part, reduction->state) {
+        EACH(given, *clause)
+            if (same(given->name.text, part->name.text))
+                APPEND(r->memory, ordered, *given);
+        if (ordered.count == POSITION(part, reduction->state))
+            FAIL(r->report, clause->items[0].name.where, "%s gives no value for the field %s",
+                 r->clause, part->name.text);
+    }
+    *clause = ordered;
+}
+
+static void resolve_reduction(resolver *r)
+{
+    declaration *reduction = r->current;
+    const char *missing = !reduction->arguments.count ? "an argument"
+                          : !reduction->state.count   ? "a state clause"
+                          : !reduction->lift.count    ? "a lift clause"
+                          : !reduction->merge.count   ? "a merge clause"
+                          : !reduction->value         ? "a finish clause"
+                                                      : NULL;
+    if (missing)
+        FAIL(r->report, reduction->name.where, "the reduction %s needs %s", reduction->name.text,
+             missing);
+    enter_clause(r, "state", false);
+    resolve_items(r, reduction->state, "fields");
+    enter_clause(r, "lift", true);
+    resolve_clause(r, &reduction->lift);
+    enter_clause(r, "step", true);
+    bring_into_scope(r, reduction->state, "a.");
+    if (reduction->step.count)
+        resolve_clause(r, &reduction->step);
+    enter_clause(r, "merge", false);
+    bring_into_scope(r, reduction->state, "a.");
+    bring_into_scope(r, reduction->state, "b.");
+    resolve_clause(r, &reduction->merge);
+    enter_clause(r, "finish", true);
+    bring_into_scope(r, reduction->state, "");
+    resolve_value(r, reduction->value);
+}
+
+/* ---- Examples ---- */
+
+/* Leaves the call's operands as the op's inputs, then its params. */
+static void resolve_example(resolver *r)
+{
+    declaration *example = r->current;
+    expr *call = example->call, *axes = NULL;
+    call->overloads = look_up(r, DECLARE_OP, call->name.text);
+    if (!call->overloads.count) {
+        report_error(r->report, call->name.where, "unknown op %s", call->name.text);
+        suggest_name(r->report, call->name.text, names_in_sight(r, DECLARE_OP));
+        give_up(r->report);
+    }
+    EACH(overload, call->overloads)
+        require(r, *overload, call->name.where);
+    EACH(type, example->picked_types)
+        resolve_type(r, *type);
+
+    item_list arguments = {0};
+    bool axes_is_taken = false;
+    for (int params = 0; params <= 1; params++) {
+        EACH(argument, call->overloads.items[0]->arguments) {
+            if ((argument->role == ROLE_PARAM) == params)
+                APPEND(r->memory, arguments, *argument);
+            axes_is_taken |= argument->role == ROLE_PARAM && same(argument->name.text, "axes");
+        }
+    }
+    r->clause = "an example";
+    expr_list operands = {0};
+    EACH(operand, call->operands) {
+        resolve_value(r, *operand);
+        const char *label = (*operand)->label.text;
+        if (label && same(label, "axes") && !axes && !axes_is_taken)
+            axes = *operand;
+        else
+            APPEND(r->memory, operands, *operand);
+    }
+    call->operands = operands;
+    match_arguments(r, call, arguments);
+    example->axes = axes;
+    if (example->value->kind == EXPR_NAME && same(example->value->name.text, "error"))
+        example->value = NULL;
+    else
+        resolve_value(r, example->value);
+}
+
+/* ---- Any declaration ---- */
+
+static bool same_names(item_list a, item_list b)
+{
+    for (int i = 0; i < a.count && a.count == b.count; i++)
+        if (!same(a.items[i].name.text, b.items[i].name.text) || a.items[i].role != b.items[i].role)
+            return false;
+    return a.count == b.count;
+}
+
+/* Helpers may share a name if their first type variables take different dtypes. The checker
+ * compares the dtypes of ops. */
+static bool may_coexist(const declaration *a, const declaration *b)
+{
+    if (a->kind == DECLARE_OP)
+        return true;
+    return a->kind != DECLARE_TYPES && a->variables.count && b->variables.count &&
+           !(set_of(a->variables.items[0].dtypes) & set_of(b->variables.items[0].dtypes));
+}
+
+static void check_namesakes(resolver *r)
+{
+    const declaration *own = r->current;
+    declaration_kind kind = own->kind == DECLARE_REDUCTION ? DECLARE_FN : own->kind;
+    declaration_list namesakes = look_up(r, kind, own->name.text);
+    for (declaration **earlier = namesakes.items; *earlier != own; earlier++) {
+        require(r, *earlier, own->name.where);
+        const char *place = span_place(r->memory, (*earlier)->name.where);
+        if (!may_coexist(*earlier, own))
+            FAIL(r->report, own->name.where, "%s is already declared, at %s", own->name.text, place);
+        if (!same_names((*earlier)->arguments, own->arguments) ||
+            (kind == DECLARE_OP && !same_names((*earlier)->results, own->results)))
+            FAIL(r->report, own->name.where,
+                 "%s is also declared at %s, so their arguments and results must match",
+                 own->name.text, place);
+    }
+}
+
+static void resolve_declaration(void *context)
+{
+    resolver *r = context;
+    declaration_kind kind = r->current->kind;
+    if (kind == DECLARE_EXAMPLE)
+        resolve_example(r);
+    if (kind == DECLARE_EXAMPLE || kind < DECLARE_TYPES)
+        return;
+    resolve_signature(r);
+    check_namesakes(r);
+    if (kind == DECLARE_REDUCTION)
+        resolve_reduction(r);
+    else if (kind != DECLARE_TYPES)
+        resolve_body(r);
+}
+
+static void resolve_once(const resolver *user, declaration *wanted)
+{
+    if (wanted->progress != UNRESOLVED)
+        return;
+    resolver own = {user->memory, user->report, user->whole, wanted, .depth = user->depth + 1};
+    wanted->progress = RESOLVING;
+    wanted->progress = attempt(own.report, resolve_declaration, &own) ? RESOLVED : BROKEN;
+}
+
+void require(resolver *r, declaration *needed, span where)
+{
+    if (needed->progress == RESOLVING && needed == r->current)
+        FAIL(r->report, where, "recursion is not allowed: %s uses itself", needed->name.text);
+    if (needed->progress == RESOLVING)
+        FAIL(r->report, where, "recursion is not allowed: %s uses %s, which leads back to %s",
+             r->current->name.text, needed->name.text, r->current->name.text);
+    if (r->depth > MAX_CHAIN)
+        FAIL(r->report, where, "declarations use each other more than %d deep", MAX_CHAIN);
+    resolve_once(r, needed);
+    if (needed->progress == BROKEN)
+        give_up(r->report);
+}
+
+void resolve_spec(reporter *report, const spec *whole)
+{
+    const resolver top = {.memory = report->memory, .report = report, .whole = whole};
+    EACH(each, whole->declarations)
+        resolve_once(&top, *each);
+}

@@ -1,0 +1,18 @@
+/* The loop forms of CPU kernels. rankwise/program.h in the runtime says what a tile holds. */
+#ifndef GEN_CPU_LOOPS_H
+#define GEN_CPU_LOOPS_H
+
+#include "lower/program.h"
+
+typedef enum form {
+    FORM_MAP,    /* lanes along the inner axis */
+    FORM_FINISH, /* lanes across results, all of them dense */
+    FORM_MERGE,  /* likewise, joining two states of each result */
+    FORM_ALONG,  /* lanes along a reduced axis */
+    FORM_ACROSS  /* lanes across results, reduced rows streaming by */
+} form;
+
+/* Prints the statements of a kernel, with `loops` nested loops where its form has loops. */
+void print_kernel(text *out, const program *whole, const stage *part, form shape, int loops);
+
+#endif

@@ -1,0 +1,35 @@
+/* Printing a block as calls of the vector primitives. The loops around it are printed elsewhere. */
+#ifndef GEN_CPU_STATEMENTS_H
+#define GEN_CPU_STATEMENTS_H
+
+#include "lower/program.h"
+
+typedef struct printer {
+    text *out;
+    const program *whole;
+    int width;          /* bytes in a lane; bools are masks of this width */
+    node_list uniforms; /* those that have been printed, once for the whole kernel */
+} printer;
+
+/* Where one copy of a block finds its data. Each is a C expression, or a pattern for one in which
+ * @ stands for a port's name and $ for its element's type. */
+typedef struct access {
+    const char *load, *store; /* the address of the first lane */
+    const char *live;         /* how many lanes hold elements; NULL for all */
+    const char *state_a, *state_b;
+    const char *index; /* of the first lane */
+    bool may_stream;
+} access;
+
+void print_uniforms(printer *p, const block *code);
+/* States are variables, unless `states_in_memory`: their patterns are then addresses. */
+void print_block(printer *p, const block *code, access at, bool states_in_memory);
+
+/* "f32", or for a bool "m32". */
+const char *vector_type(const printer *p, dtype type);
+const char *fill_in(const printer *p, const char *pattern, int port_number);
+const char *load_call(const printer *p, int port_number, const char *address, const char *live);
+void print_store(const printer *p, int port_number, const char *address, const char *vector,
+                 const char *live);
+
+#endif

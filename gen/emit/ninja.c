@@ -1,0 +1,57 @@
+/* The Ninja files. Their rules are in rules.ninja, which is installed with Rankwise. */
+#include "emit.h"
+#include "support/quote.h"
+
+static const char *const instruction_sets[] = {"portable", "avx2", "avx512"};
+
+static void put_regeneration(text *out, const build_paths *paths)
+{
+    arena *memory = out->memory;
+    put(out, "build");
+    EACH(output, paths->outputs)
+        put(out, " $\n    $generated/%s", *output);
+    put(out, ": generate");
+    EACH(each, paths->specs)
+        put(out, " %s", ninja_text(memory, *each));
+    const char *root = paths->specs.items[0];
+    root = root[0] == '-' ? format(memory, "./%s", root) : root;
+    put(out, " | $prefix/bin/rankwise-gen\n  arguments = %s -o %s%s\n",
+        ninja_text(memory, shell_word(memory, root)),
+        ninja_text(memory, shell_word(memory, paths->directory)),
+        paths->standalone ? "" : " --subninja");
+    put(out, "\n# A spec that is gone is for the generator to complain of.\n");
+    EACH(each, paths->specs)
+        put(out, "build %s: phony\n", ninja_text(memory, *each));
+}
+
+void write_manifest(text *out, const library *whole, const build_paths *paths)
+{
+    put(out, "generated = %s\n\n", ninja_text(out->memory, paths->directory));
+    put_regeneration(out, paths);
+
+    text objects = new_text(out->memory);
+    EACH(own, whole->ops) {
+        put(out, "\nbuild $objects/ops/%s.o: compile_generated $generated/ops/%s.c | $toolchain\n",
+            own->name, own->name);
+        put(&objects, " $\n    $objects/ops/%s.o", own->name);
+        for (int i = 0; i < LENGTH(instruction_sets); i++) {
+            const char *isa = instruction_sets[i];
+            put(out, "build $objects/%s/%s.o: compile_%s $generated/kernels/%s.c | $objects/%s/simd.h.gch\n",
+                isa, own->name, isa, own->name, isa);
+            put(&objects, " $objects/%s/%s.o", isa, own->name);
+        }
+    }
+    put(out, "\nbuild $objects/table.o: compile_generated $generated/table.c | $toolchain\n");
+    put(out, "build $library: archive $objects/table.o%s\n", objects.bytes);
+    put(out, "\nbuild $objects/checks.o: compile_test $generated/checks.c | $toolchain\n");
+    put(out, "build $objects/checks: link_test $objects/checks.o $objects/suite.a $library "
+             "$runtime\n");
+}
+
+void write_build_file(text *out, const library *whole, const build_paths *paths)
+{
+    arena *memory = out->memory;
+    put(out, "pipe = |\nprefix = %s\nquoted_prefix = %s\n", ninja_text(memory, paths->prefix),
+        ninja_text(memory, shell_word(memory, paths->prefix)));
+    put(out, "library = lib%s.a\ninclude $prefix/share/rankwise/standalone.ninja\n", whole->name);
+}

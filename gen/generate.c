@@ -1,0 +1,64 @@
+#include "generate.h"
+
+#include "emit/emit.h"
+#include "output.h"
+#include "support/files.h"
+
+#include <errno.h>
+#include <string.h>
+
+static void add_sources(output *out, const library *whole)
+{
+    arena *memory = out->memory;
+    write_header(add_file(out, format(memory, "%s_ops.h", whole->name)), whole);
+    EACH(own, whole->ops) {
+        text *code = add_file(out, format(memory, "kernels/%s.c", own->name));
+        op_kernels kernels = write_kernels(code, whole, own);
+        write_descriptor(add_file(out, format(memory, "ops/%s.c", own->name)), whole, own, &kernels);
+    }
+    write_table(add_file(out, "table.c"), whole);
+    write_checks(add_file(out, "checks.c"), whole);
+}
+
+/* The generator is PREFIX/bin/rankwise-gen. */
+static const char *find_prefix(arena *memory)
+{
+    const char *self = real_path(memory, "/proc/self/exe");
+    return self ? real_path(memory, path_beside(memory, self, "..")) : NULL;
+}
+
+/* Specs are named from where Ninja runs, so a project can move with its output. */
+static const char *find_paths(const output *out, const library *whole, build_paths *paths)
+{
+    arena *memory = out->memory;
+    const char *base = paths->standalone ? out->directory : ".";
+    if (!make_directories(memory, out->directory) || !(base = real_path(memory, base)))
+        return format(memory, "cannot create %s: %s", out->directory, strerror(errno));
+    paths->directory = paths->standalone ? "." : out->directory;
+    paths->prefix = paths->standalone ? find_prefix(memory) : "";
+    if (!paths->prefix)
+        return format(memory, "cannot find where rankwise-gen is installed: %s", strerror(errno));
+    EACH(file, whole->source->files)
+        APPEND(memory, paths->specs, relative_path(memory, base, (*file)->real_path));
+    const char *all = format(memory, "%s %s %s", paths->prefix, paths->directory,
+                             join(memory, paths->specs, " ", " "));
+    return strpbrk(all, "\r\n") ? "Ninja cannot name a path that holds a line break" : NULL;
+}
+
+const char *generate(arena *memory, const library *whole, const char *directory, bool standalone)
+{
+    output out = {.memory = memory, .directory = directory};
+    build_paths paths = {.standalone = standalone};
+    const char *fault = find_paths(&out, whole, &paths);
+    if (fault)
+        return fault;
+    add_sources(&out, whole);
+    /* The Ninja files come last: once they are new, so is everything that they name. */
+    text *manifest = add_file(&out, "kernels.ninja");
+    if (standalone)
+        write_build_file(add_file(&out, "build.ninja"), whole, &paths);
+    EACH(file, out.files)
+        APPEND(memory, paths.outputs, file->name);
+    write_manifest(manifest, whole, &paths);
+    return commit_output(&out);
+}

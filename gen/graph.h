@@ -1,0 +1,96 @@
+/* Formulas: what one variant of an op computes, as a graph of primitives. Equal nodes are one
+ * node, so common subexpressions are shared, and a node always comes after its operands. */
+#ifndef GEN_GRAPH_H
+#define GEN_GRAPH_H
+
+#include "primitives.h"
+
+/* What a value varies with, as a set. */
+typedef enum variation {
+    UNIFORM = 0,
+    BY_RESULT = 1,
+    ALONG_REDUCED_AXES = 2,
+    FULL = BY_RESULT | ALONG_REDUCED_AXES
+} variation;
+
+typedef struct node {
+    opcode op;
+    dtype type;
+    const struct node *operands[3];
+    int slot;       /* the port, param or field; a cast's dtype */
+    constant value; /* of a constant */
+    variation varies;
+    int level; /* how many passes over the domain must end before it is known */
+    int id;
+    const char *name;  /* the spec's, if it has one */
+    struct node *next; /* in its hash bucket */
+} node;
+
+typedef LIST(const node *) node_list;
+
+enum { BUCKETS = 256 };
+
+typedef struct graph {
+    arena *memory;
+    LIST(node *) nodes;
+    node *buckets[BUCKETS];
+} graph;
+
+graph *new_graph(arena *memory);
+
+/* The node that equals a leaf described by `wanted`. */
+const node *leaf_node(graph *nodes, node wanted);
+const node *constant_node(graph *nodes, constant value);
+/* Operands beyond the primitive's arity are NULL. Constants fold. */
+const node *make_node(graph *nodes, opcode op, const node *a, const node *b, const node *c);
+/* As `as` converts, bool included. */
+const node *cast_node(graph *nodes, const node *from, dtype to);
+/* `old` with other operands. */
+const node *remake_node(graph *nodes, const node *old, const node *const *operands);
+void name_node(graph *nodes, const node *named, const char *name);
+
+static inline bool is_full(const node *value)
+{
+    return value->varies & ALONG_REDUCED_AXES;
+}
+
+static inline int arity_of(const node *value)
+{
+    return primitives[value->op].arity;
+}
+
+/* ---- Formulas ---- */
+
+/* One field of one use of a reduction. Its nodes are NULL once nothing needs it. */
+typedef struct field {
+    const char *name;
+    dtype type;
+    int level; /* the pass that folds it, from 1 */
+    bool nonempty;
+    bool stepwise; /* the spec wrote `step`, which may count on the order of the elements */
+    const node *identity, *lift, *merge, *step;
+} field;
+
+typedef struct formula {
+    graph *nodes;
+    node_list results;
+    LIST(field) fields;
+} formula;
+
+/* What computing some nodes takes: how often each node is used, and which fields are. A field
+ * takes its identity, merge and step, but not its lift. */
+typedef struct usage {
+    int *uses;    /* by node id */
+    bool *fields; /* by field number */
+    int node_count;
+} usage;
+
+usage usage_of(const formula *whole, node_list roots);
+
+/* Gives what replaces `old`, whose operands have been replaced by `operands`. */
+typedef const node *rewrite_rule(void *context, const node *old, const node *const *operands);
+
+/* Applies a rule to every node in use, operands first. Drops lifts and unused fields. */
+formula rewrite(const formula *old, rewrite_rule *rule, void *context);
+
+#endif

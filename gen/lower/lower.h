@@ -1,0 +1,20 @@
+/* Lowering: each variant's formula is optimised, then cut into the stages of its programs. */
+#ifndef GEN_LOWER_H
+#define GEN_LOWER_H
+
+#include "library.h"
+
+void lower_library(reporter *report, library *whole);
+
+/* ---- For lowering's own files ---- */
+
+/* Cheaper primitives with the same values, then fused products. */
+formula optimise(const formula *written);
+
+/* Makes `index`, and the fields that only carry it, i32. False if that gains nothing. */
+bool shorten_index(const formula *wide, formula *shortened);
+
+/* With `keep_costly`, a costly full value that two passes need goes through a buffer. */
+program schedule(const op *whole, const variant *typed, const formula *optimised, bool keep_costly);
+
+#endif

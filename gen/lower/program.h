@@ -1,0 +1,52 @@
+/* Programs: a formula cut into stages. Back ends see only this flat, typed form. */
+#ifndef GEN_PROGRAM_H
+#define GEN_PROGRAM_H
+
+#include "graph.h"
+
+typedef enum port_kind { PORT_TENSOR, PORT_STATE, PORT_REDUCED, PORT_FULL } port_kind;
+
+/* A tensor or a buffer. Ports number the inputs, then the results, then the buffers. */
+typedef struct port {
+    const char *name; /* unique in its program */
+    port_kind kind;
+    dtype type; /* as stored */
+} port;
+
+typedef struct store {
+    int port;
+    const node *value;
+} store;
+
+/* Three-address code. Its leaves are constants, params, count, index, loads and states, and the
+ * slot of a load or a state is a port. Every load comes before every store. */
+typedef struct block {
+    node_list nodes; /* operands first */
+    LIST(store) stores;
+} block;
+
+typedef enum stage_kind {
+    STAGE_FOLD,   /* passes over the domain, folding it into states */
+    STAGE_FINISH, /* computes reduced values from states and kept inputs */
+    STAGE_MAP     /* passes over the domain, writing full results */
+} stage_kind;
+
+typedef struct stage {
+    stage_kind kind;
+    block body; /* a fold's stores to states are its step */
+    block identity, merge;
+    int first_state, state_count;
+} stage;
+
+typedef struct program {
+    bool short_index; /* `index` is an i32 in it, which limits `count` */
+    LIST(port) ports;
+    LIST(stage) stages;
+} program;
+
+/* In vector instructions, for what varies. */
+int cost_of(const block *code);
+/* Bytes in the widest type that varies or is stored. */
+int width_of(const block *code);
+
+#endif

@@ -1,0 +1,99 @@
+/* rankwise-gen: reads a spec, resolves, checks and lowers it, and writes a library's sources. */
+#include "check/check.h"
+#include "check/resolve.h"
+#include "generate.h"
+#include "lower/lower.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <rankwise.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { EXIT_USAGE = 2, GO_ON = -1 };
+
+static const char help[] =
+    "Usage: rankwise-gen SPEC.rw -o DIRECTORY\n"
+    "       rankwise-gen --check SPEC.rw\n"
+    "\n"
+    "Turns a spec into C kernels, a header and a build.ninja. Then `ninja -C DIRECTORY` builds the\n"
+    "library, and `ninja -C DIRECTORY test` tests it.\n"
+    "\n"
+    "  -o, --output DIRECTORY  where to write; made if it is missing\n"
+    "      --check             report the spec's errors, and write nothing\n"
+    "      --subninja          write no build.ninja: a larger build includes kernels.ninja\n"
+    "  -h, --help              show this\n"
+    "      --version           show the version\n";
+
+typedef struct options {
+    const char *spec, *directory;
+    bool check_only, subninja;
+} options;
+
+static int refuse_usage(const char *fault)
+{
+    if (fault)
+        fprintf(stderr, "rankwise-gen: error: %s\n", fault);
+    fputs("Usage: rankwise-gen SPEC.rw -o DIRECTORY; --help says more.\n", stderr);
+    return EXIT_USAGE;
+}
+
+/* Gives the exit status, or GO_ON. */
+static int read_options(int count, char **words, options *chosen)
+{
+    static const struct option known[] = {
+        {"output", required_argument, NULL, 'o'}, {"check", no_argument, NULL, 'c'},
+        {"subninja", no_argument, NULL, 's'},     {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},      {0}};
+    for (int option; (option = getopt_long(count, words, "o:h", known, NULL)) != -1;) {
+        switch (option) {
+        case 'o': chosen->directory = optarg; break;
+        case 'c': chosen->check_only = true; break;
+        case 's': chosen->subninja = true; break;
+        case 'h': return fputs(help, stdout) < 0;
+        case 'v': return puts("rankwise-gen " RW_VERSION) < 0;
+        default: return refuse_usage(NULL);
+        }
+    }
+    if (optind != count - 1)
+        return refuse_usage(optind == count ? "no spec is given"
+                                            : "give one spec; it may import others");
+    chosen->spec = words[optind];
+    if (!chosen->check_only && !(chosen->directory && *chosen->directory))
+        return refuse_usage("give an output directory with -o, or use --check");
+    return GO_ON;
+}
+
+static int run(arena *memory, const options *chosen)
+{
+    reporter report = {.memory = memory};
+    spec source;
+    if (!read_spec(&report, chosen->spec, &source)) {
+        fprintf(stderr, "rankwise-gen: error: cannot read %s: %s\n", chosen->spec, strerror(errno));
+        return EXIT_FAILURE;
+    }
+    resolve_spec(&report, &source);
+    library whole = check_spec(&report, &source);
+    if (!report.errors)
+        lower_library(&report, &whole);
+    print_diagnostics(&report, stderr);
+    if (report.errors || chosen->check_only)
+        return report.errors ? EXIT_FAILURE : EXIT_SUCCESS;
+
+    const char *fault = generate(memory, &whole, chosen->directory, !chosen->subninja);
+    if (fault)
+        fprintf(stderr, "rankwise-gen: error: %s\n", fault);
+    return fault ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+int main(int count, char **words)
+{
+    options chosen = {0};
+    int status = read_options(count, words, &chosen);
+    if (status != GO_ON)
+        return status;
+    arena memory = {0};
+    status = run(&memory, &chosen);
+    arena_release(&memory);
+    return status;
+}

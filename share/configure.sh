@@ -1,0 +1,55 @@
+#!/bin/sh
+# Records the C compiler ($CC, $CFLAGS) and what it offers, for Ninja's rules to use.
+# Usage: configure.sh DIRECTORY. A file is rewritten only if it changes.
+set -eu
+directory=$1
+compiler="${CC:-cc} -std=c11 -D_DEFAULT_SOURCE -O2 -fPIC -Wall -Wextra ${CFLAGS:-}"
+
+record() {
+    mkdir -p "$(dirname "$directory/$1")"
+    if [ "$(cat "$directory/$1" 2>/dev/null || echo missing)" != "$2" ]; then
+        printf '%s\n' "$2" >"$directory/$1"
+    fi
+}
+
+# The generator alone decides where a product fuses, so that every path rounds alike.
+record cc "exec $compiler -ffp-contract=off -fno-math-errno \"\$@\""
+compile() {
+    sh "$directory/cc" "$@" 2>/dev/null
+}
+if ! echo 'int main(void) { return 0; }' | sh "$directory/cc" -x c - -o "$directory/probe"; then
+    echo "configure.sh: error: this compiler does not work: $compiler" >&2
+    rm "$directory/cc"
+    exit 1
+fi
+
+# One manifest serves every architecture: an instruction set of another compiles to nothing.
+avx2='' avx512=''
+if echo | compile -x c -dM -E - | grep -q __x86_64__; then
+    avx2='-mavx2 -mfma -mf16c'
+    avx512='-mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma'
+fi
+record portable/flags '-DRW_BUILD_PORTABLE'
+record avx2/flags "-DRW_BUILD_AVX2 $avx2"
+record avx512/flags "-DRW_BUILD_AVX512 $avx512"
+for isa in portable avx2 avx512; do
+    record $isa/simd.h '#include <rankwise/simd.h>'
+done
+
+# The OpenMP library is named outright where possible, so that any compiler can link the result.
+openmp='-U_OPENMP' libraries='-lm -pthread'
+if printf '#include <omp.h>\nint main(void) {\n#pragma omp parallel\nomp_get_thread_num();\n}\n' |
+    compile -fopenmp -x c -c - -o "$directory/probe.o"; then
+    for library in -lgomp -l:libomp.so.5 -fopenmp; do
+        if compile "$directory/probe.o" $library -o "$directory/probe"; then
+            openmp=-fopenmp libraries="$library $libraries"
+            break
+        fi
+    done
+fi
+for flag in ${CFLAGS:-}; do
+    case $flag in -fsanitize=* | --coverage) libraries="$libraries $flag" ;; esac
+done
+record openmp.flags "$openmp"
+record link.flags "$libraries"
+rm -f "$directory/probe" "$directory/probe.o"

@@ -43,7 +43,7 @@ void write_manifest(text *out, const library *whole, const build_paths *paths)
     }
     put(out, "\nbuild $objects/table.o: compile_generated $generated/table.c | $toolchain\n");
     put(out, "build $library: archive $objects/table.o%s\n", objects.bytes);
-    put(out, "\nbuild $objects/checks.o: compile_test $generated/checks.c | $toolchain\n");
+    put(out, "\nbuild $objects/checks.o: compile_test $generated/checks.c | suite_headers\n");
     put(out, "build $objects/checks: link_test $objects/checks.o $objects/suite.a $library "
              "$runtime\n");
 }

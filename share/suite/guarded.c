@@ -1,0 +1,53 @@
+#include "guarded.h"
+
+#include "values.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { CANARY = 0xA5 };
+
+static size_t page_size(void)
+{
+    return (size_t)sysconf(_SC_PAGESIZE);
+}
+
+guarded guard(rw_tensor described, bool at_start)
+{
+    int64_t size = (int64_t)rw_dtype_size(described.dtype), low = 0, high = size;
+    for (int axis = 0; axis < described.rank; axis++) {
+        int64_t reach = (described.shape[axis] - 1) * described.strides[axis] * size;
+        *(reach < 0 ? &low : &high) += reach;
+    }
+    if (count_elements(&described) == 0)
+        low = high = 0;
+    size_t page = page_size(), bytes = ((size_t)(high - low) + page - 1) / page * page;
+    unsigned char *mapped = mmap(NULL, bytes + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED || mprotect(mapped + page, bytes, PROT_READ | PROT_WRITE) != 0)
+        abort();
+    guarded made = {described, memset(mapped + page, CANARY, bytes), bytes};
+    made.tensor.data = at_start ? made.pages - low : made.pages + bytes - high;
+    return made;
+}
+
+void make_read_only(const guarded *memory)
+{
+    mprotect(memory->pages, memory->bytes, PROT_READ);
+}
+
+void release_guarded(const guarded *memory)
+{
+    munmap(memory->pages - page_size(), memory->bytes + 2 * page_size());
+}
+
+bool restore_canaries(const guarded *memory)
+{
+    const rw_tensor *tensor = &memory->tensor;
+    size_t size = rw_dtype_size(tensor->dtype);
+    for (int64_t position = count_elements(tensor) - 1; position >= 0; position--)
+        memset((char *)tensor->data + offset_of(tensor, position) * (int64_t)size, CANARY, size);
+    return memory->bytes == 0 || (memory->pages[0] == CANARY &&
+                                  memcmp(memory->pages, memory->pages + 1, memory->bytes - 1) == 0);
+}

@@ -1,0 +1,11 @@
+/* The reference's primitives. Each gives its value, and how far a right kernel may be from it. */
+#ifndef SUITE_PRIMITIVES_H
+#define SUITE_PRIMITIVES_H
+
+#include "checks.h"
+#include "values.h"
+
+/* `taken` is the dtype of the last operand. */
+estimate apply_primitive(const check_node *node, rw_dtype taken, const estimate *operands);
+
+#endif

@@ -1,0 +1,31 @@
+/* The reference: a formula interpreted one element at a time, with no planning and no vectors. */
+#ifndef SUITE_REFERENCE_H
+#define SUITE_REFERENCE_H
+
+#include "checks.h"
+#include "values.h"
+
+#include <rankwise/program.h>
+
+/* Values in row-major order. */
+typedef struct dense {
+    rw_shape shape;
+    estimate *values;
+} dense;
+
+typedef struct reference_call {
+    const rw_op *op;
+    const check_formula *formula;
+    const rw_dtype *dtypes;
+    const rw_scalar *params;
+    uint32_t reduced_axes;
+    dense tensors[RW_MAX_TENSORS]; /* the inputs, in the variant's dtypes; then the results */
+} reference_call;
+
+/* Fills in the results; reduced axes stay, with size 1. */
+void run_reference(reference_call *call);
+void free_reference(reference_call *call);
+
+int64_t count_shape(const rw_shape *shape);
+
+#endif

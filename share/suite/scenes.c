@@ -1,0 +1,201 @@
+#include "scenes.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define PICK(random, list) ((list)[roll(random, sizeof(list) / sizeof(*(list)))])
+
+uint64_t test_seed(void)
+{
+    const char *given = getenv("RANKWISE_TEST_SEED");
+    return given ? strtoull(given, NULL, 10) : 1;
+}
+
+/* SplitMix64 */
+static uint64_t random_bits(dice *random)
+{
+    uint64_t bits = random->state += 0x9E3779B97F4A7C15U;
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
+    return bits ^ bits >> 31;
+}
+
+int64_t roll(dice *random, int64_t n)
+{
+    return (int64_t)(random_bits(random) % (uint64_t)n);
+}
+
+/* ---- Values ---- */
+
+static double random_real(dice *random, rw_dtype dtype, mood how)
+{
+    static const double specials[] = {0, 1, 0.5, 2, 3, 100, INFINITY, NAN, 0x1p31, 0x1p63, 0x1p64};
+    double sign = roll(random, 2) ? 1 : -1, unit = (double)roll(random, INT64_C(1) << 53) * 0x1p-53;
+    if (how == NEAR_ONE)
+        return sign * exp2(unit - 0.5);
+    if (how == SPREAD || roll(random, 3) == 0)
+        return sign * (roll(random, 4) ? exp2(8 * unit - 4) : (double)roll(random, 5));
+    if (roll(random, 2))
+        return sign * PICK(random, specials);
+    double lowest = log2(spacing(0, dtype)), highest = dtype == RW_F16 ? 16 : dtype == RW_F64 ? 1024 : 128;
+    return sign * exp2(lowest + unit * (highest - lowest));
+}
+
+static uint64_t random_integer(dice *random, rw_dtype dtype, mood how)
+{
+    uint64_t top = UINT64_C(1) << (8 * rw_dtype_size(dtype) - 1), small = (uint64_t)roll(random, 13);
+    if (how == NEAR_ONE)
+        return (small | 1) - (is_signed(dtype) ? 6 : 0); /* odd, so that products never wrap to 0 */
+    if (roll(random, 2))
+        return small - (is_signed(dtype) || how == WILD ? 6 : 0);
+    return how == WILD ? top - 1 + (uint64_t)roll(random, 3) : random_bits(random) >> roll(random, 64);
+}
+
+estimate random_value(dice *random, rw_dtype dtype, mood how)
+{
+    static const uint64_t bool_bytes[] = {0, 0, 0, 1, 2, 128, 255};
+    if (dtype == RW_BOOL)
+        return (estimate){.bits = PICK(random, bool_bytes)};
+    if (is_float(dtype))
+        return (estimate){.real = round_to(random_real(random, dtype, how), dtype)};
+    return (estimate){.bits = wrap_to(random_integer(random, dtype, how), dtype)};
+}
+
+/* ---- Layouts ---- */
+
+rw_tensor lay_out(dice *random, rw_dtype dtype, rw_shape shape, layout how)
+{
+    static const int64_t steps[] = {1, 1, 1, -1, 2, -3};
+    rw_tensor tensor = rw_tensor_wrap(NULL, dtype, shape);
+    if (how < PERMUTED)
+        return tensor;
+    int order[RW_MAX_RANK] = {0};
+    bool shuffled = how == PERMUTED || roll(random, 3) == 0;
+    for (int i = 0; i < shape.rank; i++) {
+        int64_t other = shuffled ? roll(random, i + 1) : i;
+        order[i] = order[other];
+        order[other] = shape.rank - 1 - i;
+    }
+    int64_t reach = 1;
+    for (int i = 0; i < shape.rank; i++) {
+        int64_t size = shape.sizes[order[i]], step = how == PERMUTED ? 1 : PICK(random, steps);
+        tensor.strides[order[i]] = size == 1 ? roll(random, 1000) : reach * step;
+        if (size > 1)
+            reach = reach * size * llabs(step) + (how == PERMUTED ? 0 : roll(random, 2));
+    }
+    return tensor;
+}
+
+/* A dtype that casts safely to `wanted`. */
+static rw_dtype narrower_dtype(dice *random, rw_dtype wanted)
+{
+    for (;;) {
+        rw_dtype given = (rw_dtype)(RW_BOOL + roll(random, RW_F64));
+        bool narrower = rw_dtype_size(given) < rw_dtype_size(wanted);
+        bool holds_sign = is_float(wanted) || is_signed(wanted) || !is_signed(given);
+        if (given == RW_BOOL || (narrower && holds_sign && is_float(given) <= is_float(wanted)))
+            return given;
+    }
+}
+
+/* ---- Shapes ---- */
+
+static rw_shape random_shape(dice *random, int rank)
+{
+    static const int64_t sizes[] = {1, 2, 3, 3, 4, 5, 7, 8, 9, 16, 17, 31, 33, 49, 64, 67, 130, 300};
+    rw_shape shape = {.rank = rank};
+    int64_t room = 2000, first = rank ? roll(random, rank) : 0;
+    for (int i = 0; i < rank; i++) {
+        int64_t size = PICK(random, sizes);
+        size = size <= room ? size : rank - i < 5 ? 2 + roll(random, 2) : 1;
+        shape.sizes[(first + i) % rank] = size;
+        room /= size;
+    }
+    if (rank > 0 && roll(random, 25) == 0)
+        shape.sizes[roll(random, rank)] = 0;
+    return shape;
+}
+
+static rw_shape aimed_shape(const rw_op *op, int max_rank, int number, uint32_t *reduced_axes)
+{
+    static const struct {
+        int64_t rows, columns;
+        uint32_t reduced_axes;
+    } aims[AIMED_SCENES] = {{2, 4500, 2}, {135, 67, 1}, {19, 270, 1}, {1, 700, 0}};
+    int64_t columns = op->has_axes ? aims[number].columns : aims[number].columns % 1000;
+    *reduced_axes = aims[number].reduced_axes;
+    if (max_rank >= 2)
+        return RW_SHAPE(op->has_axes ? aims[number].rows : 2, columns);
+    *reduced_axes >>= 2 - max_rank;
+    return rw_shape_of(max_rank, &columns);
+}
+
+/* `sizes` with some axes made 1, and perhaps then left out from the front. */
+static rw_shape stretched(dice *random, rw_shape sizes, uint32_t ones, bool keep_rank)
+{
+    rw_shape shape = {0};
+    for (int axis = 0; axis < sizes.rank; axis++)
+        if (!(ones >> axis & 1) || shape.rank > 0 || keep_rank || roll(random, 2))
+            shape.sizes[shape.rank++] = ones >> axis & 1 ? 1 : sizes.sizes[axis];
+    return shape;
+}
+
+static void choose_params(dice *random, const rw_op *op, rw_scalar *params)
+{
+    for (int p = 0; p < op->param_count; p++) {
+        if (op->params[p].has_default && roll(random, 2))
+            params[p] = op->params[p].default_value;
+        else if (op->params[p].dtype == RW_F64)
+            params[p].f64 = (double)(1 + roll(random, 15)) / 10;
+        else if (op->params[p].dtype == RW_I64)
+            params[p].i64 = 1 + roll(random, 5);
+        else
+            params[p].boolean = roll(random, 2);
+    }
+}
+
+static int top_rank(const rw_variant *variant)
+{
+    int wanted = variant->unroll < 3 ? 4 : variant->unroll + 1;
+    return wanted < variant->max_rank ? wanted : variant->max_rank;
+}
+
+int count_scenes(const rw_variant *variant)
+{
+    return AIMED_SCENES + 1 + top_rank(variant) * LAYOUT_COUNT;
+}
+
+scene make_scene(dice *random, const rw_op *op, const rw_variant *variant, int number)
+{
+    scene made = {.layout = CONTIGUOUS, .mood = number == AIMED_SCENES - 1 ? WILD : NEAR_ONE};
+    rw_shape sizes;
+    if (number < AIMED_SCENES) {
+        sizes = aimed_shape(op, variant->max_rank, number, &made.reduced_axes);
+    } else {
+        int turn = number - AIMED_SCENES + LAYOUT_COUNT - 1;
+        made.layout = (layout)(turn % LAYOUT_COUNT);
+        made.mood = (mood)roll(random, WILD + 1);
+        sizes = random_shape(random, turn / LAYOUT_COUNT);
+        made.reduced_axes = (uint32_t)roll(random, INT64_C(1) << sizes.rank);
+    }
+    if (!op->has_axes || op->input_count == 0)
+        made.reduced_axes = 0;
+    choose_params(random, op, made.params);
+
+    int64_t of_full_rank = op->input_count ? roll(random, op->input_count) : 0;
+    for (int t = 0; t < op->input_count; t++) {
+        uint32_t ones = op->inputs[t].kept ? made.reduced_axes : 0;
+        if (op->input_count > 1 && made.layout != CONTIGUOUS && roll(random, 2))
+            ones |= (uint32_t)roll(random, INT64_C(1) << sizes.rank);
+        /* The first input of a type variable keeps the variant's dtype, so the rest promote to it. */
+        bool may_differ = op->inputs[t].group < t || op->inputs[t].casts == RW_CASTS_CONCRETE;
+        rw_dtype dtype = made.layout == MIXED_DTYPES && may_differ
+                             ? narrower_dtype(random, variant->dtypes[t])
+                             : variant->dtypes[t];
+        made.inputs[t] =
+            lay_out(random, dtype, stretched(random, sizes, ones, t == of_full_rank), made.layout);
+        if (made.layout == STRETCHED && made.inputs[t].rank && roll(random, 3) == 0)
+            made.inputs[t].strides[roll(random, made.inputs[t].rank)] = 0;
+    }
+    return made;
+}

@@ -1,0 +1,43 @@
+/* Single elements, handled in plain scalar C that shares nothing with the kernels. */
+#ifndef SUITE_VALUES_H
+#define SUITE_VALUES_H
+
+#include <rankwise.h>
+
+/* What a kernel may compute: `real` give or take `error`, or the integer `bits`. */
+typedef struct estimate {
+    double real, error;
+    uint64_t bits; /* extended to 64 */
+    bool unsure;   /* rounding decides too much of it for it to be checked */
+} estimate;
+
+bool is_float(rw_dtype dtype);
+bool is_signed(rw_dtype dtype);
+/* The distance from x to the next float of a dtype. */
+double spacing(double x, rw_dtype dtype);
+double round_to(long double x, rw_dtype dtype);
+uint64_t wrap_to(uint64_t bits, rw_dtype dtype);
+
+/* From an extended integer's bits, or a double's. */
+estimate estimate_of(rw_dtype dtype, uint64_t bits);
+/* As `as` converts. It leaves `error` behind. */
+estimate convert_value(estimate value, rw_dtype from, rw_dtype to);
+
+estimate read_element(const rw_tensor *tensor, int64_t offset);
+void write_element(const rw_tensor *tensor, int64_t offset, estimate value);
+
+int64_t count_elements(const rw_tensor *tensor);
+/* Of the element at a row-major position. */
+int64_t offset_of(const rw_tensor *tensor, int64_t position);
+
+typedef struct words {
+    char text[1024];
+} words;
+
+__attribute__((format(printf, 2, 3))) void add_words(words *so_far, const char *format, ...);
+words value_words(estimate value, rw_dtype dtype);
+
+/* Zeroed; ends the test if there is no memory. */
+void *allocate(int64_t count, size_t size);
+
+#endif

@@ -1,0 +1,233 @@
+/* Every variant against the reference: each scene, program, instruction set and thread count. */
+#include "guarded.h"
+#include "reference.h"
+#include "scenes.h"
+#include "watch.h"
+
+#include <criterion/criterion.h>
+#include <inttypes.h>
+#include <string.h>
+
+enum { THREADS = 3 };
+
+typedef struct trial {
+    const check_op *checked;
+    const rw_op *op;
+    int tensor_count;
+    rw_context *ctx;
+    rw_isa best_isa;
+    watch watch;
+    int64_t compared; /* values that the reference was sure of */
+
+    int variant, number;
+    dice random;
+    scene scene;
+    reference_call reference;
+    guarded tensors[RW_MAX_TENSORS];
+    estimate *one_thread[RW_MAX_TENSORS]; /* each result, as one thread computed it */
+} trial;
+
+static void add_list(words *made, int count, const int64_t *numbers)
+{
+    for (int i = 0; i < count; i++)
+        add_words(made, "%s%" PRId64, i ? ", " : "", numbers[i]);
+}
+
+static words describe(const trial *t)
+{
+    words made = {""};
+    add_words(&made, "%s, RANKWISE_TEST_SEED=%" PRIu64 ", scene %d, %s, %d threads, reduced axes 0x%x",
+              t->op->name, test_seed(), t->number, rw_isa_name(rw_context_isa(t->ctx)),
+              rw_context_threads(t->ctx), t->scene.reduced_axes);
+    for (int i = 0; i < t->tensor_count; i++) {
+        const rw_tensor *tensor = &t->tensors[i].tensor;
+        add_words(&made, "; %s (", rw_dtype_name(tensor->dtype));
+        add_list(&made, tensor->rank, tensor->shape);
+        add_words(&made, ") strides (");
+        add_list(&made, tensor->rank, tensor->strides);
+        add_words(&made, ")");
+    }
+    return made;
+}
+
+/* ---- Setting a scene ---- */
+
+static void make_input(trial *t, int i)
+{
+    t->tensors[i] = guard(t->scene.inputs[i], roll(&t->random, 4) == 0);
+    const rw_tensor *tensor = &t->tensors[i].tensor;
+    int64_t count = count_elements(tensor);
+    for (int64_t position = 0; position < count; position++)
+        write_element(tensor, offset_of(tensor, position),
+                      random_value(&t->random, tensor->dtype, t->scene.mood));
+    make_read_only(&t->tensors[i]);
+    dense *copy = &t->reference.tensors[i];
+    *copy = (dense){rw_shape_of(tensor->rank, tensor->shape), allocate(count, sizeof(estimate))};
+    for (int64_t position = 0; position < count; position++) {
+        estimate stored = read_element(tensor, offset_of(tensor, position));
+        stored = convert_value(stored, tensor->dtype, tensor->dtype); /* any byte but 0 is true */
+        copy->values[position] = convert_value(stored, tensor->dtype, t->reference.dtypes[i]);
+    }
+}
+
+static void make_result(trial *t, int i)
+{
+    const rw_shape *kept = &t->reference.tensors[i].shape;
+    bool drops_axes = t->op->results[i - t->op->input_count].reduced && roll(&t->random, 2);
+    rw_shape shape = {0};
+    for (int axis = 0; axis < kept->rank; axis++)
+        if (!drops_axes || !(t->scene.reduced_axes >> axis & 1))
+            shape.sizes[shape.rank++] = kept->sizes[axis];
+    t->tensors[i] = guard(lay_out(&t->random, t->reference.dtypes[i], shape, t->scene.layout),
+                          roll(&t->random, 4) == 0);
+    t->one_thread[i] = allocate(count_shape(&shape), sizeof(estimate));
+}
+
+static void set_scene(trial *t)
+{
+    const rw_variant *variant = &t->op->variants[t->variant];
+    t->random = (dice){test_seed()};
+    for (const char *c = t->op->name; *c; c++)
+        t->random.state = t->random.state * 131 + (uint64_t)*c;
+    t->random.state = (t->random.state * 4099 + (uint64_t)t->variant) * 1021 + (uint64_t)t->number;
+    t->scene = make_scene(&t->random, t->op, variant, t->number);
+    t->reference = (reference_call){t->op, &t->checked->formulas[t->variant], variant->dtypes,
+                                    t->scene.params, .reduced_axes = t->scene.reduced_axes};
+    for (int i = 0; i < t->op->input_count; i++)
+        make_input(t, i);
+    run_reference(&t->reference);
+    for (int i = t->op->input_count; i < t->tensor_count; i++)
+        make_result(t, i);
+}
+
+static void clear_scene(trial *t)
+{
+    for (int i = 0; i < t->tensor_count; i++) {
+        release_guarded(&t->tensors[i]);
+        free(t->one_thread[i]);
+    }
+    free_reference(&t->reference);
+}
+
+/* ---- Judging a call ---- */
+
+static bool identical(estimate a, estimate b)
+{
+    if (isnan(a.real) || isnan(b.real))
+        return isnan(a.real) && isnan(b.real);
+    return a.bits == b.bits && a.real == b.real && !signbit(a.real) == !signbit(b.real);
+}
+
+/* The order of a reduction may decide the sign of a zero. */
+static bool agrees(const trial *t, estimate got, estimate wanted)
+{
+    bool exact = wanted.error == 0 && t->reference.formula->field_count == 0;
+    return wanted.unsure || identical(got, wanted) ||
+           (!exact && got.bits == wanted.bits && fabs(got.real - wanted.real) <= wanted.error);
+}
+
+static void judge_result(trial *t, int i, bool threaded)
+{
+    const rw_tensor *result = &t->tensors[i].tensor;
+    for (int64_t position = 0, count = count_elements(result); position < count; position++) {
+        estimate got = read_element(result, offset_of(result, position));
+        estimate wanted = (threaded ? t->one_thread[i] : t->reference.tensors[i].values)[position];
+        if (!(threaded ? identical(got, wanted) : agrees(t, got, wanted)))
+            cr_assert_fail("element %" PRId64 " of %s is %s; %s gives %s (%s)", position,
+                           t->op->results[i - t->op->input_count].name,
+                           value_words(got, result->dtype).text,
+                           threaded ? "one thread" : "the reference",
+                           value_words(wanted, result->dtype).text, describe(t).text);
+        t->one_thread[i][position] = got;
+        t->compared += !threaded && !wanted.unsure;
+    }
+    if (!restore_canaries(&t->tensors[i]))
+        cr_assert_fail("a byte outside the result was written (%s)", describe(t).text);
+}
+
+static bool reduces_nothing(const trial *t)
+{
+    for (int i = 0; i < t->op->input_count; i++) {
+        const rw_tensor *input = &t->tensors[i].tensor;
+        int missing = t->reference.tensors[t->op->input_count].shape.rank - input->rank;
+        for (int axis = 0; axis < input->rank; axis++)
+            if (input->shape[axis] == 0 && t->scene.reduced_axes >> (missing + axis) & 1)
+                return true;
+    }
+    return false;
+}
+
+static void call_and_judge(trial *t, int threads)
+{
+    rw_tensor *tensors[RW_MAX_TENSORS];
+    for (int i = 0; i < t->tensor_count; i++)
+        tensors[i] = &t->tensors[i].tensor;
+    rw_axes axes = {.kind = RW_AXES_LISTED};
+    for (int axis = 0; axis < RW_MAX_RANK; axis++)
+        if (t->scene.reduced_axes >> axis & 1)
+            axes.list[axes.count++] = axis;
+    rw_context_set_threads(t->ctx, threads);
+    /* The watched op counts as costly; the real one shows how a small call is run. */
+    bool watched = threads > 1 || t->op->has_axes || t->number < AIMED_SCENES;
+    rw_status status = rw_call(t->ctx, watched ? &t->watch.op : t->op, tensors + t->op->input_count,
+                               (const rw_tensor *const *)tensors, t->scene.params, axes);
+    bool refused = t->op->variants[t->variant].nonempty && reduces_nothing(t);
+    if (status != (refused ? RW_ERR_SHAPE : RW_OK))
+        cr_assert_fail("the call gave %s, \"%s\" (%s)", rw_status_name(status), rw_last_error(),
+                       describe(t).text);
+    for (int i = t->op->input_count; !refused && i < t->tensor_count; i++)
+        judge_result(t, i, threads > 1);
+}
+
+static void play_scenes(trial *t, int scenes)
+{
+    for (t->number = 0; t->number < scenes; t->number++) {
+        set_scene(t);
+        for (int program = 0; program < count_programs(&t->op->variants[t->variant]); program++) {
+            for (rw_isa isa = RW_ISA_PORTABLE; isa <= t->best_isa; isa++) {
+                aim_watch(&t->watch, t->variant, program, isa);
+                rw_context_set_isa(t->ctx, isa);
+                call_and_judge(t, 1);
+                call_and_judge(t, THREADS);
+            }
+        }
+        clear_scene(t);
+    }
+}
+
+/* Some ops can never reduce more than one element, so most of a fold's kernels are out of reach. */
+static bool can_enter_every_kernel(const rw_op *op)
+{
+    bool has_full_input = false;
+    for (int i = 0; i < op->input_count; i++)
+        has_full_input |= !op->inputs[i].kept;
+    for (int v = 0; v < op->variant_count; v++)
+        has_full_input &= op->variants[v].max_rank > 0;
+    return has_full_input || !op->has_axes;
+}
+
+void check_variants(const check_op *checked)
+{
+    const rw_op *op = checked->op;
+    trial *t = allocate(1, sizeof *t);
+    *t = (trial){checked, op, op->input_count + op->result_count, .best_isa = rw_context_isa(NULL)};
+    cr_assert_eq(rw_context_create(&t->ctx), RW_OK);
+    start_watch(&t->watch, op);
+    for (t->variant = 0; t->variant < op->variant_count; t->variant++)
+        play_scenes(t, count_scenes(&op->variants[t->variant]));
+
+    /* Only so many kernels can be watched at once, so a long program takes several rounds. */
+    int wanted = op->kernels->count * ((int)t->best_isa + 1);
+    for (int before = 0; before < count_entered(&t->watch) && count_entered(&t->watch) < wanted;) {
+        before = count_entered(&t->watch);
+        for (t->variant = 0; t->variant < op->variant_count; t->variant++)
+            play_scenes(t, AIMED_SCENES);
+    }
+    if (can_enter_every_kernel(op))
+        cr_expect_eq(count_entered(&t->watch), wanted, "%d of %s's %d kernels were never entered",
+                     wanted - count_entered(&t->watch), op->name, wanted);
+    cr_expect_gt(t->compared, 0, "the reference was sure of no value of %s", op->name);
+    end_watch(&t->watch);
+    rw_context_destroy(t->ctx);
+    free(t);
+}

@@ -1,0 +1,105 @@
+#include "watch.h"
+
+#include "values.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A kernel has no room for a closure, so each that is watched needs a function of its own. */
+/* clang-format off */
+#define EACH_SPY(X) \
+    X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15)
+/* clang-format on */
+enum { SPIES = 16 };
+
+static struct {
+    rw_kernel *real;
+    bool *entered;
+} spied[SPIES];
+
+#define DEFINE_SPY(n) \
+    static void spy_##n(const rw_tile *tile, const rw_port *ports) \
+    { \
+        __atomic_store_n(spied[n].entered, true, __ATOMIC_RELAXED); \
+        spied[n].real(tile, ports); \
+    }
+#define LIST_SPY(n) spy_##n,
+EACH_SPY(DEFINE_SPY)
+static rw_kernel *const spies[SPIES] = {EACH_SPY(LIST_SPY)};
+
+void start_watch(watch *own, const rw_op *op)
+{
+    *own = (watch){.real = op,
+                   .op = *op,
+                   .variants = allocate(op->variant_count, sizeof(rw_variant)),
+                   .table = allocate(op->kernels->count, sizeof(rw_kernel *))};
+    own->op.variants = own->variants;
+    own->op.kernels = &own->kernels;
+    for (int isa = 0; isa < RW_ISA_COUNT; isa++) {
+        own->entered[isa] = allocate(op->kernels->count, sizeof(bool));
+        own->kernels.by_isa[isa] = own->table;
+    }
+}
+
+void end_watch(watch *own)
+{
+    for (int isa = 0; isa < RW_ISA_COUNT; isa++)
+        free(own->entered[isa]);
+    free(own->variants);
+    free(own->table);
+}
+
+static bool suits_every_call(const rw_program *program)
+{
+    for (int b = 0; b < program->buffer_count; b++)
+        if (program->buffers[b].kind == RW_BUFFER_FULL)
+            return false;
+    return program->max_count == INT64_MAX;
+}
+
+int count_programs(const rw_variant *variant)
+{
+    int count = 1;
+    while (!suits_every_call(&variant->programs[count - 1]))
+        count++;
+    return count;
+}
+
+/* The spies go to the program's first kernels that are yet to be entered. */
+static void post_spies(watch *own, const rw_program *program, rw_isa isa)
+{
+    rw_kernel *const *real = own->real->kernels->by_isa[isa];
+    memcpy(own->table, real, (size_t)own->real->kernels->count * sizeof *real);
+    int posted = 0;
+    for (const rw_stage *stage = program->stages; stage < program->stages + program->stage_count; stage++) {
+        const int kernels[] = {stage->map, stage->along, stage->across};
+        for (int k = 0; k < (stage->kind == RW_STAGE_FOLD ? 3 : 1) && posted < SPIES; k++) {
+            if (own->entered[isa][kernels[k]])
+                continue;
+            spied[posted].real = real[kernels[k]];
+            spied[posted].entered = &own->entered[isa][kernels[k]];
+            own->table[kernels[k]] = spies[posted++];
+        }
+    }
+}
+
+void aim_watch(watch *own, int variant, int program, rw_isa isa)
+{
+    const rw_variant *real = &own->real->variants[variant];
+    memcpy(own->variants, own->real->variants, (size_t)own->op.variant_count * sizeof *real);
+    own->variants[variant].programs = own->programs;
+    for (int p = program; p < count_programs(real); p++) {
+        own->programs[p - program] = real->programs[p];
+        own->programs[p - program].cost = 4000;
+    }
+    post_spies(own, own->programs, isa);
+}
+
+int count_entered(const watch *own)
+{
+    int count = 0;
+    for (int isa = 0; isa < RW_ISA_COUNT; isa++)
+        for (int kernel = 0; kernel < own->real->kernels->count; kernel++)
+            count += own->entered[isa][kernel];
+    return count;
+}

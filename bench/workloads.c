@@ -1,0 +1,42 @@
+#include "workloads.h"
+
+/* clang-format off */
+#define SHAPE(...) {RW_LIST_LENGTH(int64_t, __VA_ARGS__), {__VA_ARGS__}}
+#define AXES(...) .axes = {.count = RW_LIST_LENGTH(int, __VA_ARGS__), .list = {__VA_ARGS__}}
+#define SHAPES(...) .shapes = {__VA_ARGS__}
+#define SQUARE SHAPE(4096, 4096)
+
+const workload workloads[] = {
+    {"call_tiny", "add", plain_add_row, SHAPES(SHAPE(4, 3), SHAPE(3))},
+    {"add_same", "add", plain_add_same, SHAPES(SQUARE, SQUARE)},
+    {"add_row_cached", "add", plain_add_row, SHAPES(SHAPE(128, 256), SHAPE(256))},
+    {"add_row", "add", plain_add_row, SHAPES(SQUARE, SHAPE(4096))},
+    {"add_outer", "add", plain_add_outer, SHAPES(SHAPE(4096, 1), SHAPE(1, 4096))},
+    {"add_transposed", "add", plain_add_transposed, SHAPES(SQUARE, SQUARE), .transposed = true},
+    {"add_nchw_bias", "add", plain_add_bias, SHAPES(SHAPE(64, 512, 7, 7), SHAPE(1, 512, 1, 1))},
+    {"add_rank6", "add", plain_add_rank6,
+     SHAPES(SHAPE(12, 1, 12, 1, 12, 1), SHAPE(1, 12, 1, 12, 1, 12))},
+    {"add_f16", "add", plain_add_row_f16, SHAPES(SQUARE, SHAPE(4096)), .dtypes = {RW_F16, RW_F16}},
+    {"normalize_rgb", "normalize", plain_normalize,
+     SHAPES(SHAPE(1080, 1920, 3), SHAPE(3), SHAPE(3)), .dtypes = {RW_U8}},
+    {"exp", "exp", plain_exp, SHAPES(SHAPE(512, 512))},
+    {"bias_gelu", "bias_gelu", plain_bias_gelu, SHAPES(SHAPE(1024, 4096), SHAPE(4096))},
+    {"sum_all", "sum", plain_sum_rows, SHAPES(SQUARE), AXES(0, 1)},
+    {"sum_rows", "sum", plain_sum_rows, SHAPES(SQUARE), AXES(1)},
+    {"sum_cols", "sum", plain_sum_columns, SHAPES(SQUARE), AXES(0)},
+    {"mean_cols", "mean", plain_mean_columns, SHAPES(SQUARE), AXES(0)},
+    {"sum_short_rows", "sum", plain_sum_rows, SHAPES(SHAPE(1 << 21, 3)), AXES(1)},
+    {"sum_narrow_cols", "sum", plain_sum_columns, SHAPES(SHAPE(1 << 21, 3)), AXES(0)},
+    {"var_nchw", "var", plain_var_channels, SHAPES(SHAPE(64, 256, 14, 14)), AXES(0, 2, 3)},
+    {"argmax_cols", "argmax", plain_argmax_columns, SHAPES(SHAPE(2048, 2048)), AXES(0)},
+    {"logsumexp_rows", "logsumexp", plain_logsumexp, SHAPES(SHAPE(4096, 1024)), AXES(1)},
+    {"center_cols", "center", plain_center_columns, SHAPES(SHAPE(65536, 64)), AXES(0)},
+    {"softmax_rows", "softmax", plain_softmax, SHAPES(SHAPE(4096, 1024)), AXES(1)},
+    {"softmax_channels", "softmax", plain_softmax, SHAPES(SHAPE(8, 21, 128, 128)), AXES(1)},
+    {"layer_norm", "layer_norm", plain_layer_norm,
+     SHAPES(SHAPE(4096, 768), SHAPE(768), SHAPE(768)), AXES(1)},
+    {"gauss_batched", "gauss_sum", plain_gauss_sum,
+     SHAPES(SHAPE(1, 2048, 1), SHAPE(1, 1, 2048), SHAPE(8, 1, 1)), AXES(2)},
+    {0},
+};
+/* clang-format on */

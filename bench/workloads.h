@@ -1,0 +1,21 @@
+/* The calls that the benchmark times. */
+#ifndef BENCH_WORKLOADS_H
+#define BENCH_WORKLOADS_H
+
+#include "plain.h"
+
+enum { MOST_INPUTS = 3 };
+
+typedef struct workload {
+    const char *name, *op;
+    plain_loop *plain;
+    rw_shape shapes[MOST_INPUTS];
+    rw_axes axes;
+    rw_dtype dtypes[MOST_INPUTS]; /* f32 where none is given */
+    bool transposed;              /* the second input */
+} workload;
+
+/* Ends with one that has no name. */
+extern const workload workloads[];
+
+#endif

@@ -171,11 +171,11 @@ void plain_mean_columns(const rw_tensor *result, const rw_tensor *inputs)
 
 void plain_center_columns(const rw_tensor *result, const rw_tensor *inputs)
 {
-    float *out = result->data, means[result->shape[1]];
+    float *out = result->data, means[inputs->shape[1]];
     const float *x = inputs[0].data;
-    sum_columns(means, inputs, 1 / (float)result->shape[0]);
-    FOR(i, result->shape[0])
-        FOR(j, result->shape[1])
+    sum_columns(means, inputs, 1 / (float)inputs->shape[0]);
+    FOR(i, inputs->shape[0])
+        FOR(j, inputs->shape[1])
             *out++ = *x++ - means[j];
 }
 

@@ -1,4 +1,5 @@
-/* The largest things that a spec may ask for. Those that the runtime shares come from its headers. */
+/* The largest things that a spec may ask for. Those that the runtime shares come from its headers.
+ */
 #ifndef GEN_CAPACITY_H
 #define GEN_CAPACITY_H
 

@@ -8,7 +8,21 @@
 
 /* In promotion order. */
 typedef enum dtype {
-    NO_DTYPE, BOOL, I8, U8, I16, U16, I32, U32, I64, U64, F16, BF16, F32, F64, DTYPE_COUNT
+    NO_DTYPE,
+    BOOL,
+    I8,
+    U8,
+    I16,
+    U16,
+    I32,
+    U32,
+    I64,
+    U64,
+    F16,
+    BF16,
+    F32,
+    F64,
+    DTYPE_COUNT
 } dtype;
 
 typedef LIST(dtype) dtype_list;

@@ -14,7 +14,8 @@ static void add_sources(output *out, const library *whole)
     EACH(own, whole->ops) {
         text *code = add_file(out, format(memory, "kernels/%s.c", own->name));
         op_kernels kernels = write_kernels(code, whole, own);
-        write_descriptor(add_file(out, format(memory, "ops/%s.c", own->name)), whole, own, &kernels);
+        write_descriptor(add_file(out, format(memory, "ops/%s.c", own->name)), whole, own,
+                         &kernels);
     }
     write_table(add_file(out, "table.c"), whole);
     write_checks(add_file(out, "checks.c"), whole);
@@ -55,10 +56,10 @@ const char *generate(arena *memory, const library *whole, const char *directory,
     add_sources(&out, whole);
     /* The Ninja files come last: once they are new, so is everything that they name. */
     text *manifest = add_file(&out, "kernels.ninja");
-    if (standalone)
-        write_build_file(add_file(&out, "build.ninja"), whole, &paths);
     EACH(file, out.files)
         APPEND(memory, paths.outputs, file->name);
     write_manifest(manifest, whole, &paths);
+    if (standalone)
+        write_build_file(add_file(&out, "build.ninja"), whole, &paths);
     return commit_output(&out);
 }

@@ -10,8 +10,9 @@ graph *new_graph(arena *memory)
 static bool equal(const node *a, const node *b)
 {
     return a->op == b->op && a->type == b->type && a->slot == b->slot && a->level == b->level &&
-           a->varies == b->varies && a->value.bits == b->value.bits && a->operands[0] == b->operands[0] &&
-           a->operands[1] == b->operands[1] && a->operands[2] == b->operands[2];
+           a->varies == b->varies && a->value.bits == b->value.bits &&
+           a->operands[0] == b->operands[0] && a->operands[1] == b->operands[1] &&
+           a->operands[2] == b->operands[2];
 }
 
 const node *leaf_node(graph *nodes, node wanted)
@@ -69,7 +70,8 @@ const node *make_node(graph *nodes, opcode op, const node *a, const node *b, con
     if (logic)
         return logic;
 
-    node wanted = {.op = op, .type = compares(op) ? BOOL : (c ? c : a)->type, .operands = {a, b, c}};
+    node wanted = {
+        .op = op, .type = compares(op) ? BOOL : (c ? c : a)->type, .operands = {a, b, c}};
     constant operands[3] = {0}, folded;
     bool all_constant = true;
     for (int i = 0; i < arity_of(&wanted); i++) {
@@ -98,7 +100,8 @@ const node *cast_node(graph *nodes, const node *from, dtype to)
     if (from->type == BOOL)
         return make_node(nodes, OP_SELECT, from, small_integer(nodes, 1, type),
                          small_integer(nodes, 0, type));
-    return inner_node(nodes, (node){.op = OP_CAST, .type = type, .slot = (int)to, .operands = {from}});
+    return inner_node(nodes,
+                      (node){.op = OP_CAST, .type = type, .slot = (int)to, .operands = {from}});
 }
 
 const node *remake_node(graph *nodes, const node *old, const node *const *operands)
@@ -122,7 +125,8 @@ usage usage_of(const formula *whole, node_list roots)
 {
     arena *memory = whole->nodes->memory;
     int count = whole->nodes->nodes.count;
-    usage used = {NEW_ARRAY(memory, int, count), NEW_ARRAY(memory, bool, whole->fields.count), count};
+    usage used = {NEW_ARRAY(memory, int, count), NEW_ARRAY(memory, bool, whole->fields.count),
+                  count};
     node_list pending = {0};
     EACH(root, roots)
         APPEND(memory, pending, *root);
@@ -132,7 +136,8 @@ usage usage_of(const formula *whole, node_list roots)
             continue;
         for (int k = 0; k < arity_of(value); k++)
             APPEND(memory, pending, value->operands[k]);
-        bool of_field = value->op == OP_STATE_A || value->op == OP_STATE_B || value->op == OP_FOLDED;
+        bool of_field =
+            value->op == OP_STATE_A || value->op == OP_STATE_B || value->op == OP_FOLDED;
         if (!of_field || used.fields[value->slot])
             continue;
         used.fields[value->slot] = true;

@@ -62,8 +62,10 @@ static const char *find_changes(const output *out, output *changed)
         if (!old && errno != ENOENT)
             return failure(out, "write", path);
         if (old && length > 0 && !has_banner(file->name, old))
-            return format(out->memory, "%s was not written by rankwise-gen, so it stays; move it, "
-                                       "or choose another directory", path);
+            return format(out->memory,
+                          "%s was not written by rankwise-gen, so it stays; move it, "
+                          "or choose another directory",
+                          path);
         if (!old || length != file->content->length || !same(old, file->content->bytes))
             APPEND(out->memory, changed->files, *file);
     }

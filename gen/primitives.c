@@ -4,11 +4,22 @@
 
 enum { DIVISION = 8, POLYNOMIAL = 14, LIBM = 100 };
 
-#define LEAF(name) {name, NULL, 0, EVERY_DTYPE, 0, NULL, NULL, NULL}
-#define PLAIN(name, spelling, arity, takes, cost, mismatch) \
-    {name, spelling, arity, takes, cost, mismatch, NULL, NULL}
-#define OF_ONE(function, cost) {#function, #function, 1, FLOATS, cost, NULL, function, NULL}
-#define OF_TWO(function, cost) {#function, #function, 2, FLOATS, cost, NULL, NULL, function}
+#define LEAF(name)                                      \
+    {                                                   \
+        name, NULL, 0, EVERY_DTYPE, 0, NULL, NULL, NULL \
+    }
+#define PLAIN(name, spelling, arity, takes, cost, mismatch)      \
+    {                                                            \
+        name, spelling, arity, takes, cost, mismatch, NULL, NULL \
+    }
+#define OF_ONE(function, cost)                                      \
+    {                                                               \
+#function, #function, 1, FLOATS, cost, NULL, function, NULL \
+    }
+#define OF_TWO(function, cost)                                      \
+    {                                                               \
+#function, #function, 2, FLOATS, cost, NULL, NULL, function \
+    }
 
 /* clang-format off */
 const primitive primitives[] = {

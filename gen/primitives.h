@@ -8,7 +8,7 @@
 /* The primitives that the generator reasons about. The table goes on with plain functions. */
 typedef enum opcode {
     OP_CONSTANT,
-    OP_LOAD,    /* a port's element; the inputs are the first ports */
+    OP_LOAD, /* a port's element; the inputs are the first ports */
     OP_PARAM,
     OP_COUNT,
     OP_INDEX,
@@ -17,13 +17,26 @@ typedef enum opcode {
     OP_FOLDED,  /* a field's final value */
     OP_CAST,    /* between numbers; to f16 or bf16 it rounds, and gives an f32 */
     OP_SELECT,
-    OP_EQ, OP_NE, OP_LT, OP_LE,
-    OP_ADD, OP_SUB, OP_MUL, OP_DIV, OP_NEG,
-    OP_AND, OP_OR, OP_XOR, OP_NOT, OP_SHL, OP_SHR,
+    OP_EQ,
+    OP_NE,
+    OP_LT,
+    OP_LE,
+    OP_ADD,
+    OP_SUB,
+    OP_MUL,
+    OP_DIV,
+    OP_NEG,
+    OP_AND,
+    OP_OR,
+    OP_XOR,
+    OP_NOT,
+    OP_SHL,
+    OP_SHR,
     OP_QUOTIENT, /* rounds toward zero; 0 for a zero divisor */
     OP_POWER,    /* of integers, the exponent taken as unsigned */
     OP_POW,
-    OP_MINIMUM, OP_MAXIMUM,
+    OP_MINIMUM,
+    OP_MAXIMUM,
     OP_LESSER,  /* a < b ? a : b */
     OP_GREATER, /* a > b ? a : b */
     OP_FMA,
@@ -31,8 +44,9 @@ typedef enum opcode {
 } opcode;
 
 typedef struct primitive {
-    const char *name;     /* in generated code */
-    const char *spelling; /* in specs; NULL if they cannot call it, and private if it starts with _ */
+    const char *name; /* in generated code */
+    const char
+        *spelling; /* in specs; NULL if they cannot call it, and private if it starts with _ */
     int arity;
     dtype_set takes;
     int cost;             /* in vector instructions, roughly */

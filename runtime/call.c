@@ -63,8 +63,10 @@ static rw_status stand_in(rw_context *ctx, rw_request *request, int t, rw_tensor
 }
 
 /* The caller's RW_NEW results change only once nothing more can fail. */
-__attribute__((noinline)) static rw_status run_with_own_tensors(rw_context *ctx, rw_request *request,
-                                      rw_tensor *const *results, uint32_t replaced)
+__attribute__((noinline)) static rw_status run_with_own_tensors(rw_context *ctx,
+                                                                rw_request *request,
+                                                                rw_tensor *const *results,
+                                                                uint32_t replaced)
 {
     rw_tensor own[RW_MAX_TENSORS];
     rw_status status = RW_OK;

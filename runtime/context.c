@@ -137,8 +137,9 @@ rw_status rw_context_set_isa(rw_context *ctx, rw_isa isa)
 {
     rw_isa best = rw_process_settings()->isa;
     if ((unsigned)isa > (unsigned)best)
-        return RW_FAIL(RW_ERR_DEVICE, __func__, "isa is %s; the CPU and RANKWISE_ISA allow up to %s",
-                       rw_isa_name(isa), rw_isa_name(best));
+        return RW_FAIL(RW_ERR_DEVICE, __func__,
+                       "isa is %s; the CPU and RANKWISE_ISA allow up to %s", rw_isa_name(isa),
+                       rw_isa_name(best));
     rw_context_or_default(ctx)->isa = isa;
     return RW_OK;
 }

@@ -25,9 +25,8 @@ rw_status rw_copy(rw_context *ctx, rw_tensor *to, const rw_tensor *from)
                                 .cost = 3 * rw_dtype_table[dtype].size,
                                 .stage_count = 1,
                                 .stages = &stage};
-    const rw_variant variant = {.dtypes = (const rw_dtype[]){dtype, dtype},
-                                .max_rank = RW_MAX_RANK,
-                                .programs = &program};
+    const rw_variant variant = {
+        .dtypes = (const rw_dtype[]){dtype, dtype}, .max_rank = RW_MAX_RANK, .programs = &program};
     const rw_op op = {.name = "rw_copy",
                       .input_count = 1,
                       .result_count = 1,

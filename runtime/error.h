@@ -5,11 +5,11 @@
 #include <rankwise.h>
 
 /* Returns from the enclosing function if `call` fails. */
-#define RW_TRY(call) \
-    do { \
+#define RW_TRY(call)              \
+    do {                          \
         rw_status tried = (call); \
-        if (tried != RW_OK) \
-            return tried; \
+        if (tried != RW_OK)       \
+            return tried;         \
     } while (0)
 
 /* Records "WHO: MESSAGE" as this thread's last error, and gives `status`. */

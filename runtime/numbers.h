@@ -7,8 +7,8 @@
 #define RW_BIT(n) (UINT32_C(1) << (n))
 
 /* Loops over the positions of the bits set in a uint32_t, lowest first. */
-#define RW_EACH_BIT(bit, mask) \
-    for (uint32_t bit##_left = (mask), bit; \
+#define RW_EACH_BIT(bit, mask)                                           \
+    for (uint32_t bit##_left = (mask), bit;                              \
          bit##_left && ((bit) = (uint32_t)__builtin_ctz(bit##_left), 1); \
          bit##_left &= bit##_left - 1)
 

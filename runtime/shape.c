@@ -97,20 +97,25 @@ rw_status rw_resolve_axis(const char *who, int rank, int *axis)
     return RW_OK;
 }
 
-rw_status rw_resolve_axes(const char *who, int rank, rw_axes *axes, uint32_t *mask)
+rw_status rw_resolve_axes(const char *who, const char *name, int rank, rw_axes *axes,
+                          uint32_t *mask)
 {
     if (axes->kind != RW_AXES_LISTED || axes->count < 0)
-        return RW_FAIL(RW_ERR_AXIS, who, "axes is not a list: make it with RW_AXES, or give "
-                                         "rw_axes_of a count of 0 or more and a non-null array");
+        return RW_FAIL(RW_ERR_AXIS, who,
+                       "%s is not a list: make it with RW_AXES, or give rw_axes_of a count of 0 or "
+                       "more and a non-null array",
+                       name);
     if (axes->count > RW_MAX_RANK)
-        return RW_FAIL(RW_ERR_AXIS, who, "axes lists %d axes, but the rank is %d", axes->count,
+        return RW_FAIL(RW_ERR_AXIS, who, "%s lists %d axes, but the rank is %d", name, axes->count,
                        rank);
     *mask = 0;
-    for (int i = 0; i < axes->count; i++) {
-        RW_TRY(rw_resolve_axis(who, rank, &axes->list[i]));
-        if (*mask & RW_BIT(axes->list[i]))
-            return RW_FAIL(RW_ERR_AXIS, who, "axes names axis %d twice", axes->list[i]);
-        *mask |= RW_BIT(axes->list[i]);
+    for (int *axis = axes->list; axis < axes->list + axes->count; axis++) {
+        if (rw_resolve_axis(who, rank, axis) != RW_OK)
+            return RW_FAIL(RW_ERR_AXIS, who, "%s names axis %d, which is out of range for rank %d",
+                           name, *axis, rank);
+        if (*mask & RW_BIT(*axis))
+            return RW_FAIL(RW_ERR_AXIS, who, "%s names axis %d twice", name, *axis);
+        *mask |= RW_BIT(*axis);
     }
     return RW_OK;
 }

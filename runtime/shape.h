@@ -34,6 +34,7 @@ static inline int64_t rw_stride_along(const rw_tensor *tensor, int rank, int axi
 /* Checks `*axis` and makes it count from the front. */
 rw_status rw_resolve_axis(const char *who, int rank, int *axis);
 /* Does that for each listed axis, refuses repeats, and gives the axes as a mask too. */
-rw_status rw_resolve_axes(const char *who, int rank, rw_axes *axes, uint32_t *mask);
+rw_status rw_resolve_axes(const char *who, const char *name, int rank, rw_axes *axes,
+                          uint32_t *mask);
 
 #endif

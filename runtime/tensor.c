@@ -80,8 +80,9 @@ rw_status rw_check_data(const char *who, const char *name, const rw_tensor *tens
         return RW_FAIL(RW_ERR_ARGUMENT, who, "%s %s has null data", name, RW_SHAPE_TEXT(tensor));
     const rw_dtype_facts *dtype = &rw_dtype_table[tensor->dtype];
     if ((uintptr_t)tensor->data & (uintptr_t)(dtype->alignment - 1))
-        return RW_FAIL(RW_ERR_ARGUMENT, who, "the data of %s is not aligned to %d bytes, as %s needs",
-                       name, dtype->alignment, dtype->name);
+        return RW_FAIL(RW_ERR_ARGUMENT, who,
+                       "the data of %s is not aligned to %d bytes, as %s needs", name,
+                       dtype->alignment, dtype->name);
     return RW_OK;
 }
 

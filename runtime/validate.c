@@ -15,15 +15,16 @@ static rw_status gather_tensors(rw_request *request, rw_tensor *const *results,
                                 const rw_tensor *const *inputs)
 {
     const rw_op *op = request->op;
-    if (!results || (!inputs && op->input_count > 0))
+    const int input_count = op->input_count;
+    if (!results || (!inputs && input_count > 0))
         return RW_FAIL(RW_ERR_ARGUMENT, op->name, "%s is a null pointer",
                        results ? "inputs" : "results");
-    request->tensor_count = op->input_count + op->result_count;
+    request->tensor_count = input_count + op->result_count;
     request->new_results = 0;
     for (int t = 0; t < request->tensor_count; t++) {
-        const rw_tensor *tensor = t < op->input_count ? inputs[t] : results[t - op->input_count];
+        const rw_tensor *tensor = t < input_count ? inputs[t] : results[t - input_count];
         request->tensors[t] = tensor;
-        if (t >= op->input_count && tensor && rw_is_new(tensor))
+        if (t >= input_count && tensor && rw_is_new(tensor))
             request->new_results |= RW_BIT(t);
         else
             RW_TRY(
@@ -90,7 +91,7 @@ static rw_status find_reduced_axes(rw_request *request, rw_axes axes)
     if (axes.kind == RW_AXES_TRAILING)
         return find_trailing_axes(request);
     if (axes.kind != RW_AXES_ALL)
-        return rw_resolve_axes(request->op->name, request->domain.rank, &axes,
+        return rw_resolve_axes(request->op->name, "axes", request->domain.rank, &axes,
                                &request->reduced_axes);
     request->reduced_axes = RW_BIT(request->domain.rank) - 1;
     return RW_OK;
@@ -108,9 +109,10 @@ static rw_status check_reduced_axis(const rw_request *request, int axis)
     for (int t = 0; t < op->input_count; t++) {
         int64_t size = rw_size_along(request->tensors[t], domain->rank, axis);
         if (op->inputs[t].kept && size != 1)
-            return RW_FAIL(RW_ERR_SHAPE, op->name,
-                           "%s %s is kept, so it must have size 1 along reduced axis %d, not %" PRId64,
-                           op->inputs[t].name, RW_SHAPE_TEXT(request->tensors[t]), axis, size);
+            return RW_FAIL(
+                RW_ERR_SHAPE, op->name,
+                "%s %s is kept, so it must have size 1 along reduced axis %d, not %" PRId64,
+                op->inputs[t].name, RW_SHAPE_TEXT(request->tensors[t]), axis, size);
     }
     return RW_OK;
 }
@@ -149,7 +151,8 @@ static rw_status check_result_shape(const rw_request *request, int t)
 }
 
 rw_status rw_validate_call(rw_request *request, const rw_op *op, rw_tensor *const *results,
-                      const rw_tensor *const *inputs, const rw_scalar *params, const rw_axes *axes)
+                           const rw_tensor *const *inputs, const rw_scalar *params,
+                           const rw_axes *axes)
 {
     request->op = op;
     request->params = params;

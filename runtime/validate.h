@@ -24,7 +24,8 @@ typedef struct rw_request {
 
 /* Checks everything about a call that does not depend on where its data is. */
 rw_status rw_validate_call(rw_request *request, const rw_op *op, rw_tensor *const *results,
-                      const rw_tensor *const *inputs, const rw_scalar *params, const rw_axes *axes);
+                           const rw_tensor *const *inputs, const rw_scalar *params,
+                           const rw_axes *axes);
 
 /* Checks devices, pointers and overlap. Gives the inputs that must be copied before any store. */
 rw_status rw_validate_data(const rw_request *request, uint32_t *endangered_inputs);

@@ -26,7 +26,7 @@ rw_status rw_view_permute(rw_tensor *view, const rw_tensor *tensor, rw_axes orde
     rw_footprint footprint;
     uint32_t named;
     RW_TRY(check_arguments(__func__, view, tensor, &footprint));
-    RW_TRY(rw_resolve_axes(__func__, tensor->rank, &order, &named));
+    RW_TRY(rw_resolve_axes(__func__, "order", tensor->rank, &order, &named));
     if (order.count != tensor->rank)
         return RW_FAIL(RW_ERR_AXIS, __func__, "order lists %d axes, but tensor %s has %d",
                        order.count, RW_SHAPE_TEXT(tensor), tensor->rank);
@@ -61,8 +61,8 @@ rw_status rw_view_slice(rw_tensor *view, const rw_tensor *tensor, int axis, int6
     rw_tensor made = *tensor;
     made.shape[axis] = size;
     if (footprint.count > 0 && size > 0 && tensor->data)
-        made.data =
-            (char *)tensor->data + start * tensor->strides[axis] * rw_dtype_table[tensor->dtype].size;
+        made.data = (char *)tensor->data +
+                    start * tensor->strides[axis] * rw_dtype_table[tensor->dtype].size;
     if (footprint.count > 0 && size > 1)
         made.strides[axis] *= step;
     return publish(view, tensor, made);
@@ -80,7 +80,8 @@ static rw_status complete_shape(const char *who, const rw_tensor *tensor, int64_
     int64_t known;
     RW_TRY(rw_check_shape(who, "shape", shape->rank, shape->sizes, &known));
     if (open >= 0 ? known == 0 || count % known != 0 : known != count)
-        return RW_FAIL(RW_ERR_SHAPE, who, "tensor %s has %" PRId64 " elements; shape %s does not fit",
+        return RW_FAIL(RW_ERR_SHAPE, who,
+                       "tensor %s has %" PRId64 " elements; shape %s does not fit",
                        RW_SHAPE_TEXT(tensor), count, rw_shape_phrase(asked.rank, asked.sizes).text);
     if (open >= 0)
         shape->sizes[open] = count / known;
@@ -118,9 +119,9 @@ rw_status rw_view_reshape(rw_tensor *view, const rw_tensor *tensor, rw_shape sha
     RW_TRY(complete_shape(__func__, tensor, footprint.count, &shape));
     rw_tensor made = rw_tensor_wrap(tensor->data, tensor->dtype, shape);
     if (footprint.count > 0 && !restride(tensor, &made))
-        return RW_FAIL(RW_ERR_SHAPE, __func__, "tensor %s with strides %s needs a copy to become %s",
-                       RW_SHAPE_TEXT(tensor), rw_shape_phrase(tensor->rank, tensor->strides).text,
-                       RW_SHAPE_TEXT(&made));
+        return RW_FAIL(RW_ERR_SHAPE, __func__,
+                       "tensor %s with strides %s needs a copy to become %s", RW_SHAPE_TEXT(tensor),
+                       rw_shape_phrase(tensor->rank, tensor->strides).text, RW_SHAPE_TEXT(&made));
     return publish(view, tensor, made);
 }
 

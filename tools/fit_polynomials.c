@@ -91,11 +91,14 @@ int main(void)
 {
     const long double half_ln2 = 0.3466L, root2 = sqrtl(2), s = (root2 - 1) / (root2 + 1);
     const fit fits[] = {
-        {"rw_exp_terms_f32", "exp(x) for |x| <= ln(2) / 2", exp_rest, -half_ln2, half_ln2, 5, 2, true},
+        {"rw_exp_terms_f32", "exp(x) for |x| <= ln(2) / 2", exp_rest, -half_ln2, half_ln2, 5, 2,
+         true},
         {"rw_exp_terms_f64", "The same", exp_rest, -half_ln2, half_ln2, 10, 2, false},
-        {"rw_log_terms_f32", "(log(1 + x) - x) / x^2", log_rest, 1 / root2 - 1, root2 - 1, 9, 0, true},
+        {"rw_log_terms_f32", "(log(1 + x) - x) / x^2", log_rest, 1 / root2 - 1, root2 - 1, 9, 0,
+         true},
         {"rw_log_terms_f64", "(2 atanh(s) - 2 s) / s^3, in s^2", atanh_rest, 0, s * s, 7, 0, false},
-        {"rw_tanh_terms_f32", "(tanh(x) - x) / x^3, in x^2", tanh_rest, 0, TANH_NEAR * TANH_NEAR, 5, 0, true},
+        {"rw_tanh_terms_f32", "(tanh(x) - x) / x^3, in x^2", tanh_rest, 0, TANH_NEAR * TANH_NEAR, 5,
+         0, true},
     };
     printf("/* Written by tools/fit_polynomials.c. Coefficients start at the highest power. */\n"
            "#ifndef RANKWISE_SIMD_POLYNOMIALS_H\n#define RANKWISE_SIMD_POLYNOMIALS_H\n\n"

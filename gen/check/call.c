@@ -36,7 +36,9 @@ static noreturn void refuse_dtype(checker *c, const expr *call, value given, dty
         report_note(c->report, "// divides integers");
     if (takes != ONLY(BOOL))
         suggest_cast(c, "convert it", given,
-                     is_in(I32, takes) ? I32 : is_in(F32, takes) ? F32 : (dtype)__builtin_ctz(takes));
+                     is_in(I32, takes)   ? I32
+                     : is_in(F32, takes) ? F32
+                                         : (dtype)__builtin_ctz(takes));
     abandon(c);
 }
 
@@ -87,8 +89,8 @@ static value apply_primitive(checker *c, const expr *call, value_list operands)
     opcode op = (opcode)(call->primitive - primitives);
     value_list values = operands;
     if (op == OP_SELECT) {
-        operands.items[0] = coerce(c, operands.items[0], BOOL, call->operands.items[0]->where,
-                                   "a condition");
+        operands.items[0] =
+            coerce(c, operands.items[0], BOOL, call->operands.items[0]->where, "a condition");
         values = (value_list){operands.items + 1, 2};
     }
     dtype_set takes = call->primitive->takes;
@@ -210,7 +212,8 @@ static value inline_helper(checker *c, const declaration *callee, const expr *ca
         const char *what = call->callee ? format(c->memory, "an operand of '%s'", call->name.text)
                                         : format(c->memory, "the argument %s of %s",
                                                  argument->name.text, callee->name.text);
-        operands.items[i] = coerce(c, operands.items[i], type, call->operands.items[i]->where, what);
+        operands.items[i] =
+            coerce(c, operands.items[i], type, call->operands.items[i]->where, what);
     }
     c->frame = &inner;
     value result = callee->kind == DECLARE_REDUCTION ? apply_reduction(c) : evaluate_body(c);

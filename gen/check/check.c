@@ -127,8 +127,9 @@ static void bind_arguments(checker *c, variant *made)
             bound.needs_64_bits = type == I64 ? argument->name.text : NULL;
         } else {
             variation varies = argument->role == ROLE_KEPT ? BY_RESULT : FULL;
-            bound.node = leaf_node(c->made.nodes, (node){OP_LOAD, computed_as(type),
-                                                         .slot = made->dtypes.count, .varies = varies});
+            bound.node =
+                leaf_node(c->made.nodes, (node){OP_LOAD, computed_as(type),
+                                                .slot = made->dtypes.count, .varies = varies});
             c->has_axes |= argument->role == ROLE_KEPT;
             APPEND(c->memory, made->dtypes, type);
         }
@@ -171,14 +172,15 @@ static void insert_variant(const op_check *check, checker *c, variant fresh)
         if (compare_dtypes(known, &fresh, whole->input_count) != 0)
             continue;
         if (known->declared != fresh.declared)
-            REFUSE(c, fresh.declared->name.where, "the %s at %s already takes these dtypes",
+            REFUSE(c, fresh.declared->name.where, "op %s, at %s, already takes these dtypes",
                    whole->name, span_place(check->memory, known->declared->name.where));
         if (compare_dtypes(known, &fresh, whole->tensors.count) == 0)
             return;
     }
     APPEND(check->memory, whole->variants, fresh);
     variant *at = &whole->variants.items[whole->variants.count - 1];
-    for (; at > whole->variants.items && compare_dtypes(at - 1, &fresh, whole->input_count) > 0; at--)
+    for (; at > whole->variants.items && compare_dtypes(at - 1, &fresh, whole->input_count) > 0;
+         at--)
         at[0] = at[-1];
     *at = fresh;
 }

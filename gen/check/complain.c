@@ -1,4 +1,5 @@
-/* The checker's messages. They point at the user's code even when the fault shows in the prelude. */
+/* The checker's messages. They point at the user's code even when the fault shows in the prelude.
+ */
 #include "evaluate.h"
 
 #include <ctype.h>

@@ -16,7 +16,8 @@ dtype evaluate_type(checker *c, const expr *type)
         EACH(variable, at->declared->variables)
             if (same(variable->name.text, type->name.text))
                 return at->variables[POSITION(variable, at->declared->variables)];
-    REFUSE(c, type->where, "neither this fn nor its caller has a type variable %s", type->name.text);
+    REFUSE(c, type->where, "neither this fn nor its caller has a type variable %s",
+           type->name.text);
 }
 
 static value evaluate_cast(checker *c, const expr *cast)
@@ -128,8 +129,8 @@ value evaluate_body(checker *c)
     value_list parts = parts_of(c, returned, declared->results.count, written->where), typed = {0};
     EACH(result, declared->results) {
         int i = POSITION(result, declared->results);
-        const char *what = parts.count == 1 ? "the result"
-                                            : format(c->memory, "the result %s", result->name.text);
+        const char *what =
+            parts.count == 1 ? "the result" : format(c->memory, "the result %s", result->name.text);
         span where = (written->kind == EXPR_TUPLE ? written->operands.items[i] : written)->where;
         APPEND(c->memory, typed,
                coerce(c, parts.items[i], evaluate_type(c, result->type), where, what));

@@ -71,7 +71,8 @@ static bool number_fits(constant value, dtype type, bool rounding)
 }
 
 /* Why an example does not fit a variant, or NULL if it does. */
-static const char *misfit(arena *memory, const example *made, const variant *candidate, bool rounding)
+static const char *misfit(arena *memory, const example *made, const variant *candidate,
+                          bool rounding)
 {
     EACH(given, made->tensors) {
         dtype type = candidate->dtypes.items[POSITION(given, made->tensors)];

@@ -24,7 +24,8 @@ static value_list state_values(checker *c, opcode op, int first)
     value_list values = {0};
     for (int i = 0; i < c->frame->declared->state.count; i++) {
         const field *part = &c->made.fields.items[first + i];
-        node leaf = {op, part->type, .slot = first + i, .varies = op == OP_FOLDED ? BY_RESULT : FULL,
+        node leaf = {op, part->type, .slot = first + i,
+                     .varies = op == OP_FOLDED ? BY_RESULT : FULL,
                      .level = op == OP_FOLDED ? part->level : 0};
         APPEND(c->memory, values, (value){.node = leaf_node(c->made.nodes, leaf)});
     }
@@ -46,7 +47,8 @@ static value_list evaluate_clause(checker *c, item_list clause, value_list scope
     return values;
 }
 
-static value_list evaluate_sealed(checker *c, const char *keyword, item_list clause, value_list scope)
+static value_list evaluate_sealed(checker *c, const char *keyword, item_list clause,
+                                  value_list scope)
 {
     c->sealed_clause = keyword;
     value_list values = evaluate_clause(c, clause, scope);

@@ -202,7 +202,8 @@ static void check_namesakes(resolver *r)
         require(r, *earlier, own->name.where);
         const char *place = span_place(r->memory, (*earlier)->name.where);
         if (!may_coexist(*earlier, own))
-            FAIL(r->report, own->name.where, "%s is already declared, at %s", own->name.text, place);
+            FAIL(r->report, own->name.where, "%s is already declared, at %s", own->name.text,
+                 place);
         if (!same_names((*earlier)->arguments, own->arguments) ||
             (kind == DECLARE_OP && !same_names((*earlier)->results, own->results)))
             FAIL(r->report, own->name.where,

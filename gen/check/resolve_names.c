@@ -109,8 +109,10 @@ void resolve_type(resolver *r, expr *type)
         type->type = members.items[0];
         if (members.count == 1)
             return;
-        report_error(r->report, type->where, "%s is a set of dtypes, and one is needed here", wanted);
-        report_note(r->report, "name a dtype such as f32, or declare a type variable: <T: %s>", wanted);
+        report_error(r->report, type->where, "%s is a set of dtypes, and one is needed here",
+                     wanted);
+        report_note(r->report, "name a dtype such as f32, or declare a type variable: <T: %s>",
+                    wanted);
         give_up(r->report);
     }
     type->type = find_dtype(wanted);
@@ -241,7 +243,8 @@ static noreturn void fail_unknown_callable(resolver *r, const expr *call)
 {
     const char *wanted = call->name.text;
     if (same(wanted, "nth") || same(wanted, "complex"))
-        fail_unsupported(r->report, call->name.where, same(wanted, "nth") ? "nth" : "complex types");
+        fail_unsupported(r->report, call->name.where,
+                         same(wanted, "nth") ? "nth" : "complex types");
     report_error(r->report, call->name.where, "unknown function %s", wanted);
     string_list candidates = names_in_sight(r, DECLARE_FN);
     for (int i = 0; i < primitive_count; i++)
@@ -250,7 +253,8 @@ static noreturn void fail_unknown_callable(resolver *r, const expr *call)
     APPEND(r->memory, candidates, "lowest");
     APPEND(r->memory, candidates, "highest");
     if (look_up(r, DECLARE_OP, wanted).count)
-        report_note(r->report, "a body cannot call an op; move the formula of %s into a fn", wanted);
+        report_note(r->report, "a body cannot call an op; move the formula of %s into a fn",
+                    wanted);
     else if (find_dtype(wanted))
         report_note(r->report, "to convert, write: x as %s", wanted);
     else
@@ -295,7 +299,8 @@ static void resolve_call(resolver *r, expr *call)
     EACH(overload, call->overloads)
         require(r, *overload, call->name.where);
     if (call->primitive || call->callee)
-        check_plain_operands(r, call, call->primitive ? call->primitive->arity : call->operands.count);
+        check_plain_operands(r, call,
+                             call->primitive ? call->primitive->arity : call->operands.count);
     else
         match_arguments(r, call, call->overloads.items[0]->arguments);
 }
@@ -313,8 +318,6 @@ void resolve_value(resolver *r, expr *value)
         if (r->current->kind != DECLARE_EXAMPLE)
             fail_unsupported(r->report, value->where, "core axes");
         /* fall through */
-    default:
-        EACH(operand, value->operands)
-            resolve_value(r, *operand);
+    default: EACH(operand, value->operands) resolve_value(r, *operand);
     }
 }

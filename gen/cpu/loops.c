@@ -19,9 +19,9 @@ static void port_line(kernel *k, int port, const char *pattern)
     line(k->out, "%s", fill_in(&k->printer, pattern, port));
 }
 
-#define EACH_STATE(port, k) \
-    for (int port = (k)->part->first_state; port < (k)->part->first_state + (k)->part->state_count; \
-         port++)
+#define EACH_STATE(port, k)                  \
+    for (int(port) = (k)->part->first_state; \
+         (port) < (k)->part->first_state + (k)->part->state_count; (port)++)
 
 static void survey(kernel *k, const block *code)
 {
@@ -41,7 +41,8 @@ static void survey(kernel *k, const block *code)
 static void declare_port(kernel *k, int port, bool loaded, int first_loop, int loops)
 {
     arena *memory = k->out->memory;
-    port_line(k, port, format(memory, "%s$ *data_@ = ports[%d].data;", loaded ? "const " : "", port));
+    port_line(k, port,
+              format(memory, "%s$ *data_@ = ports[%d].data;", loaded ? "const " : "", port));
     for (int loop = first_loop; loop < loops; loop++) {
         const char *stride = loop ? format(memory, "stride%d_@", loop) : "step_@";
         port_line(k, port,
@@ -228,7 +229,8 @@ static void print_along(kernel *k)
     line(k->out, "for (int half = LANES / 2; half > 0; half /= 2) {");
     EACH_STATE(port, k) {
         const char *type = vector_type(&k->printer, k->printer.whole->ports.items[port].type);
-        port_line(k, port, format(k->out->memory, "state_@[1] = rw_shift_%s(state_@[0], half);", type));
+        port_line(k, port,
+                  format(k->out->memory, "state_@[1] = rw_shift_%s(state_@[0], half);", type));
     }
     print_merge(k, "state_@[1]");
     close_loops(k, 1);

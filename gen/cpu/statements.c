@@ -39,9 +39,9 @@ static const char *resize_mask(const printer *p, const char *mask, int from, int
 const char *load_call(const printer *p, int port_number, const char *address, const char *live)
 {
     dtype type = p->whole->ports.items[port_number].type;
-    const char *call = format(p->out->memory, "rw_load_%s%s(%s, %s)", live ? "part_" : "",
-                              dtypes[type].name, fill_in(p, address, port_number),
-                              live ? live : "LANES");
+    const char *call =
+        format(p->out->memory, "rw_load_%s%s(%s, %s)", live ? "part_" : "", dtypes[type].name,
+               fill_in(p, address, port_number), live ? live : "LANES");
     return type == BOOL ? resize_mask(p, call, 1, p->width) : call;
 }
 
@@ -74,7 +74,8 @@ static const char *variable(const copy *c, const node *value)
 {
     node_list among = value->varies ? c->code->nodes : c->p->uniforms;
     return format(c->p->out->memory, "%c%d%s%s", value->varies ? 't' : 'u',
-                  position_in(among, value), value->name ? "_" : "", value->name ? value->name : "");
+                  position_in(among, value), value->name ? "_" : "",
+                  value->name ? value->name : "");
 }
 
 static const char *leaf_expression(const copy *c, const node *value)

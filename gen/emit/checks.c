@@ -32,8 +32,9 @@ static void put_node(text *out, const node *value)
     const char *slot = value->op == OP_CAST ? dtype_symbol(out->memory, (dtype)value->slot)
                                             : format(out->memory, "%d", value->slot);
     line(out, "{IS_%s, %s, %d, {%d, %d, %d}, %s, 0x%" PRIx64 "},",
-         upper_case(out->memory, primitives[value->op].name), dtype_symbol(out->memory, value->type),
-         arity_of(value), operands[0], operands[1], operands[2], slot, value->value.bits);
+         upper_case(out->memory, primitives[value->op].name),
+         dtype_symbol(out->memory, value->type), arity_of(value), operands[0], operands[1],
+         operands[2], slot, value->value.bits);
 }
 
 static void put_formula(text *out, const formula *written)
@@ -93,7 +94,8 @@ static void put_example(text *out, const library *whole, const example *shown)
     arena *memory = out->memory;
     string_list params = {0};
     EACH(each, shown->params)
-        APPEND(memory, params, scalar_initialiser(memory, each->type, constant_in_c(memory, *each)));
+        APPEND(memory, params,
+               scalar_initialiser(memory, each->type, constant_in_c(memory, *each)));
     const char *place = format(memory, "%s:%d", spec_name(memory, whole, shown->where.source),
                                line_number(shown->where));
     line(out, "{");
@@ -101,7 +103,8 @@ static void put_example(text *out, const library *whole, const example *shown)
     line(out, ".fails = %s, .lists_axes = %s, .axis_count = %d, .variant_count = %d,",
          truth(shown->fails), truth(shown->lists_axes), shown->axes.count, shown->variants.count);
     put_list(out, "axes", "int", decimals(memory, shown->axes.items, shown->axes.count));
-    put_list(out, "variants", "int", decimals(memory, shown->variants.items, shown->variants.count));
+    put_list(out, "variants", "int",
+             decimals(memory, shown->variants.items, shown->variants.count));
     put_list(out, "params", "rw_scalar", params);
     if (shown->tensors.count) {
         line(out, ".tensors = (const check_array[]){");

@@ -67,8 +67,9 @@ static void put_variants(text *out, const op *own, const stage_kernels *kernels)
             APPEND(out->memory, types, dtype_symbol(out->memory, *type));
         line(out, "{");
         list_line(out, ".dtypes = (const rw_dtype[]){", types, "},");
-        line(out, ".max_rank = %d, .unroll = %d, .nonempty = %s, .in_order = %s,", typed->limits.rank,
-             typed->limits.unroll, truth(typed->nonempty), truth(typed->in_order));
+        line(out, ".max_rank = %d, .unroll = %d, .nonempty = %s, .in_order = %s,",
+             typed->limits.rank, typed->limits.unroll, truth(typed->nonempty),
+             truth(typed->in_order));
         line(out, ".programs = (const rw_program[]){");
         EACH(listed, typed->programs)
             kernels = put_program(out, own, typed, listed, kernels);
@@ -120,7 +121,8 @@ static void put_arguments(text *out, const op *own)
         return;
     line(out, ".params = (const rw_param_info[]){");
     EACH(each, own->params) {
-        const char *value = each->has_default ? constant_in_c(out->memory, each->default_value) : "0";
+        const char *value =
+            each->has_default ? constant_in_c(out->memory, each->default_value) : "0";
         line(out, "{\"%s\", %s, .has_default = %s, .default_value = %s},", each->name,
              dtype_symbol(out->memory, each->type), truth(each->has_default),
              scalar_initialiser(out->memory, each->type, value));
@@ -133,7 +135,8 @@ static void put_function(text *out, const library *whole, const op *own)
     arena *memory = out->memory;
     string_list inputs = {0}, results = {0}, params = {0};
     for (int t = 0; t < own->tensors.count; t++)
-        APPEND(memory, *(t < own->input_count ? &inputs : &results), tensor_variable(memory, own, t));
+        APPEND(memory, *(t < own->input_count ? &inputs : &results),
+               tensor_variable(memory, own, t));
     EACH(each, own->params)
         APPEND(memory, params,
                scalar_initialiser(memory, each->type, format(memory, "param_%s", each->name)));

@@ -33,8 +33,8 @@ void put_prototype(text *out, const library *whole, const op *own, const char *e
                format(memory, "const rw_tensor *%s", tensor_variable(memory, own, t)));
     EACH(each, own->params)
         APPEND(memory, arguments,
-               format(memory, "%s param_%s", each->type == BOOL ? "bool" : dtypes[each->type].c_type,
-                      each->name));
+               format(memory, "%s param_%s",
+                      each->type == BOOL ? "bool" : dtypes[each->type].c_type, each->name));
     if (own->has_axes)
         APPEND(memory, arguments, "rw_axes axes");
     list_line(out, format(memory, "rw_status %s(", op_symbol(memory, whole, own)), arguments,

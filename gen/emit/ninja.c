@@ -36,7 +36,9 @@ void write_manifest(text *out, const library *whole, const build_paths *paths)
         put(&objects, " $\n    $objects/ops/%s.o", own->name);
         for (int i = 0; i < LENGTH(instruction_sets); i++) {
             const char *isa = instruction_sets[i];
-            put(out, "build $objects/%s/%s.o: compile_%s $generated/kernels/%s.c | $objects/%s/simd.h.gch\n",
+            put(out,
+                "build $objects/%s/%s.o: compile_%s $generated/kernels/%s.c | "
+                "$objects/%s/simd.h.gch\n",
                 isa, own->name, isa, own->name, isa);
             put(&objects, " $objects/%s/%s.o", isa, own->name);
         }

@@ -39,7 +39,8 @@ static bool has_full_buffer(const program *made)
     return false;
 }
 
-static void add_programs(const op *whole, variant *typed, const formula *optimised, bool short_index)
+static void add_programs(const op *whole, variant *typed, const formula *optimised,
+                         bool short_index)
 {
     arena *memory = optimised->nodes->memory;
     program keeping = schedule(whole, typed, optimised, true);

@@ -61,7 +61,8 @@ static const node *simplify(void *context, const node *old, const node *const *o
     else if (old->op == OP_CAST)
         simpler = simple_cast(nodes, a, (dtype)old->slot);
     else if (compares(old->op) && a == b && is_in(a->type, INTEGERS))
-        simpler = constant_node(nodes, (constant){BOOL, .bits = old->op == OP_EQ || old->op == OP_LE});
+        simpler =
+            constant_node(nodes, (constant){BOOL, .bits = old->op == OP_EQ || old->op == OP_LE});
     return simpler ? simpler : remake_node(nodes, old, operands);
 }
 

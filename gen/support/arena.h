@@ -21,25 +21,25 @@ void arena_release(arena *memory);
 #define LENGTH(array) ((int)(sizeof(array) / sizeof(*(array))))
 
 /* All zeros is the empty list. Appending may move the items. */
-#define LIST(type) \
-    struct { \
+#define LIST(type)   \
+    struct {         \
         type *items; \
-        int count; \
+        int count;   \
     }
 
 void *make_room(arena *memory, void *items, int count, size_t item_size);
 
 /* The item is evaluated first, so it may itself append to the list. */
-#define APPEND(memory, list, ...) \
-    do { \
-        __typeof__(*(list).items) appended = (__VA_ARGS__); \
+#define APPEND(memory, list, ...)                                                       \
+    do {                                                                                \
+        __typeof__(*(list).items) appended = (__VA_ARGS__);                             \
         (list).items = make_room(memory, (list).items, (list).count, sizeof(appended)); \
-        (list).items[(list).count++] = appended; \
+        (list).items[(list).count++] = appended;                                        \
     } while (0)
 
 /* Points `item` at each item in turn. */
-#define EACH(item, list) \
-    for (__typeof__(*(list).items) *item = (list).items; \
+#define EACH(item, list)                                   \
+    for (__typeof__ (&*(list).items)(item) = (list).items; \
          (item) && (item) < (list).items + (list).count; (item)++)
 
 #define POSITION(item, list) ((int)((item) - (list).items))

@@ -86,10 +86,9 @@ static bool within_edits(const char *a, const char *b, int edits)
         b++;
     if (!*a || !*b)
         return strlen(a) + strlen(b) <= (size_t)edits;
-    return edits > 0 &&
-           (within_edits(a + 1, b + 1, edits - 1) || within_edits(a + 1, b, edits - 1) ||
-            within_edits(a, b + 1, edits - 1) ||
-            (a[0] == b[1] && a[1] == b[0] && within_edits(a + 2, b + 2, edits - 1)));
+    return edits > 0 && (within_edits(a + 1, b + 1, edits - 1) ||
+                         within_edits(a + 1, b, edits - 1) || within_edits(a, b + 1, edits - 1) ||
+                         (a[0] == b[1] && a[1] == b[0] && within_edits(a + 2, b + 2, edits - 1)));
 }
 
 void suggest_name(reporter *report, const char *name, string_list candidates)

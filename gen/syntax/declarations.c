@@ -69,7 +69,9 @@ static item parse_argument(parser *p)
     bool of_op = p->current->kind == DECLARE_OP;
     item argument = {0};
     if (of_op && p->next->kind == TOKEN_NAME && p->next[1].kind == TOKEN_NAME)
-        argument.role = accept(p, "kept") ? ROLE_KEPT : accept(p, "param") ? ROLE_PARAM : ROLE_PLAIN;
+        argument.role = accept(p, "kept")    ? ROLE_KEPT
+                        : accept(p, "param") ? ROLE_PARAM
+                                             : ROLE_PLAIN;
     argument.name = expect_name(p, "an argument");
     if (of_op || is(p->next, ":")) {
         expect(p, ":");
@@ -252,8 +254,8 @@ static void parse_import(parser *p)
     if (p->next->kind != TOKEN_STRING)
         fail_expecting(p, "a path in double quotes");
     const token *path = p->next++;
-    p->current->name = (name){
-        format(p->memory, "%.*s", (int)strlen(path->text) - 2, path->text + 1), path->where};
+    p->current->name =
+        (name){format(p->memory, "%.*s", (int)strlen(path->text) - 2, path->text + 1), path->where};
 }
 
 static void parse_grad(parser *p)
@@ -294,7 +296,7 @@ bool opens_declaration(const token *candidate)
     const struct form *form = find_form(candidate);
     if (!form || !candidate->starts_line || candidate[1].starts_line)
         return false;
-    return candidate[1].kind == form->follower;
+    return candidate[1].kind == form->follower || candidate[1].kind == TOKEN_INVALID;
 }
 
 static void parse_declaration(void *context)

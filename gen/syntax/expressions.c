@@ -10,7 +10,19 @@
 enum { MAX_NESTING = 500, MAX_DEPTH = 2000 };
 
 typedef enum precedence {
-    LOOSEST, OR, AND, NOT, COMPARISON, BIT_OR, BIT_XOR, BIT_AND, SHIFT, SUM, PRODUCT, CAST, UNARY,
+    LOOSEST,
+    OR,
+    AND,
+    NOT,
+    COMPARISON,
+    BIT_OR,
+    BIT_XOR,
+    BIT_AND,
+    SHIFT,
+    SUM,
+    PRODUCT,
+    CAST,
+    UNARY,
     POWER
 } precedence;
 

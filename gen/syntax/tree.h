@@ -18,9 +18,9 @@ typedef LIST(declaration *) declaration_list;
 /* A type is an expression too: a name, or a call of a type function. */
 typedef enum expr_kind {
     EXPR_LITERAL,
-    EXPR_NAME,  /* a field such as a.lo is one name */
-    EXPR_CALL,  /* operators and `if` too */
-    EXPR_CAST,  /* a value and a type */
+    EXPR_NAME, /* a field such as a.lo is one name */
+    EXPR_CALL, /* operators and `if` too */
+    EXPR_CAST, /* a value and a type */
     EXPR_TUPLE,
     EXPR_LIST,
     /* Only the resolver makes these. */
@@ -43,10 +43,10 @@ struct expr {
     int depth;
 
     /* Resolved */
-    int slot;                          /* of a local: its position among the values in scope */
-    declaration_list overloads;        /* of a call; if none of them suits, `primitive` may */
+    int slot;                   /* of a local: its position among the values in scope */
+    declaration_list overloads; /* of a call; if none of them suits, `primitive` may */
     const struct primitive *primitive;
-    dtype type;                        /* of a type that names a dtype */
+    dtype type; /* of a type that names a dtype */
     const type_function *type_function;
 };
 

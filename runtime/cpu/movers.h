@@ -20,7 +20,7 @@ typedef struct rw_movers {
     void (*fence)(void);
 } rw_movers;
 
-#define RW_DECLARE_MOVERS(isa, unused) \
+#define RW_DECLARE_MOVERS(isa, unused)      \
     extern const rw_movers rw_movers_##isa; \
     extern rw_converter *const rw_converters_##isa[RW_F64 + 1][RW_F64 + 1];
 #define RW_LIST_MOVERS(isa, unused) &rw_movers_##isa,

@@ -118,7 +118,8 @@ typedef struct shared_pass {
 } shared_pass;
 
 /* Copies the states that the worker's ports are aimed at to, or from, a chunk's place. */
-static void exchange_states(const rw_worker *worker, const rw_stage *stage, int64_t chunk, bool save)
+static void exchange_states(const rw_worker *worker, const rw_stage *stage, int64_t chunk,
+                            bool save)
 {
     const rw_job *job = worker->job;
     char *saved = job->scratch + (size_t)job->tiling.workers * job->layout.worker_bytes +
@@ -177,7 +178,8 @@ static void run_shared_panel(rw_context *ctx, const rw_job *job, int64_t panel)
 
 /* ---- Calls ---- */
 
-__attribute__((noinline)) static rw_status run_tiled(rw_context *ctx, const rw_request *request, const rw_plan *plan)
+__attribute__((noinline)) static rw_status run_tiled(rw_context *ctx, const rw_request *request,
+                                                     const rw_plan *plan)
 {
     static const rw_movers *const movers[RW_ISA_COUNT] = {RW_EACH_ISA(RW_LIST_MOVERS, )};
     rw_job job;

@@ -144,8 +144,8 @@ static void choose_lanes(rw_tiling *tiling, const rw_plan *plan, uint32_t *candi
         uint32_t broken = 0;
         RW_EACH_BIT(t, tiling->full & ~tiling->packed)
             broken |= plan->axes[i]->strides[t] == first->strides[t] * length ? 0 : RW_BIT(t);
-        bool cheap = !broken || (tiling->form == RW_FORM_MAP &&
-                                 packing_is_reused(plan, *candidates, broken));
+        bool cheap = !broken ||
+                     (tiling->form == RW_FORM_MAP && packing_is_reused(plan, *candidates, broken));
         if (length >= (cheap ? MIDDLING_ROW : SHORT_ROW))
             return;
         tiling->cuts[tiling->rank - 1].extent = tiling->cuts[tiling->rank - 1].axis->size;
@@ -309,7 +309,9 @@ static void size_across(rw_tiling *tiling)
     RW_EACH_BIT(t, tiling->full)
         streams |= lanes->axis->strides[t] && rows->axis->strides[t];
     bool wide = rw_least(results, volume(tiling, false) * lanes->axis->size) > WIDE_ROW;
-    set_extent(rows, tiling->packed ? SHORT_REDUCED_ROW : streams && wide ? STREAMED_ROWS : LEAF_ROWS);
+    set_extent(rows, tiling->packed    ? SHORT_REDUCED_ROW
+                     : streams && wide ? STREAMED_ROWS
+                                       : LEAF_ROWS);
     tiling->tiles_per_leaf = LEAF_ROWS / rw_most(rows->extent, 1);
     grow(tiling, lanes, results / volume(tiling, false), PACK_BYTES);
     fill_panel(tiling, tiling->lane_cuts);
@@ -343,7 +345,8 @@ static void narrow_panels(rw_tiling *tiling, int64_t wanted)
 static void share_among_threads(rw_tiling *tiling, int threads)
 {
     double worth = work_of(tiling->request, tiling->program) / WORK_PER_WORKER;
-    int64_t workers = rw_least(rw_least(threads, RW_MAX_WORKERS), (int64_t)(worth < 1e9 ? worth : 1e9));
+    int64_t workers =
+        rw_least(rw_least(threads, RW_MAX_WORKERS), (int64_t)(worth < 1e9 ? worth : 1e9));
     int64_t wanted = workers * ITEMS_PER_WORKER;
     tiling->workers = 1;
     if (workers < 2)

@@ -14,9 +14,9 @@
 
 /* What the lanes run along. */
 typedef enum rw_form {
-    RW_FORM_MAP,    /* the inner axis of an op without axes */
-    RW_FORM_ALONG,  /* a reduced axis */
-    RW_FORM_ACROSS  /* results */
+    RW_FORM_MAP,   /* the inner axis of an op without axes */
+    RW_FORM_ALONG, /* a reduced axis */
+    RW_FORM_ACROSS /* results */
 } rw_form;
 
 typedef struct rw_cut {
@@ -32,9 +32,9 @@ typedef struct rw_tiling {
     rw_form form;
     int rank, lane_cuts;
     rw_cut cuts[RW_MAX_LOOPS]; /* in loop order */
-    uint32_t reduced;              /* tensors: kept inputs and reduced results */
-    uint32_t full;                 /* the other tensors, unless they are empty */
-    uint32_t packed;               /* tensors that kernels see as a copy in scratch */
+    uint32_t reduced;          /* tensors: kept inputs and reduced results */
+    uint32_t full;             /* the other tensors, unless they are empty */
+    uint32_t packed;           /* tensors that kernels see as a copy in scratch */
     bool stream;
 
     int64_t panels, results_per_panel;

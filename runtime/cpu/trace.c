@@ -23,14 +23,19 @@ void rw_trace_tiling(const rw_tiling *tiling, rw_isa isa)
     const rw_request *request = tiling->request;
     rw_phrase dtypes = {""}, axes = {""}, kernels = {""}, notes = {""};
     for (int t = 0; t < request->tensor_count; t++)
-        rw_phrase_add(&dtypes, "%s%s", t == request->op->input_count ? " -> " : t ? ", " : "",
+        rw_phrase_add(&dtypes, "%s%s",
+                      t == request->op->input_count ? " -> "
+                      : t                           ? ", "
+                                                    : "",
                       rw_dtype_table[request->variant->dtypes[t]].name);
     describe_axes(tiling, &axes);
     for (int s = 0; s < tiling->program->stage_count; s++) {
         rw_stage_kind kind = tiling->program->stages[s].kind;
         const char *fold = tiling->form == RW_FORM_ALONG ? "along" : "across";
         rw_phrase_add(&kernels, " %s",
-                      kind == RW_STAGE_FOLD ? fold : kind == RW_STAGE_MAP ? "map" : "finish");
+                      kind == RW_STAGE_FOLD  ? fold
+                      : kind == RW_STAGE_MAP ? "map"
+                                             : "finish");
     }
     RW_EACH_BIT(t, tiling->packed)
         rw_phrase_add(&notes, ", packs %s", rw_tensor_name(request->op, (int)t));

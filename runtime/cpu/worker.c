@@ -137,7 +137,7 @@ static int port_size(const rw_tiling *tiling, int port)
 {
     int tensor_count = tiling->request->tensor_count;
     return rw_dtype_table[port < tensor_count ? tiling->request->variant->dtypes[port]
-                                         : tiling->program->buffers[port - tensor_count].dtype]
+                                              : tiling->program->buffers[port - tensor_count].dtype]
         .size;
 }
 
@@ -149,12 +149,14 @@ static void run_loops(const rw_worker *worker, rw_kernel *kernel, int loops, con
         kernel(&worker->tile, ports);
         return;
     }
-    int loop = loops - 1, port_count = tiling->request->tensor_count + tiling->program->buffer_count;
+    int loop = loops - 1,
+        port_count = tiling->request->tensor_count + tiling->program->buffer_count;
     rw_port moved[port_count];
     for (int64_t i = 0; i < worker->tile.sizes[loop]; i++) {
         for (int p = 0; p < port_count; p++) {
             moved[p] = ports[p];
-            moved[p].data = (char *)ports[p].data + i * ports[p].strides[loop] * port_size(tiling, p);
+            moved[p].data =
+                (char *)ports[p].data + i * ports[p].strides[loop] * port_size(tiling, p);
         }
         run_loops(worker, kernel, loop, moved);
     }

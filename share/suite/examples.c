@@ -54,7 +54,8 @@ static bool matches(const showing *s, const check_number *number, rw_dtype dtype
     if (bound.unsure && s->inputs_were_rounded)
         return true;
     if (!is_float(dtype) || !isfinite(wanted.real))
-        return got.bits == wanted.bits && (got.real == wanted.real || (isnan(got.real) && isnan(wanted.real)));
+        return got.bits == wanted.bits &&
+               (got.real == wanted.real || (isnan(got.real) && isnan(wanted.real)));
     double precision = spacing(wanted.real, dtype) + (bound.unsure ? 0 : bound.error);
     return fabs(got.real - wanted.real) <= number->last_digit / 2 + precision;
 }
@@ -105,7 +106,8 @@ static void show(const check_op *checked, const check_example *example, int vari
         tensors[t] = &s.tensors[t];
     for (int t = 0; t < op.input_count; t++)
         make_input(&s, t);
-    rw_axes axes = example->lists_axes ? rw_axes_of(example->axis_count, example->axes) : RW_ALL_AXES;
+    rw_axes axes =
+        example->lists_axes ? rw_axes_of(example->axis_count, example->axes) : RW_ALL_AXES;
     rw_status status = rw_call(NULL, &op, tensors + op.input_count,
                                (const rw_tensor *const *)tensors, example->params, axes);
     cr_expect_eq(status != RW_OK, example->fails, "%s: %s", describe(&s).text,

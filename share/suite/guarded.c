@@ -7,8 +7,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { CANARY = 0xA5 };
-
 static size_t page_size(void)
 {
     return (size_t)sysconf(_SC_PAGESIZE);
@@ -24,7 +22,8 @@ guarded guard(rw_tensor described, bool at_start)
     if (count_elements(&described) == 0)
         low = high = 0;
     size_t page = page_size(), bytes = ((size_t)(high - low) + page - 1) / page * page;
-    unsigned char *mapped = mmap(NULL, bytes + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    unsigned char *mapped =
+        mmap(NULL, bytes + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapped == MAP_FAILED || mprotect(mapped + page, bytes, PROT_READ | PROT_WRITE) != 0)
         abort();
     guarded made = {described, memset(mapped + page, CANARY, bytes), bytes};

@@ -4,6 +4,8 @@
 
 #include <rankwise.h>
 
+enum { CANARY = 0xA5 };
+
 typedef struct guarded {
     rw_tensor tensor;
     unsigned char *pages; /* those between the two guard pages */

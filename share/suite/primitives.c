@@ -1,5 +1,7 @@
 #include "primitives.h"
 
+#include <float.h>
+
 /* The bound on kernels' functions, and one more for libm's own error. */
 #define FUNCTION_ULPS 5
 
@@ -83,7 +85,8 @@ static double of_floats(check_primitive primitive, rw_dtype dtype, const double 
     case IS_MUL: return x[0] * x[1];
     case IS_DIV: return x[0] / x[1];
     case IS_NEG: return -x[0];
-    case IS_FMA: return single ? fmaf((float)x[0], (float)x[1], (float)x[2]) : fma(x[0], x[1], x[2]);
+    case IS_FMA:
+        return single ? fmaf((float)x[0], (float)x[1], (float)x[2]) : fma(x[0], x[1], x[2]);
     case IS_NEXTAFTER: return single ? nextafterf((float)x[0], (float)x[1]) : nextafter(x[0], x[1]);
     case IS_MINIMUM: return minimum(x[0], x[1]);
     case IS_MAXIMUM: return -minimum(-x[0], -x[1]);
@@ -112,11 +115,15 @@ static void widen(estimate *so_far, estimate other)
     bool both_nan = isnan(so_far->real) && isnan(other.real);
     double gap = so_far->real == other.real || both_nan ? 0 : fabs(so_far->real - other.real);
     so_far->unsure |= other.unsure || so_far->bits != other.bits || !isfinite(gap);
+    /* Zeros of both signs: the least error that there is lets a kernel give either. */
+    if (gap == 0 && other.real == 0 && !signbit(so_far->real) != !signbit(other.real))
+        gap = DBL_TRUE_MIN;
     so_far->error = fmax(so_far->error, gap + other.error);
 }
 
 /* With each operand moved by its error: up where `corner` has its bit, else down. -1 moves none. */
-static estimate at_corner(const check_node *node, rw_dtype taken, const estimate *operands, int corner)
+static estimate at_corner(const check_node *node, rw_dtype taken, const estimate *operands,
+                          int corner)
 {
     double x[3] = {0};
     for (int i = 0; i < node->arity; i++) {
@@ -175,7 +182,8 @@ estimate apply_primitive(const check_node *node, rw_dtype taken, const estimate 
     }
     const estimate a = operands[0], b = operands[node->arity > 1];
     if (is_float(taken))
-        made = node->dtype == RW_BOOL ? compare_floats(node, a, b) : of_estimates(node, taken, operands);
+        made = node->dtype == RW_BOOL ? compare_floats(node, a, b)
+                                      : of_estimates(node, taken, operands);
     else if (node->primitive == IS_CAST)
         made = convert_value(a, taken, (rw_dtype)node->slot);
     else

@@ -3,6 +3,7 @@
 #include "primitives.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A kernel merges in another order, and some hundreds of elements in a row. This many roundings
  * for each level of the reference's pairwise tree cover that. */
@@ -14,7 +15,8 @@ typedef struct interpreter {
     rw_shape domain;
     int64_t count;
     int64_t coordinates[RW_MAX_RANK], index;
-    const estimate *a, *b; /* the states, while merging; else null */
+    bool merging;
+    estimate *a, *b; /* the states of the latest merge */
     estimate *folded;
     estimate *values; /* by node; good where `stamps` holds `now` */
     int64_t *stamps, now;
@@ -74,7 +76,7 @@ static estimate evaluate(interpreter *it, int id);
 static void allow_fusing(interpreter *it, int id, estimate *product)
 {
     const check_node *node = &it->formula->nodes[id];
-    if (node->primitive != IS_MUL && node->primitive != IS_POW)
+    if (!is_float(node->dtype) || (node->primitive != IS_MUL && node->primitive != IS_POW))
         return;
     double a = evaluate(it, node->operands[0]).real, b = evaluate(it, node->operands[1]).real;
     if (!isfinite(product->real))
@@ -95,7 +97,8 @@ static void allow_reordering(const check_node *node, const estimate *operands, e
         if (size == 0 || !isfinite(size))
             continue;
         largest = is_sum ? fmax(largest, size) : largest;
-        made->unsure |= is_sum ? isinf(round_to(0x1p16L * size, node->dtype)) : fabs(log2(size)) > 20;
+        made->unsure |=
+            is_sum ? isinf(round_to(0x1p16L * size, node->dtype)) : fabs(log2(size)) > 20;
     }
     if (isfinite(made->real) && largest > 0)
         made->error += (is_sum ? ROUNDINGS_PER_MERGE : 2) * spacing(largest, node->dtype);
@@ -109,11 +112,11 @@ static estimate compute(interpreter *it, const check_node *node)
     estimate operands[3] = {{0}};
     for (int i = 0; i < node->arity; i++) {
         operands[i] = evaluate(it, node->operands[i]);
-        if (is_float(taken) && (node->primitive == IS_ADD || node->primitive == IS_SUB))
+        if (node->primitive == IS_ADD || node->primitive == IS_SUB)
             allow_fusing(it, node->operands[i], &operands[i]);
     }
     estimate made = apply_primitive(node, taken, operands);
-    if (it->a && is_float(node->dtype))
+    if (it->merging && is_float(node->dtype))
         allow_reordering(node, operands, &made);
     return made;
 }
@@ -129,15 +132,17 @@ static estimate evaluate(interpreter *it, int id)
 
 /* ---- Reductions ---- */
 
-static void merge(interpreter *it, int level, const estimate *a, const estimate *b, estimate *merged)
+static void merge(interpreter *it, int level, const estimate *a, const estimate *b,
+                  estimate *merged)
 {
-    it->a = a;
-    it->b = b;
+    memcpy(it->a, a, (size_t)it->formula->field_count * sizeof *a);
+    memcpy(it->b, b, (size_t)it->formula->field_count * sizeof *b);
+    it->merging = true;
     it->now++;
     for (int f = 0; f < it->formula->field_count; f++)
         if (it->formula->fields[f].level == level)
             merged[f] = evaluate(it, it->formula->fields[f].merge);
-    it->a = it->b = NULL;
+    it->merging = false;
 }
 
 /* The state of a run of one or more elements. */
@@ -145,16 +150,20 @@ static void fold(interpreter *it, int level, int64_t first, int64_t end, estimat
 {
     const int fields = it->formula->field_count;
     if (end - first > 1) {
-        estimate a[fields], b[fields];
+        estimate a[(unsigned)fields + 1], b[(unsigned)fields + 1];
         fold(it, level, first, (first + end) / 2, a);
         fold(it, level, (first + end) / 2, end, b);
         merge(it, level, a, b, state);
         return;
     }
     move_to(it, true, first);
-    for (int f = 0; f < fields; f++)
-        if (it->formula->fields[f].level == level)
-            state[f] = evaluate(it, it->formula->fields[f].lift);
+    for (int f = 0; f < fields; f++) {
+        const check_field *field = &it->formula->fields[f];
+        if (field->level != level)
+            continue;
+        state[f] = evaluate(it, field->lift);
+        allow_fusing(it, field->lift, &state[f]); /* with a sum in the merge */
+    }
 }
 
 /* False if the formula has no field of that level. */
@@ -187,7 +196,8 @@ static void write_results(interpreter *it, bool reduced)
             continue;
         int id = it->formula->results[r], t = op->input_count + r;
         estimate value = evaluate(it, id);
-        const check_node store = {IS_CAST, it->call->dtypes[t], 1, .slot = (int)it->call->dtypes[t]};
+        const check_node store = {IS_CAST, it->call->dtypes[t], 1,
+                                  .slot = (int)it->call->dtypes[t]};
         *element_here(it, &it->call->tensors[t]) =
             apply_primitive(&store, it->formula->nodes[id].dtype, &value);
     }
@@ -215,6 +225,8 @@ void run_reference(reference_call *call)
                       .formula = formula,
                       .domain = find_domain(call),
                       .count = 1,
+                      .a = allocate(formula->field_count, sizeof(estimate)),
+                      .b = allocate(formula->field_count, sizeof(estimate)),
                       .folded = allocate(formula->field_count, sizeof(estimate)),
                       .values = allocate(formula->node_count, sizeof(estimate)),
                       .stamps = allocate(formula->node_count, sizeof(int64_t))};
@@ -240,6 +252,8 @@ void run_reference(reference_call *call)
             write_results(&it, false);
         }
     }
+    free(it.a);
+    free(it.b);
     free(it.folded);
     free(it.values);
     free(it.stamps);

@@ -37,18 +37,22 @@ static double random_real(dice *random, rw_dtype dtype, mood how)
         return sign * (roll(random, 4) ? exp2(8 * unit - 4) : (double)roll(random, 5));
     if (roll(random, 2))
         return sign * PICK(random, specials);
-    double lowest = log2(spacing(0, dtype)), highest = dtype == RW_F16 ? 16 : dtype == RW_F64 ? 1024 : 128;
+    double lowest = log2(spacing(0, dtype)), highest = dtype == RW_F16   ? 16
+                                                       : dtype == RW_F64 ? 1024
+                                                                         : 128;
     return sign * exp2(lowest + unit * (highest - lowest));
 }
 
 static uint64_t random_integer(dice *random, rw_dtype dtype, mood how)
 {
-    uint64_t top = UINT64_C(1) << (8 * rw_dtype_size(dtype) - 1), small = (uint64_t)roll(random, 13);
+    uint64_t top = UINT64_C(1) << (8 * rw_dtype_size(dtype) - 1),
+             small = (uint64_t)roll(random, 13);
     if (how == NEAR_ONE)
         return (small | 1) - (is_signed(dtype) ? 6 : 0); /* odd, so that products never wrap to 0 */
     if (roll(random, 2))
         return small - (is_signed(dtype) || how == WILD ? 6 : 0);
-    return how == WILD ? top - 1 + (uint64_t)roll(random, 3) : random_bits(random) >> roll(random, 64);
+    return how == WILD ? top - 1 + (uint64_t)roll(random, 3)
+                       : random_bits(random) >> roll(random, 64);
 }
 
 estimate random_value(dice *random, rw_dtype dtype, mood how)
@@ -102,7 +106,8 @@ static rw_dtype narrower_dtype(dice *random, rw_dtype wanted)
 
 static rw_shape random_shape(dice *random, int rank)
 {
-    static const int64_t sizes[] = {1, 2, 3, 3, 4, 5, 7, 8, 9, 16, 17, 31, 33, 49, 64, 67, 130, 300};
+    static const int64_t sizes[] = {1,  2,  3,  3,  4,  5,  7,  8,   9,
+                                    16, 17, 31, 33, 49, 64, 67, 130, 300};
     rw_shape shape = {.rank = rank};
     int64_t room = 2000, first = rank ? roll(random, rank) : 0;
     for (int i = 0; i < rank; i++) {
@@ -187,7 +192,8 @@ scene make_scene(dice *random, const rw_op *op, const rw_variant *variant, int n
         uint32_t ones = op->inputs[t].kept ? made.reduced_axes : 0;
         if (op->input_count > 1 && made.layout != CONTIGUOUS && roll(random, 2))
             ones |= (uint32_t)roll(random, INT64_C(1) << sizes.rank);
-        /* The first input of a type variable keeps the variant's dtype, so the rest promote to it. */
+        /* The first input of a type variable keeps the variant's dtype, so the rest promote to it.
+         */
         bool may_differ = op->inputs[t].group < t || op->inputs[t].casts == RW_CASTS_CONCRETE;
         rw_dtype dtype = made.layout == MIXED_DTYPES && may_differ
                              ? narrower_dtype(random, variant->dtypes[t])

@@ -8,7 +8,8 @@
 
 static const struct {
     int precision, bias;
-} formats[] = {[RW_F16] = {11, 15}, [RW_BF16] = {8, 127}, [RW_F32] = {24, 127}, [RW_F64] = {53, 1023}};
+} formats[] = {
+    [RW_F16] = {11, 15}, [RW_BF16] = {8, 127}, [RW_F32] = {24, 127}, [RW_F64] = {53, 1023}};
 
 bool is_float(rw_dtype dtype)
 {
@@ -49,6 +50,13 @@ estimate estimate_of(rw_dtype dtype, uint64_t bits)
     return value;
 }
 
+bool identical(estimate a, estimate b)
+{
+    if (isnan(a.real) || isnan(b.real))
+        return isnan(a.real) && isnan(b.real);
+    return a.bits == b.bits && a.real == b.real && !signbit(a.real) == !signbit(b.real);
+}
+
 static uint64_t saturate(double real, rw_dtype dtype)
 {
     int bits = 8 * (int)rw_dtype_size(dtype) - is_signed(dtype);
@@ -82,8 +90,9 @@ static double decode(uint64_t bits, rw_dtype dtype)
     uint64_t unit = UINT64_C(1) << fraction_bits, fraction = bits % unit;
     int exponent = (int)(bits / unit % (2 * (uint64_t)bias + 2));
     double size = exponent == 2 * bias + 1 ? (fraction ? NAN : INFINITY)
-                  : exponent == 0 ? ldexp((double)fraction, 1 - bias - fraction_bits)
-                                  : ldexp((double)(unit + fraction), exponent - bias - fraction_bits);
+                  : exponent == 0
+                      ? ldexp((double)fraction, 1 - bias - fraction_bits)
+                      : ldexp((double)(unit + fraction), exponent - bias - fraction_bits);
     return bits >> (8 * rw_dtype_size(dtype) - 1) ? -size : size;
 }
 

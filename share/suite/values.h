@@ -20,6 +20,8 @@ uint64_t wrap_to(uint64_t bits, rw_dtype dtype);
 
 /* From an extended integer's bits, or a double's. */
 estimate estimate_of(rw_dtype dtype, uint64_t bits);
+/* -0 is not 0, and all NaNs are alike. */
+bool identical(estimate a, estimate b);
 /* As `as` converts. It leaves `error` behind. */
 estimate convert_value(estimate value, rw_dtype from, rw_dtype to);
 

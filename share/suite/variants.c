@@ -36,7 +36,8 @@ static void add_list(words *made, int count, const int64_t *numbers)
 static words describe(const trial *t)
 {
     words made = {""};
-    add_words(&made, "%s, RANKWISE_TEST_SEED=%" PRIu64 ", scene %d, %s, %d threads, reduced axes 0x%x",
+    add_words(&made,
+              "%s, RANKWISE_TEST_SEED=%" PRIu64 ", scene %d, %s, %d threads, reduced axes 0x%x",
               t->op->name, test_seed(), t->number, rw_isa_name(rw_context_isa(t->ctx)),
               rw_context_threads(t->ctx), t->scene.reduced_axes);
     for (int i = 0; i < t->tensor_count; i++) {
@@ -110,13 +111,6 @@ static void clear_scene(trial *t)
 }
 
 /* ---- Judging a call ---- */
-
-static bool identical(estimate a, estimate b)
-{
-    if (isnan(a.real) || isnan(b.real))
-        return isnan(a.real) && isnan(b.real);
-    return a.bits == b.bits && a.real == b.real && !signbit(a.real) == !signbit(b.real);
-}
 
 /* The order of a reduction may decide the sign of a zero. */
 static bool agrees(const trial *t, estimate got, estimate wanted)

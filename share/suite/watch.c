@@ -17,11 +17,11 @@ static struct {
     bool *entered;
 } spied[SPIES];
 
-#define DEFINE_SPY(n) \
-    static void spy_##n(const rw_tile *tile, const rw_port *ports) \
-    { \
+#define DEFINE_SPY(n)                                               \
+    static void spy_##n(const rw_tile *tile, const rw_port *ports)  \
+    {                                                               \
         __atomic_store_n(spied[n].entered, true, __ATOMIC_RELAXED); \
-        spied[n].real(tile, ports); \
+        spied[n].real(tile, ports);                                 \
     }
 #define LIST_SPY(n) spy_##n,
 EACH_SPY(DEFINE_SPY)
@@ -71,7 +71,8 @@ static void post_spies(watch *own, const rw_program *program, rw_isa isa)
     rw_kernel *const *real = own->real->kernels->by_isa[isa];
     memcpy(own->table, real, (size_t)own->real->kernels->count * sizeof *real);
     int posted = 0;
-    for (const rw_stage *stage = program->stages; stage < program->stages + program->stage_count; stage++) {
+    for (const rw_stage *stage = program->stages; stage < program->stages + program->stage_count;
+         stage++) {
         const int kernels[] = {stage->map, stage->along, stage->across};
         for (int k = 0; k < (stage->kind == RW_STAGE_FOLD ? 3 : 1) && posted < SPIES; k++) {
             if (own->entered[isa][kernels[k]])

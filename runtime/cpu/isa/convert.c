@@ -2,6 +2,7 @@
 #include <rankwise/simd.h>
 
 #include "cpu/movers.h"
+#include "numbers.h"
 
 #if RW_ISA_BUILT
 
@@ -13,10 +14,11 @@ RW_INLINE rw_flag decode_flag(rw_raw bytes)
     return rw_lesser_u8((rw_u8)bytes, rw_splat_u8(1));
 }
 
-RW_DEFINE_ACCESS(flag, rw_flag, 1, decode_flag, (rw_raw))
+RW_DEFINE_ACCESS(flag, rw_flag, 8, decode_flag, (rw_raw))
 
 #define DEFINE_FLAG_FROM(T, bits, element) \
-    RW_UNARY(rw_flag, flag_from, T, rw_encode_bool(rw_m8_from_m##bits(rw_ne_##T(a, rw_splat_##T(0)))))
+    RW_UNARY(rw_flag, flag_from, T,        \
+             rw_encode_bool(rw_m8_from_m##bits(rw_ne_##T(a, rw_splat_##T(0)))))
 RW_EACH_NUMBER(DEFINE_FLAG_FROM)
 
 /* A macro cannot expand itself, so the pairs take two lists. */
@@ -37,16 +39,18 @@ RW_EACH_NUMBER(DEFINE_FLAG_FROM)
 
 #define LANES_OF(T) (int)(RW_VECTOR_BYTES / sizeof((rw_##T){0}[0]))
 
-#define DEFINE_CONVERTER(to, to_dtype, to_size, from, from_dtype, from_size, loaded) \
-    static void to##_from_##from(void *target, const void *source, int64_t count) \
-    { \
-        enum { LANES = LANES_OF(to) < LANES_OF(loaded) ? LANES_OF(to) : LANES_OF(loaded) }; \
-        char *out = target; \
-        const char *in = source; \
-        for (; count >= LANES; count -= LANES, out += LANES * (to_size), in += LANES * (from_size)) \
-            rw_store_##to(out, rw_##to##_from_##loaded(rw_load_##from(in, LANES)), LANES); \
-        if (count > 0) \
-            rw_store_part_##to(out, rw_##to##_from_##loaded(rw_load_part_##from(in, count)), count); \
+#define DEFINE_CONVERTER(to, to_dtype, to_size, from, from_dtype, from_size, loaded)         \
+    static void to##_from_##from(void *target, const void *source, int64_t count)            \
+    {                                                                                        \
+        const int lanes = (int)rw_least(LANES_OF(to), LANES_OF(loaded));                     \
+        char *out = target;                                                                  \
+        const char *in = source;                                                             \
+        for (; count >= lanes;                                                               \
+             count -= lanes, out += lanes * (to_size), in += lanes * (from_size))            \
+            rw_store_##to(out, rw_##to##_from_##loaded(rw_load_##from(in, lanes)), lanes);   \
+        if (count > 0)                                                                       \
+            rw_store_part_##to(out, rw_##to##_from_##loaded(rw_load_part_##from(in, count)), \
+                               count);                                                       \
     }
 #define DEFINE_CONVERTERS(...) EACH_TARGET(DEFINE_CONVERTER, __VA_ARGS__)
 EACH_SOURCE(DEFINE_CONVERTERS)

@@ -12,7 +12,8 @@ enum { VECTOR = RW_VECTOR_BYTES, PIECE = 16, PIECES = VECTOR / PIECE };
 /* ---- Rows that are dense in the destination ---- */
 
 /* Copies rows, or with `fill` repeats each row's first element. */
-RW_INLINE void write_rows(char *to, const char *from, int64_t bytes, rw_side rows, int size, bool fill)
+RW_INLINE void write_rows(char *to, const char *from, int64_t bytes, rw_side rows, int size,
+                          bool fill)
 {
     int64_t whole = bytes & -VECTOR, rest = bytes - whole;
     /* Where the next row follows at once, a row's tail may spill into it as a whole vector. */
@@ -107,7 +108,8 @@ RW_INLINE int64_t deinterleave(char *to, const char *from, rw_side inner, rw_sid
     const int lanes = VECTOR / size;
     int64_t done = 0, safe = inner.size - rw_divide_up(PIECE - outer.size * size, inner.from);
     for (; done + lanes <= safe; done += lanes)
-        turn_block(to + done * size, outer.to, from + done * inner.from, inner.from, outer.size, size);
+        turn_block(to + done * size, outer.to, from + done * inner.from, inner.from, outer.size,
+                   size);
     return done;
 }
 
@@ -120,14 +122,15 @@ RW_INLINE int64_t interleave(char *to, const char *from, rw_side inner, rw_side 
         rw_raw vectors[PIECE];
         RW_UNROLL
         for (int i = 0; i < side; i++)
-            vectors[i] = rw_load_low(from + done * size + rw_least(i, inner.size - 1) * inner.from, VECTOR);
+            vectors[i] =
+                rw_load_low(from + done * size + rw_least(i, inner.size - 1) * inner.from, VECTOR);
         turn(vectors, size);
         RW_UNROLL
         for (int piece = 0; piece < PIECES; piece++) {
             RW_UNROLL
             for (int i = 0; i < side; i++)
-                memcpy(to + (done + piece * side + i) * outer.to, (char *)&vectors[i] + piece * PIECE,
-                       PIECE);
+                memcpy(to + (done + piece * side + i) * outer.to,
+                       (char *)&vectors[i] + piece * PIECE, PIECE);
         }
     }
     return done;
@@ -182,7 +185,8 @@ static void copy(const rw_tile *tile, const rw_port *ports)
 {
     rw_dtype dtype = (rw_dtype)tile->params[0].i64;
     const rw_port from = ports[0], to = ports[1];
-    move(to.data, from.data, (int)rw_dtype_size(dtype), (rw_side){tile->sizes[0], 1, from.strides[0]},
+    move(to.data, from.data, (int)rw_dtype_size(dtype),
+         (rw_side){tile->sizes[0], 1, from.strides[0]},
          (rw_side){tile->sizes[1], to.strides[1], from.strides[1]});
     for (int64_t row = 0; dtype == RW_BOOL && row < tile->sizes[1]; row++) {
         char *flags = (char *)to.data + row * to.strides[1];

@@ -9,7 +9,7 @@
 /* The generator enforces these limits. */
 #define RW_MAX_TENSORS 32 /* inputs and results of one op */
 #define RW_MAX_PARAMS 32
-#define RW_MAX_PORTS 160  /* its tensors and a program's buffers */
+#define RW_MAX_PORTS 160 /* its tensors and a program's buffers */
 
 /* rw_call, without copying the axes. An op without axes may pass null for them. */
 rw_status rw_call_op(rw_context *ctx, const rw_op *op, rw_tensor *const *results,

@@ -12,38 +12,38 @@ RW_INLINE rw_raw rw_encode_bool(rw_m8 mask)
     return (rw_raw)rw_select_u8(mask, rw_splat_u8(1), rw_splat_u8(0));
 }
 
-#define RW_DEFINE_ACCESS(name, vector, size, decode, encode) \
-    RW_INLINE vector rw_load_##name(const void *from, int lanes) \
-    { \
-        return decode(rw_load_low(from, lanes * (size))); \
-    } \
-    RW_INLINE vector rw_load_part_##name(const void *from, int64_t count) \
-    { \
-        return decode(rw_load_some(from, count * (size))); \
-    } \
-    RW_INLINE void rw_store_##name(void *to, vector a, int lanes) \
-    { \
-        rw_store_low(to, encode(a), lanes * (size)); \
-    } \
-    RW_INLINE void rw_store_part_##name(void *to, vector a, int64_t count) \
-    { \
-        rw_store_some(to, encode(a), count * (size)); \
-    } \
+#define RW_DEFINE_ACCESS(name, vector, bits, decode, encode)                    \
+    RW_INLINE vector rw_load_##name(const void *from, int lanes)                \
+    {                                                                           \
+        return decode(rw_load_low(from, (bits) / 8 * lanes));                   \
+    }                                                                           \
+    RW_INLINE vector rw_load_part_##name(const void *from, int64_t count)       \
+    {                                                                           \
+        return decode(rw_load_some(from, (bits) / 8 * count));                  \
+    }                                                                           \
+    RW_INLINE void rw_store_##name(void *to, vector a, int lanes)               \
+    {                                                                           \
+        rw_store_low(to, encode(a), (bits) / 8 * lanes);                        \
+    }                                                                           \
+    RW_INLINE void rw_store_part_##name(void *to, vector a, int64_t count)      \
+    {                                                                           \
+        rw_store_some(to, encode(a), (bits) / 8 * count);                       \
+    }                                                                           \
     RW_INLINE void rw_stream_##name(void *to, vector a, int lanes, bool stream) \
-    { \
-        rw_raw bits = encode(a); \
-        if (stream) \
-            rw_stream_low(to, bits, lanes * (size)); \
-        else \
-            rw_store_low(to, bits, lanes * (size)); \
+    {                                                                           \
+        rw_raw raw = encode(a);                                                 \
+        if (stream)                                                             \
+            rw_stream_low(to, raw, (bits) / 8 * lanes);                         \
+        else                                                                    \
+            rw_store_low(to, raw, (bits) / 8 * lanes);                          \
     }
 
 #define RW_DEFINE_NUMBER_ACCESS(T, bits, element) \
-    RW_DEFINE_ACCESS(T, rw_##T, (bits) / 8, (rw_##T), (rw_raw))
+    RW_DEFINE_ACCESS(T, rw_##T, bits, (rw_##T), (rw_raw))
 RW_EACH_NUMBER(RW_DEFINE_NUMBER_ACCESS)
-RW_DEFINE_ACCESS(bool, rw_m8, 1, rw_decode_bool, rw_encode_bool)
-RW_DEFINE_ACCESS(f16, rw_f32, 2, rw_decode_f16, rw_encode_f16)
-RW_DEFINE_ACCESS(bf16, rw_f32, 2, rw_decode_bf16, rw_encode_bf16)
+RW_DEFINE_ACCESS(bool, rw_m8, 8, rw_decode_bool, rw_encode_bool)
+RW_DEFINE_ACCESS(f16, rw_f32, 16, rw_decode_f16, rw_encode_f16)
+RW_DEFINE_ACCESS(bf16, rw_f32, 16, rw_decode_bf16, rw_encode_bf16)
 
 RW_INLINE rw_raw rw_load_splat(const void *from, int size)
 {

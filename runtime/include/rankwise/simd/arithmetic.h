@@ -2,84 +2,84 @@
 #ifndef RANKWISE_SIMD_ARITHMETIC_H
 #define RANKWISE_SIMD_ARITHMETIC_H
 
-#define RW_DEFINE_LOGIC(T) \
-    RW_BINARY(rw_##T, and, T, a & b) \
-    RW_BINARY(rw_##T, or, T, a | b) \
-    RW_BINARY(rw_##T, xor, T, a ^ b) \
+#define RW_DEFINE_LOGIC(T)             \
+    RW_BINARY(rw_##T, and, T, (a & b)) \
+    RW_BINARY(rw_##T, or, T, a | b)    \
+    RW_BINARY(rw_##T, xor, T, a ^ b)   \
     RW_UNARY(rw_##T, not, T, ~a)
 
-#define RW_DEFINE_LANE_MOVES(T, bits, element) \
-    /* Brings the second `lanes` lanes to the front. */ \
-    RW_INLINE rw_##T rw_shift_##T(rw_##T a, int lanes) \
-    { \
+#define RW_DEFINE_LANE_MOVES(T, bits, element)                       \
+    /* Brings the second `lanes` lanes to the front. */              \
+    RW_INLINE rw_##T rw_shift_##T(rw_##T a, int lanes)               \
+    {                                                                \
         return (rw_##T)rw_shift_down((rw_raw)a, lanes * (bits) / 8); \
-    } \
+    }                                                                \
     RW_UNARY(element, first, T, a[0])
 RW_EACH_NUMBER(RW_DEFINE_LANE_MOVES)
 
 /* ---- Masks ---- */
 
-#define RW_DEFINE_MASK_LOGIC(to) \
-    RW_DEFINE_LOGIC(m##to) \
-    RW_UNARY(rw_m##to, m##to##_from, m8, RW_RESIZE_MASK(a, 8, to)) \
-    RW_UNARY(rw_m##to, m##to##_from, m16, RW_RESIZE_MASK(a, 16, to)) \
-    RW_UNARY(rw_m##to, m##to##_from, m32, RW_RESIZE_MASK(a, 32, to)) \
-    RW_UNARY(rw_m##to, m##to##_from, m64, RW_RESIZE_MASK(a, 64, to)) \
+#define RW_DEFINE_MASK_LOGIC(to)                                              \
+    RW_DEFINE_LOGIC(m##to)                                                    \
+    RW_UNARY(rw_m##to, m##to##_from, m8, RW_RESIZE_MASK(a, 8, to))            \
+    RW_UNARY(rw_m##to, m##to##_from, m16, RW_RESIZE_MASK(a, 16, to))          \
+    RW_UNARY(rw_m##to, m##to##_from, m32, RW_RESIZE_MASK(a, 32, to))          \
+    RW_UNARY(rw_m##to, m##to##_from, m64, RW_RESIZE_MASK(a, 64, to))          \
     RW_INLINE rw_m##to rw_select_m##to(rw_m##to mask, rw_m##to a, rw_m##to b) \
-    { \
-        return (rw_m##to)((mask & a) | (~mask & b)); \
+    {                                                                         \
+        return (rw_m##to)((mask & a) | (~mask & b));                          \
     }
 RW_EACH_WIDTH(RW_DEFINE_MASK_LOGIC)
 
 /* ---- Floats ---- */
 
-#define RW_DEFINE_FLOAT_ARITHMETIC(T, bits, element) \
-    RW_BINARY(rw_##T, add, T, a + b) \
-    RW_BINARY(rw_##T, sub, T, a - b) \
-    RW_BINARY(rw_##T, mul, T, a * b) \
-    RW_BINARY(rw_##T, div, T, a / b) \
-    RW_UNARY(rw_##T, neg, T, -a) \
-    RW_UNARY(rw_##T, abs, T, (rw_i##bits)a & INT##bits##_MAX) \
+#define RW_DEFINE_FLOAT_ARITHMETIC(T, bits, element)                                              \
+    RW_BINARY(rw_##T, add, T, a + b)                                                              \
+    RW_BINARY(rw_##T, sub, T, a - b)                                                              \
+    RW_BINARY(rw_##T, mul, T, (a * b))                                                            \
+    RW_BINARY(rw_##T, div, T, a / b)                                                              \
+    RW_UNARY(rw_##T, neg, T, -a)                                                                  \
+    RW_UNARY(rw_##T, abs, T, INT##bits##_MAX &(rw_i##bits)a)                                      \
     RW_BINARY(rw_##T, copysign, T, (rw_i##bits)rw_abs_##T(a) | ((rw_i##bits)b & INT##bits##_MIN)) \
     /* The two orders differ only for a NaN or for 0 and -0. Their union is then a NaN, or -0. */ \
-    RW_BINARY(rw_##T, minimum, T, (rw_raw)rw_lesser_##T(a, b) | (rw_raw)rw_lesser_##T(b, a)) \
+    RW_BINARY(rw_##T, minimum, T, (rw_raw)rw_lesser_##T(a, b) | (rw_raw)rw_lesser_##T(b, a))      \
     RW_BINARY(rw_##T, maximum, T, -rw_minimum_##T(-a, -b))
 RW_EACH_FLOAT(RW_DEFINE_FLOAT_ARITHMETIC)
 
 /* ---- Integers ---- */
 
 /* Few targets shift narrow lanes by separate counts, so those go one bit of the count at a time. */
-#define RW_DEFINE_SHIFT(name, T, bits, shift) \
-    RW_INLINE rw_##T rw_##name##_##T(rw_##T a, rw_##T count) \
-    { \
-        if ((bits) >= 32) \
-            return a shift count; \
-        RW_UNROLL \
-        for (int step = 1; step < (bits); step *= 2) { \
+#define RW_DEFINE_SHIFT(name, T, bits, shift)                                                  \
+    RW_INLINE rw_##T rw_##name##_##T(rw_##T a, rw_##T count)                                   \
+    {                                                                                          \
+        if ((bits) >= 32)                                                                      \
+            return a shift count;                                                              \
+        RW_UNROLL                                                                              \
+        for (int step = 1; step < (bits); step *= 2) {                                         \
             rw_##T skipped = (rw_##T)((count & (rw_##T)rw_splat_u##bits((uint8_t)step)) == 0); \
-            a = (a & skipped) | ((a shift step) & ~skipped); \
-        } \
-        return a; \
+            a = (a & skipped) | ((a shift step) & ~skipped);                                   \
+        }                                                                                      \
+        return a;                                                                              \
     }
 
-#define RW_DEFINE_WRAPPING(T, bits, element) \
-    RW_DEFINE_LOGIC(T) \
-    RW_BINARY(rw_##T, add, T, (rw_u##bits)a + (rw_u##bits)b) \
-    RW_BINARY(rw_##T, sub, T, (rw_u##bits)a - (rw_u##bits)b) \
-    RW_BINARY(rw_##T, mul, T, (rw_u##bits)a * (rw_u##bits)b) \
-    RW_UNARY(rw_##T, neg, T, -(rw_u##bits)a) \
-    RW_DEFINE_SHIFT(shr_within, T, bits, >>) \
-    /* By squaring. The exponent counts as unsigned. */ \
-    RW_OUTLINE rw_##T rw_power_##T(rw_##T base, rw_##T exponent) \
-    { \
-        rw_##T power = rw_splat_##T(1); \
-        uint64_t remaining = 0; \
-        for (int i = 0; i < RW_LANES((bits) / 8); i++) \
-            remaining |= ((rw_u##bits)exponent)[i]; \
+#define RW_DEFINE_WRAPPING(T, bits, element)                                              \
+    RW_DEFINE_LOGIC(T)                                                                    \
+    RW_BINARY(rw_##T, add, T, (rw_u##bits)a + (rw_u##bits)b)                              \
+    RW_BINARY(rw_##T, sub, T, (rw_u##bits)a - (rw_u##bits)b)                              \
+    RW_BINARY(rw_##T, mul, T, ((rw_u##bits)a * (rw_u##bits)b))                            \
+    RW_UNARY(rw_##T, neg, T, -(rw_u##bits)a)                                              \
+    RW_DEFINE_SHIFT(shr_within, T, bits, >>)                                              \
+    /* By squaring. The exponent counts as unsigned. */                                   \
+    RW_OUTLINE rw_##T rw_power_##T(rw_##T base, rw_##T exponent)                          \
+    {                                                                                     \
+        rw_##T power = rw_splat_##T(1);                                                   \
+        uint64_t remaining = 0;                                                           \
+        for (int i = 0; i < RW_LANES((bits) / 8); i++)                                    \
+            remaining |= ((rw_u##bits)exponent)[i];                                       \
         for (; remaining; remaining >>= 1, exponent >>= 1, base = rw_mul_##T(base, base)) \
-            power = rw_select_##T(rw_eq_##T(exponent & 1, rw_splat_##T(0)), power, \
-                                  rw_mul_##T(power, base)); \
-        return power; \
+            power = rw_select_##T(rw_eq_##T(exponent & 1, rw_splat_##T(0)), power,        \
+                                  rw_mul_##T(power, base));                               \
+        return power;                                                                     \
     }
 RW_EACH_INTEGER(RW_DEFINE_WRAPPING)
 
@@ -100,8 +100,8 @@ RW_INLINE rw_u64 rw_divide_below_2_32(rw_u64 a, rw_u64 b)
     return (rw_u64)(rw_floor_f64(ratio) + whole) ^ (rw_u64)whole;
 }
 
-#define RW_DEFINE_DIVIDE(T, bits, wide, divide_wide) \
-    RW_BINARY(rw_##T, divide, T, \
+#define RW_DEFINE_DIVIDE(T, bits, wide, divide_wide)                                  \
+    RW_BINARY(rw_##T, divide, T,                                                      \
               divide_wide((wide)a << (bits) >> (bits), (wide)b << (bits) >> (bits)) | \
                   divide_wide((wide)a >> (bits), (wide)b >> (bits)) << (bits))
 RW_DEFINE_DIVIDE(u16, 16, rw_u32, rw_divide_below_2_16)
@@ -111,23 +111,23 @@ RW_BINARY(rw_u64, divide, u64, a / b)
 
 /* A count that is negative or too large shifts everything out. A quotient rounds toward zero,
  * and is 0 for a zero divisor. */
-#define RW_DEFINE_SHIFTS_AND_QUOTIENTS(bits) \
-    RW_DEFINE_SHIFT(shl_within, u##bits, bits, <<) \
-    RW_BINARY(rw_u##bits, shl, u##bits, \
-              rw_shl_within_u##bits(a, b & ((bits)-1)) & (rw_u##bits)(b < (bits))) \
-    RW_BINARY(rw_u##bits, shr, u##bits, \
-              rw_shr_within_u##bits(a, b & ((bits)-1)) & (rw_u##bits)(b < (bits))) \
-    RW_BINARY(rw_i##bits, shl, i##bits, rw_shl_u##bits((rw_u##bits)a, (rw_u##bits)b)) \
-    RW_BINARY(rw_i##bits, shr, i##bits, \
+#define RW_DEFINE_SHIFTS_AND_QUOTIENTS(bits)                                                      \
+    RW_DEFINE_SHIFT(shl_within, u##bits, bits, <<)                                                \
+    RW_BINARY(rw_u##bits, shl, u##bits,                                                           \
+              rw_shl_within_u##bits(a, b % (bits)) & (rw_u##bits)(b < (bits)))                    \
+    RW_BINARY(rw_u##bits, shr, u##bits,                                                           \
+              rw_shr_within_u##bits(a, b % (bits)) & (rw_u##bits)(b < (bits)))                    \
+    RW_BINARY(rw_i##bits, shl, i##bits, rw_shl_u##bits((rw_u##bits)a, (rw_u##bits)b))             \
+    RW_BINARY(rw_i##bits, shr, i##bits,                                                           \
               rw_shr_within_i##bits(a, (b | (rw_i##bits)((rw_u##bits)b >= (bits))) & ((bits)-1))) \
-    RW_BINARY(rw_u##bits, quotient, u##bits, \
-              rw_divide_u##bits(a, b | (rw_u##bits)(b == 0)) & (rw_u##bits)(b != 0)) \
-    RW_INLINE rw_i##bits rw_quotient_i##bits(rw_i##bits a, rw_i##bits b) \
-    { \
-        rw_u##bits a_sign = (rw_u##bits)(a < 0), b_sign = (rw_u##bits)(b < 0); \
-        rw_u##bits size = rw_quotient_u##bits(((rw_u##bits)a ^ a_sign) - a_sign, \
-                                              ((rw_u##bits)b ^ b_sign) - b_sign); \
-        return (rw_i##bits)((size ^ a_sign ^ b_sign) - (a_sign ^ b_sign)); \
+    RW_BINARY(rw_u##bits, quotient, u##bits,                                                      \
+              rw_divide_u##bits(a, b | (rw_u##bits)(b == 0)) & (rw_u##bits)(b != 0))              \
+    RW_INLINE rw_i##bits rw_quotient_i##bits(rw_i##bits a, rw_i##bits b)                          \
+    {                                                                                             \
+        rw_u##bits a_sign = (rw_u##bits)(a < 0), b_sign = (rw_u##bits)(b < 0);                    \
+        rw_u##bits size = rw_quotient_u##bits(((rw_u##bits)a ^ a_sign) - a_sign,                  \
+                                              ((rw_u##bits)b ^ b_sign) - b_sign);                 \
+        return (rw_i##bits)((size ^ a_sign ^ b_sign) - (a_sign ^ b_sign));                        \
     }
 RW_EACH_WIDTH(RW_DEFINE_SHIFTS_AND_QUOTIENTS)
 

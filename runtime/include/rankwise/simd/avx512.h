@@ -20,34 +20,34 @@ typedef __mmask32 rw_m16;
 typedef __mmask16 rw_m32;
 typedef __mmask8 rw_m64;
 
-#define RW_DEFINE_MASK(bits) \
-    RW_INLINE rw_m##bits rw_splat_m##bits(bool x) \
-    { \
-        return (rw_m##bits)(x ? UINT64_MAX : 0); \
-    } \
-    RW_UNARY(bool, first, m##bits, a & 1) \
-    RW_INLINE rw_m##bits rw_live_m##bits(int64_t count) \
-    { \
-        return (rw_m##bits)(UINT64_MAX >> (64 - count)); \
-    } \
+#define RW_DEFINE_MASK(bits)                                       \
+    RW_INLINE rw_m##bits rw_splat_m##bits(bool x)                  \
+    {                                                              \
+        return (rw_m##bits)(x ? UINT64_MAX : 0);                   \
+    }                                                              \
+    RW_UNARY(bool, first, m##bits, a & 1)                          \
+    RW_INLINE rw_m##bits rw_live_m##bits(int64_t count)            \
+    {                                                              \
+        return (rw_m##bits)(UINT64_MAX >> (64 - count));           \
+    }                                                              \
     RW_INLINE rw_m##bits rw_shift_m##bits(rw_m##bits a, int lanes) \
-    { \
-        return (rw_m##bits)(a >> lanes); \
+    {                                                              \
+        return (rw_m##bits)(a >> lanes);                           \
     }
 RW_EACH_WIDTH(RW_DEFINE_MASK)
 
 #define RW_RESIZE_MASK(mask, from, to) (mask)
 
 #define RW_DEFINE_COMPARISONS(T, bits, raw, compare, blend, eq_if, ne_if, lt_if, le_if) \
-    RW_BINARY(rw_m##bits, eq, T, _mm512_cmp_##compare##_mask((raw)a, (raw)b, eq_if)) \
-    RW_BINARY(rw_m##bits, ne, T, _mm512_cmp_##compare##_mask((raw)a, (raw)b, ne_if)) \
-    RW_BINARY(rw_m##bits, lt, T, _mm512_cmp_##compare##_mask((raw)a, (raw)b, lt_if)) \
-    RW_BINARY(rw_m##bits, le, T, _mm512_cmp_##compare##_mask((raw)a, (raw)b, le_if)) \
-    RW_INLINE rw_##T rw_select_##T(rw_m##bits mask, rw_##T a, rw_##T b) \
-    { \
-        return (rw_##T)_mm512_mask_blend_##blend(mask, (raw)b, (raw)a); \
+    RW_BINARY(rw_m##bits, eq, T, _mm512_cmp_##compare##_mask((raw)a, (raw)b, eq_if))    \
+    RW_BINARY(rw_m##bits, ne, T, _mm512_cmp_##compare##_mask((raw)a, (raw)b, ne_if))    \
+    RW_BINARY(rw_m##bits, lt, T, _mm512_cmp_##compare##_mask((raw)a, (raw)b, lt_if))    \
+    RW_BINARY(rw_m##bits, le, T, _mm512_cmp_##compare##_mask((raw)a, (raw)b, le_if))    \
+    RW_INLINE rw_##T rw_select_##T(rw_m##bits mask, rw_##T a, rw_##T b)                 \
+    {                                                                                   \
+        return (rw_##T)_mm512_mask_blend_##blend(mask, (raw)b, (raw)a);                 \
     }
-#define RW_DEFINE_INTEGER_COMPARISONS(T, bits, element) \
+#define RW_DEFINE_INTEGER_COMPARISONS(T, bits, element)                                    \
     RW_DEFINE_COMPARISONS(T, bits, rw_raw, ep##T, epi##bits, _MM_CMPINT_EQ, _MM_CMPINT_NE, \
                           _MM_CMPINT_LT, _MM_CMPINT_LE)
 RW_EACH_INTEGER(RW_DEFINE_INTEGER_COMPARISONS)

@@ -18,7 +18,8 @@ RW_INLINE rw_f64 rw_integer_to_f64(rw_raw a, int size, bool is_signed)
     if (size < 8)
         return (rw_f64)(wide + (rw_u64)RW_INTEGER_BIAS) - RW_INTEGER_BIAS;
     /* Each half is exact, so only their sum rounds. */
-    rw_f64 high = (rw_f64)((wide >> 32 ^ (is_signed ? 0x80000000U : 0)) | (rw_u64)rw_splat_f64(0x1p84));
+    rw_f64 high =
+        (rw_f64)((wide >> 32 ^ (is_signed ? 0x80000000U : 0)) | (rw_u64)rw_splat_f64(0x1p84));
     rw_f64 low = (rw_f64)((wide & 0xffffffff) | (rw_u64)rw_splat_f64(0x1p52));
     return (high - (0x1p84 + 0x1p52 + (is_signed ? 0x1p63 : 0))) + low;
 #endif
@@ -48,26 +49,27 @@ RW_INLINE rw_f32 rw_integer_to_f32(rw_raw a, int size, bool is_signed)
 /* ---- Floats to integers ---- */
 
 /* Converts to an integer of the float's own width. */
-#define RW_DEFINE_SATURATE(T, bits) \
-    RW_INLINE rw_raw rw_saturate_##T(rw_##T a, bool is_signed) \
-    { \
-        rw_##T zero = rw_splat_##T(0), half = zero + (UINT64_C(1) << ((bits)-1)) * 1.0F; \
-        rw_m##bits too_high = rw_le_##T(is_signed ? half : half + half, a); \
-        a = rw_select_##T(rw_or_m##bits(too_high, rw_ne_##T(a, a)), zero, a); \
-        a = rw_greater_##T(a, is_signed ? -half : zero); \
+#define RW_DEFINE_SATURATE(T, bits)                                                           \
+    RW_INLINE rw_raw rw_saturate_##T(rw_##T a, bool is_signed)                                \
+    {                                                                                         \
+        rw_##T zero = rw_splat_##T(0), half = zero + (UINT64_C(1) << ((bits)-1)) * 1.0F;      \
+        rw_m##bits too_high = rw_le_##T(is_signed ? half : half + half, a);                   \
+        a = rw_select_##T(rw_or_m##bits(too_high, rw_ne_##T(a, a)), zero, a);                 \
+        a = rw_greater_##T(a, is_signed ? -half : zero);                                      \
         /* An unsigned value in the upper half converts as the signed value with its bits. */ \
-        if (!is_signed) \
-            a = rw_select_##T(rw_le_##T(half, a), a - (half + half), a); \
-        return (rw_raw)rw_select_i##bits(too_high, rw_splat_i##bits(is_signed ? INT##bits##_MAX : -1), \
-                                         __builtin_convertvector(a, rw_i##bits)); \
-    } \
-    /* Clamps to a narrower integer type, whose ends the float holds exactly. */ \
-    RW_INLINE rw_##T rw_clamp_##T(rw_##T a, int size, bool is_signed) \
-    { \
-        rw_##T zero = rw_splat_##T(0); \
-        rw_##T end = zero + (float)(UINT64_C(1) << (8 * size - is_signed)); \
-        a = rw_select_##T(rw_eq_##T(a, a), a, zero); \
-        return rw_lesser_##T(rw_greater_##T(a, is_signed ? -end : zero), end - 1); \
+        if (!is_signed)                                                                       \
+            a = rw_select_##T(rw_le_##T(half, a), a - (half + half), a);                      \
+        return (rw_raw)rw_select_i##bits(too_high,                                            \
+                                         rw_splat_i##bits(is_signed ? INT##bits##_MAX : -1),  \
+                                         __builtin_convertvector(a, rw_i##bits));             \
+    }                                                                                         \
+    /* Clamps to a narrower integer type, whose ends the float holds exactly. */              \
+    RW_INLINE rw_##T rw_clamp_##T(rw_##T a, int size, bool is_signed)                         \
+    {                                                                                         \
+        rw_##T zero = rw_splat_##T(0);                                                        \
+        rw_##T end = zero + (float)(UINT64_C(1) << (8 * size - is_signed));                   \
+        a = rw_select_##T(rw_eq_##T(a, a), a, zero);                                          \
+        return rw_lesser_##T(rw_greater_##T(a, is_signed ? -end : zero), end - 1);            \
     }
 RW_DEFINE_SATURATE(f32, 32)
 RW_DEFINE_SATURATE(f64, 64)
@@ -142,25 +144,25 @@ RW_INLINE rw_f32 rw_integer_to_odd_f32(rw_raw a, int size, bool is_signed)
 #define RW_DEFINE_RESIZE(to, to_bits, T, bits, is_signed) \
     RW_UNARY(rw_##to, to##_from, T, rw_resize((rw_raw)a, (bits) / 8, (to_bits) / 8, is_signed))
 
-#define RW_DEFINE_CONVERSIONS(T, bits, is_signed) \
-    RW_DEFINE_RESIZE(i8, 8, T, bits, is_signed) \
-    RW_DEFINE_RESIZE(u8, 8, T, bits, is_signed) \
-    RW_DEFINE_RESIZE(i16, 16, T, bits, is_signed) \
-    RW_DEFINE_RESIZE(u16, 16, T, bits, is_signed) \
-    RW_DEFINE_RESIZE(i32, 32, T, bits, is_signed) \
-    RW_DEFINE_RESIZE(u32, 32, T, bits, is_signed) \
-    RW_DEFINE_RESIZE(i64, 64, T, bits, is_signed) \
-    RW_DEFINE_RESIZE(u64, 64, T, bits, is_signed) \
-    RW_UNARY(rw_f32, f32_from, T, rw_integer_to_f32((rw_raw)a, (bits) / 8, is_signed)) \
-    RW_UNARY(rw_f64, f64_from, T, rw_integer_to_f64((rw_raw)a, (bits) / 8, is_signed)) \
-    RW_UNARY(rw_f16, f16_from, T, \
-             rw_f16_from_f32(rw_integer_to_odd_f32((rw_raw)a, (bits) / 8, is_signed))) \
-    RW_UNARY(rw_bf16, bf16_from, T, \
+#define RW_DEFINE_CONVERSIONS(T, bits, is_signed)                                       \
+    RW_DEFINE_RESIZE(i8, 8, T, bits, is_signed)                                         \
+    RW_DEFINE_RESIZE(u8, 8, T, bits, is_signed)                                         \
+    RW_DEFINE_RESIZE(i16, 16, T, bits, is_signed)                                       \
+    RW_DEFINE_RESIZE(u16, 16, T, bits, is_signed)                                       \
+    RW_DEFINE_RESIZE(i32, 32, T, bits, is_signed)                                       \
+    RW_DEFINE_RESIZE(u32, 32, T, bits, is_signed)                                       \
+    RW_DEFINE_RESIZE(i64, 64, T, bits, is_signed)                                       \
+    RW_DEFINE_RESIZE(u64, 64, T, bits, is_signed)                                       \
+    RW_UNARY(rw_f32, f32_from, T, rw_integer_to_f32((rw_raw)a, (bits) / 8, is_signed))  \
+    RW_UNARY(rw_f64, f64_from, T, rw_integer_to_f64((rw_raw)a, (bits) / 8, is_signed))  \
+    RW_UNARY(rw_f16, f16_from, T,                                                       \
+             rw_f16_from_f32(rw_integer_to_odd_f32((rw_raw)a, (bits) / 8, is_signed)))  \
+    RW_UNARY(rw_bf16, bf16_from, T,                                                     \
              rw_bf16_from_f32(rw_integer_to_odd_f32((rw_raw)a, (bits) / 8, is_signed))) \
-    RW_UNARY(rw_##T, T##_from, f32, rw_f32_to_integer(a, (bits) / 8, is_signed)) \
+    RW_UNARY(rw_##T, T##_from, f32, rw_f32_to_integer(a, (bits) / 8, is_signed))        \
     RW_UNARY(rw_##T, T##_from, f64, rw_f64_to_integer(a, (bits) / 8, is_signed))
 
-#define RW_DEFINE_CONVERSIONS_OF_WIDTH(bits) \
+#define RW_DEFINE_CONVERSIONS_OF_WIDTH(bits)   \
     RW_DEFINE_CONVERSIONS(i##bits, bits, true) \
     RW_DEFINE_CONVERSIONS(u##bits, bits, false)
 RW_EACH_WIDTH(RW_DEFINE_CONVERSIONS_OF_WIDTH)

@@ -45,7 +45,10 @@ RW_INLINE void rw_store_some(void *to, rw_raw a, int64_t bytes)
 #define rw_store_low rw_store_some
 
 /* A store that may bypass the caches, to an address that is a multiple of `bytes`. */
-#define rw_stream_low rw_store_low
+RW_INLINE void rw_stream_low(void *to, rw_raw a, int bytes)
+{
+    rw_store_low(to, a, bytes);
+}
 
 RW_INLINE void rw_stream_fence(void)
 {
@@ -75,7 +78,8 @@ RW_INLINE rw_raw rw_zip_high(rw_raw a, rw_raw b, int size)
 {
     switch (size) {
     case 1:
-        return RW_SHUFFLE(rw_u8, a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+        return RW_SHUFFLE(rw_u8, a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15,
+                          31);
     case 2: return RW_SHUFFLE(rw_u16, a, b, 4, 12, 5, 13, 6, 14, 7, 15);
     case 4: return RW_SHUFFLE(rw_u32, a, b, 2, 6, 3, 7);
     default: return RW_SHUFFLE(rw_u64, a, b, 1, 3);
@@ -132,35 +136,36 @@ RW_INLINE rw_raw rw_blend(rw_raw mask, rw_raw a, rw_raw b, int size)
 RW_EACH_NUMBER(RW_DEFINE_EXTREMES_BY_SELECT)
 
 /* Adding and subtracting `whole`, the first float with no fraction bits, rounds to even. */
-#define RW_DEFINE_FLOAT_PRIMITIVES(T, bits, whole, sqrt, fma) \
-    RW_INLINE rw_##T rw_sqrt_##T(rw_##T a) \
-    { \
-        for (int i = 0; i < RW_LANES((bits) / 8); i++) \
-            a[i] = sqrt(a[i]); \
-        return a; \
-    } \
-    RW_INLINE rw_##T rw_fma_##T(rw_##T a, rw_##T b, rw_##T c) \
-    { \
-        for (int i = 0; i < RW_LANES((bits) / 8); i++) \
-            a[i] = fma(a[i], b[i], c[i]); \
-        return a; \
-    } \
-    /* a * b + c, fused where that is fast. */ \
-    RW_TERNARY(mad, T, a * b + c) \
-    RW_BINARY(rw_##T, with_sign_of, T, (rw_i##bits)a | ((rw_i##bits)b & INT##bits##_MIN)) \
-    RW_INLINE rw_##T rw_round_##T(rw_##T a) \
-    { \
-        rw_##T size = (rw_##T)((rw_i##bits)a & INT##bits##_MAX); \
-        size = rw_select_##T(rw_lt_##T(size, rw_splat_##T(whole)), size + (whole) - (whole), size); \
-        return rw_with_sign_of_##T(size, a); \
-    } \
-    RW_INLINE rw_##T rw_floor_##T(rw_##T a) \
-    { \
-        rw_##T nearest = rw_round_##T(a); \
-        return rw_select_##T(rw_lt_##T(a, nearest), nearest - 1, nearest); \
-    } \
-    RW_UNARY(rw_##T, ceil, T, -rw_floor_##T(-a)) \
-    RW_UNARY(rw_##T, trunc, T, \
+#define RW_DEFINE_FLOAT_PRIMITIVES(T, bits, whole, sqrt, fma)                                    \
+    RW_INLINE rw_##T rw_sqrt_##T(rw_##T a)                                                       \
+    {                                                                                            \
+        for (int i = 0; i < RW_LANES((bits) / 8); i++)                                           \
+            a[i] = sqrt(a[i]);                                                                   \
+        return a;                                                                                \
+    }                                                                                            \
+    RW_INLINE rw_##T rw_fma_##T(rw_##T a, rw_##T b, rw_##T c)                                    \
+    {                                                                                            \
+        for (int i = 0; i < RW_LANES((bits) / 8); i++)                                           \
+            a[i] = fma(a[i], b[i], c[i]);                                                        \
+        return a;                                                                                \
+    }                                                                                            \
+    /* a * b + c, fused where that is fast. */                                                   \
+    RW_TERNARY(mad, T, c + a * b)                                                                \
+    RW_BINARY(rw_##T, with_sign_of, T, (rw_i##bits)a | ((rw_i##bits)b & INT##bits##_MIN))        \
+    RW_INLINE rw_##T rw_round_##T(rw_##T a)                                                      \
+    {                                                                                            \
+        rw_##T size = (rw_##T)((rw_i##bits)a & INT##bits##_MAX);                                 \
+        size =                                                                                   \
+            rw_select_##T(rw_lt_##T(size, rw_splat_##T(whole)), size + (whole) - (whole), size); \
+        return rw_with_sign_of_##T(size, a);                                                     \
+    }                                                                                            \
+    RW_INLINE rw_##T rw_floor_##T(rw_##T a)                                                      \
+    {                                                                                            \
+        rw_##T nearest = rw_round_##T(a);                                                        \
+        return rw_select_##T(rw_lt_##T(a, nearest), nearest - 1, nearest);                       \
+    }                                                                                            \
+    RW_UNARY(rw_##T, ceil, T, -rw_floor_##T(-a))                                                 \
+    RW_UNARY(rw_##T, trunc, T,                                                                   \
              rw_with_sign_of_##T(rw_floor_##T((rw_##T)((rw_i##bits)a & INT##bits##_MAX)), a))
 RW_DEFINE_FLOAT_PRIMITIVES(f32, 32, 0x1p23F, __builtin_sqrtf, __builtin_fmaf)
 RW_DEFINE_FLOAT_PRIMITIVES(f64, 64, 0x1p52, __builtin_sqrt, __builtin_fma)

@@ -29,16 +29,16 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lanes are numbered fr
 /* The bits of any vector. */
 typedef long long rw_raw __attribute__((vector_size(RW_VECTOR_BYTES)));
 
-#define RW_DEFINE_VECTOR(T, bits, element) \
+#define RW_DEFINE_VECTOR(T, bits, element)                                \
     typedef element rw_##T __attribute__((vector_size(RW_VECTOR_BYTES))); \
-    RW_INLINE rw_##T rw_splat_##T(element x) \
-    { \
-        return x - (rw_##T){0}; /* x + 0 would lose the sign of -0 */ \
-    } \
-    /* 0, 1, 2, ... */ \
-    RW_INLINE rw_##T rw_lane_numbers_##T(void) \
-    { \
-        return (rw_##T){RW_LANE_NUMBERS_##bits}; \
+    RW_INLINE rw_##T rw_splat_##T(element x)                              \
+    {                                                                     \
+        return x - (rw_##T){0}; /* x + 0 would lose the sign of -0 */     \
+    }                                                                     \
+    /* 0, 1, 2, ... */                                                    \
+    RW_INLINE rw_##T rw_lane_numbers_##T(void)                            \
+    {                                                                     \
+        return (rw_##T){RW_LANE_NUMBERS_##bits};                          \
     }
 
 #define RW_2_FROM(n) (n), (n) + 1
@@ -68,20 +68,20 @@ RW_EACH_NUMBER(RW_DEFINE_VECTOR)
 typedef rw_f32 rw_f16, rw_bf16;
 
 /* Shorthands for the primitives that are one expression of a, or of a and b. */
-#define RW_UNARY(result, name, T, expression) \
+#define RW_UNARY(result, name, T, expression)  \
     RW_INLINE result rw_##name##_##T(rw_##T a) \
-    { \
-        return (result)(expression); \
+    {                                          \
+        return (result)(expression);           \
     }
-#define RW_BINARY(result, name, T, expression) \
+#define RW_BINARY(result, name, T, expression)           \
     RW_INLINE result rw_##name##_##T(rw_##T a, rw_##T b) \
-    { \
-        return (result)(expression); \
+    {                                                    \
+        return (result)(expression);                     \
     }
-#define RW_TERNARY(name, T, expression) \
+#define RW_TERNARY(name, T, expression)                            \
     RW_INLINE rw_##T rw_##name##_##T(rw_##T a, rw_##T b, rw_##T c) \
-    { \
-        return (expression); \
+    {                                                              \
+        return (expression);                                       \
     }
 
 #endif

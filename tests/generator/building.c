@@ -1,0 +1,89 @@
+/* Building and linking a library outside the tree. */
+#include "support/shell.h"
+
+TestSuite(building, SANDBOXED);
+
+#define SPEC "op twice(x: f32) -> f32 = x * 2\nexample twice(2) = 4\n"
+#define QUIETLY(command) command " >log 2>&1 || { cat log; exit 1; }\n"
+/* pkg-config escapes a path for a shell to read. */
+#define LINK(arguments) \
+    "eval compile " arguments " \"$(pkg-config --cflags --libs rankwise)\" -o app\n"
+#define LINK_APP LINK("'\"$TREE/tests/programs/twice.c\"' -include out/img_ops.h out/libimg.a")
+
+Test(building, follows_later_edits_with_one_ninja)
+{
+    write_text("img.rw", SPEC);
+    EXPECT_OUTPUT("rankwise-gen img.rw -o out\n" QUIETLY("ninja -C out") LINK_APP "./app",
+                  "[2, 4, 6] f32 (3)\n");
+    write_text("img.rw", "import \"more.rw\"\nop twice(x: f32) -> f32 = x * factor()\n");
+    write_text("more.rw", "fn factor() = 20\nop third(x: f32) -> f32 = x / 3\n");
+    EXPECT_OUTPUT(QUIETLY("ninja -C out") LINK_APP "./app; nm out/libimg.a | grep -c 'T img_third'",
+                  "[20, 40, 60] f32 (3)\n1\n");
+    EXPECT_OUTPUT("cd out; ninja", "ninja: no work to do.\n");
+
+    write_text("img.rw", SPEC);
+    EXPECT_OUTPUT("rm more.rw\n" QUIETLY("ninja -C out") LINK_APP
+                  "./app; nm out/libimg.a | grep -c third || :",
+                  "[2, 4, 6] f32 (3)\n0\n");
+}
+
+Test(building, a_wrong_example_fails_the_test_target)
+{
+    write_text("img.rw", SPEC);
+    EXPECT_OUTPUT("rankwise-gen img.rw -o out\n" QUIETLY("ninja -C out test"), "");
+    EXPECT_OUTPUT(
+        "echo 'example twice([1, 2]) = [2, 4.001]' >>img.rw\n"
+        "ninja -C out test >log 2>&1 || grep -o 'img.rw:3: .* on portable.*' log",
+        "img.rw:3: twice(f32) on portable: element 1 of out is 4, not 4.0010000000000003\n");
+}
+
+Test(building, paths_stay_text_and_an_installation_can_move)
+{
+    write_text("odd", "Zoé's $HOME: a|b #1 (*); `x` & \"y\"");
+    write_text("img.rw", SPEC);
+    EXPECT_OUTPUT(
+        "odd=$(cat odd); mkdir \"$odd\" \"tools $odd\"; mv img.rw \"$odd\"\n"
+        "(cd \"$TREE/build\"; cp -R bin include lib share \"$SANDBOX/tools $odd\")\n"
+        "\"tools $odd/bin/rankwise-gen\" \"$odd/img.rw\" -o \"out $odd\"\n"
+        "ln -s \"out $odd\" out; sed -i 's/x \\* 2/x + x + x/' \"$odd/img.rw\"\n" QUIETLY(
+            "ninja -C \"out $odd\"") "mv \"tools $odd\" 'moved tools'; PKG_CONFIG_PATH='moved "
+                                     "tools/lib/pkgconfig'\n" LINK_APP
+                                     "./app; pkg-config --cflags --libs rankwise | grep -c "
+                                     "\"$TREE\" || :",
+        "[3, 6, 9] f32 (3)\n0\n");
+}
+
+Test(building, a_program_carries_only_the_ops_that_it_names)
+{
+    EXPECT_OUTPUT(LINK("'\"$TREE/tests/programs/center.c\"'") "nm app | sed -n 's/.* rw_0op_//p'",
+                  "mean\nsubtract\n");
+}
+
+Test(building, the_library_exports_nothing_without_its_prefix)
+{
+    EXPECT_OUTPUT("nm -gP \"$TREE/build/lib/librankwise.a\" | awk '$2 ~ /[BCDRT]/ { print $1 }' |\n"
+                  "    sed 's/^__odr_asan[._gen]*//; /^__/d; s/_.*//' | sort -u",
+                  "rw\n");
+}
+
+Test(building, the_headers_are_pedantic_c11_and_cpp17)
+{
+    const char *script = "strict='-Wall -Wextra -Werror -pedantic-errors -fsyntax-only'\n"
+                         "cp \"$TREE/tests/programs/center.c\" .; cp center.c center.cpp\n"
+                         "compile $strict -I\"$TREE/build/include\" center.c\n"
+                         "c++ -std=c++17 $strict -I\"$TREE/build/include\" center.cpp";
+    EXPECT_OUTPUT(script, "");
+}
+
+#define CENTERED "[[-2, -2, -2],\n [2, 2, 2]] f32 (2, 3)\n"
+
+Test(building, the_environment_sets_tracing_and_the_instruction_set)
+{
+    EXPECT_OUTPUT(LINK("'\"$TREE/tests/programs/center.c\"'") "./app", CENTERED);
+    EXPECT_OUTPUT(
+        "RANKWISE_TRACE=1 RANKWISE_ISA=portable ./app",
+        "rankwise: mean(f32 -> f32) plan (reduce 2, 3), portable kernels across finish, "
+        "threads 1\n"
+        "rankwise: subtract(f32, f32 -> f32) plan (2 x 3), portable kernels map, packs b, "
+        "threads 1\n" CENTERED);
+}

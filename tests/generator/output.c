@@ -1,0 +1,89 @@
+/* The command line, and what rankwise-gen does to its output directory. */
+#include "support/shell.h"
+
+#include <rankwise.h>
+
+#define USAGE "Usage: rankwise-gen SPEC.rw -o DIRECTORY; --help says more.\n"
+#define SNAPSHOT "find out -type f -exec ls -li --full-time {} + | sort"
+
+static void generate_two_ops(void)
+{
+    enter_sandbox();
+    write_text("two.rw", "## Adds one.\nop up(x: f32) -> f32 = x + 1\n"
+                         "op down(x: f32) -> f32 {\n  return x - 1\n}\n");
+    EXPECT_OUTPUT("rankwise-gen two.rw -o out; " SNAPSHOT " >before", "");
+}
+
+TestSuite(output, .init = generate_two_ops, .fini = leave_sandbox);
+
+Test(output, help_and_version_work)
+{
+    EXPECT_OUTPUT("rankwise-gen --help | head -n 1", "Usage: rankwise-gen SPEC.rw -o DIRECTORY\n");
+    EXPECT_OUTPUT("rankwise-gen --version", "rankwise-gen " RW_VERSION "\n");
+}
+
+Test(output, a_bad_command_line_says_what_is_wrong)
+{
+    EXPECT_OUTCOME("rankwise-gen", 2, "rankwise-gen: error: no spec is given\n" USAGE);
+    EXPECT_OUTCOME("rankwise-gen two.rw", 2,
+                   "rankwise-gen: error: give an output directory with -o, or use --check\n" USAGE);
+    EXPECT_OUTCOME("rankwise-gen none.rw -o out", 1,
+                   "rankwise-gen: error: cannot read none.rw: No such file or directory\n");
+    EXPECT_OUTCOME("rankwise-gen out -o out", 1,
+                   "rankwise-gen: error: cannot read out: Is a directory\n");
+    EXPECT_OUTCOME("rankwise-gen two.rw -o two.rw/out", 1,
+                   "rankwise-gen: error: cannot create two.rw/out: Not a directory\n");
+}
+
+Test(output, check_writes_nothing)
+{
+    EXPECT_OUTPUT("rankwise-gen --check two.rw -o checked; ls", "before\nout\ntwo.rw\n");
+}
+
+Test(output, a_bad_spec_leaves_it_intact)
+{
+    EXPECT_OUTPUT("echo 'op good(x: f32) -> f32 = x op bad(x: f32) -> f32 = y' >two.rw\n"
+                  "rankwise-gen two.rw -o out 2>/dev/null || echo $?\n" SNAPSHOT " | diff before -",
+                  "1\n");
+}
+
+Test(output, only_files_that_change_are_rewritten)
+{
+    EXPECT_OUTPUT("rankwise-gen two.rw -o out; " SNAPSHOT " | diff before -", "");
+    EXPECT_OUTPUT("sed -i 's/x - 1/x - 2/' two.rw; rankwise-gen two.rw -o out\n" SNAPSHOT
+                  " | diff before - | sed -n 's/^>.* //p' | sort",
+                  "out/checks.c\nout/kernels/down.c\nout/ops/down.c\n");
+}
+
+Test(output, stale_files_go_and_the_user_s_stay)
+{
+    EXPECT_OUTPUT(
+        "echo mine >out/kernels/mine.c; echo 'library new op up(x: f32) -> f32 = x' >two.rw\n"
+        "rankwise-gen two.rw -o out; cd out; ls *.h kernels/* ops/*",
+        "kernels/mine.c\nkernels/up.c\nnew_ops.h\nops/up.c\n");
+}
+
+Test(output, a_file_of_the_user_s_is_never_overwritten)
+{
+    EXPECT_OUTCOME(
+        "mkdir project; echo mine >project/build.ninja; rankwise-gen two.rw -o project", 1,
+        "rankwise-gen: error: project/build.ninja was not written by rankwise-gen, so it "
+        "stays; move it, or choose another directory\n");
+    EXPECT_OUTPUT("ls project; cat project/build.ninja", "build.ninja\nmine\n");
+}
+
+Test(output, is_the_same_for_a_spec_with_crlf_and_a_byte_order_mark)
+{
+    EXPECT_OUTPUT("{ printf '\\357\\273\\277'; sed 's/$/\\r/' two.rw; } >saved; mv saved two.rw\n"
+                  "rankwise-gen two.rw -o out; " SNAPSHOT " | diff before -",
+                  "");
+}
+
+Test(output, the_header_holds_the_doc)
+{
+    EXPECT_OUTPUT("grep -A 3 'Adds one' out/two_ops.h",
+                  "/* Adds one.\n"
+                  " * x: f32 -> out: f32\n"
+                  " * From two.rw:2. */\n"
+                  "rw_status two_up(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);\n");
+}

@@ -1,0 +1,78 @@
+/* rw_copy, and with it the routines that pack and convert every op's operands. */
+#include "support/tensors.h"
+
+static void check_copy(dice *random, rw_tensor to_layout, rw_tensor from_layout)
+{
+    guarded to = guard(to_layout, roll(random, 2)), from = guard(from_layout, roll(random, 2));
+    const int64_t count = count_elements(&from.tensor);
+    for (int64_t i = 0; i < count; i++)
+        write_element(&from.tensor, offset_of(&from.tensor, i),
+                      random_value(random, from_layout.dtype, WILD));
+    make_read_only(&from);
+    ON_EACH_ISA(isa) {
+        ASSERT_OK(rw_copy(NULL, &to.tensor, &from.tensor));
+        for (int64_t i = 0; i < count; i++) {
+            estimate given = read_element(&from.tensor, offset_of(&from.tensor, i));
+            estimate got = read_element(&to.tensor, offset_of(&to.tensor, i));
+            given = convert_value(given, from_layout.dtype, from_layout.dtype);
+            if (!identical(got, convert_value(given, from_layout.dtype, to_layout.dtype)))
+                cr_assert_fail(
+                    "%s %s became %s %s at %" PRId64 " on %s, RANKWISE_TEST_SEED=%" PRIu64,
+                    rw_dtype_name(from_layout.dtype), value_words(given, from_layout.dtype).text,
+                    rw_dtype_name(to_layout.dtype), value_words(got, to_layout.dtype).text, i,
+                    rw_isa_name(isa), test_seed());
+        }
+        cr_assert(restore_canaries(&to), "a byte outside the copy was written");
+    }
+    release_guarded(&to);
+    release_guarded(&from);
+}
+
+Test(copy, converts_between_every_pair_of_dtypes_in_every_layout)
+{
+    dice random = {test_seed()};
+    for (rw_dtype to = RW_BOOL; to <= RW_F64; to++) {
+        for (rw_dtype from = RW_BOOL; from <= RW_F64; from++) {
+            for (layout how = CONTIGUOUS; how <= STRIDED; how++) {
+                rw_shape shape = RW_SHAPE(1 + roll(&random, 70), 3, 1 + roll(&random, 20));
+                check_copy(&random, lay_out(&random, to, shape, how),
+                           lay_out(&random, from, shape, how));
+            }
+        }
+    }
+}
+
+Test(copy, transposes_every_narrow_shape_both_ways)
+{
+    const rw_dtype dtypes[] = {RW_U8, RW_I16, RW_F32, RW_U64};
+    dice random = {test_seed()};
+    for (int d = 0; d < LENGTH(dtypes); d++) {
+        for (int64_t narrow = 2; narrow <= 34; narrow++) {
+            int64_t wide = 60 + roll(&random, 200);
+            rw_tensor planes = rw_tensor_wrap(NULL, dtypes[d], RW_SHAPE(narrow, wide));
+            rw_tensor pixels = rw_tensor_wrap(NULL, dtypes[d], RW_SHAPE(wide, narrow));
+            check_copy(&random, planes, *permuted(&pixels, RW_AXES(1, 0)));
+            check_copy(&random, pixels, *permuted(&planes, RW_AXES(1, 0)));
+        }
+    }
+}
+
+Test(copy, saturates_floats_and_wraps_integers)
+{
+    rw_tensor *out = blank(RW_I8, RW_SHAPE(5));
+    ON_EACH_ISA(isa) {
+        ASSERT_OK(rw_copy(NULL, out, VECTOR(RW_F32, -1.9, 1.9, 1e10, -INFINITY, NAN)));
+        EXPECT_VALUES(out, -1, 1, 127, -128, 0);
+        ASSERT_OK(rw_copy(NULL, out, VECTOR(RW_I32, 1, 128, 255, 256, -129)));
+        EXPECT_VALUES(out, 1, -128, -1, 0, 127);
+    }
+}
+
+Test(copy, refuses_another_shape)
+{
+    rw_tensor *out = blank(RW_F32, RW_SHAPE(2, 3));
+    EXPECT_REFUSAL(rw_copy(NULL, out, blank(RW_F32, RW_SHAPE(3, 2))), RW_ERR_SHAPE,
+                   "rw_copy: to has shape (2, 3), but the result has shape (3, 2)");
+    EXPECT_REFUSAL(rw_copy(NULL, out, NULL), RW_ERR_ARGUMENT, "rw_copy: from is a null pointer");
+    cr_expect(is_untouched(out));
+}

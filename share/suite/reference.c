@@ -170,7 +170,7 @@ static void fold(interpreter *it, int level, int64_t first, int64_t end, estimat
 static bool fold_level(interpreter *it, int level)
 {
     const int fields = it->formula->field_count;
-    estimate identity[fields + 1], all[fields + 1];
+    estimate identity[(unsigned)fields + 1], all[(unsigned)fields + 1];
     bool any = false;
     for (int f = 0; f < fields; f++) {
         if (it->formula->fields[f].level == level) {

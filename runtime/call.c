@@ -1,6 +1,7 @@
 /* The entry points of a call: validate, find memory, plan, run. */
 #include "context.h"
 #include "cpu/run.h"
+#include "cpu/shortcut.h"
 #include "numbers.h"
 #include "shape.h"
 
@@ -86,8 +87,10 @@ __attribute__((noinline)) static rw_status run_with_own_tensors(rw_context *ctx,
     return status;
 }
 
-rw_status rw_call_op(rw_context *ctx, const rw_op *op, rw_tensor *const *results,
-                     const rw_tensor *const *inputs, const rw_scalar *params, const rw_axes *axes)
+/* Apart from the shortcut, which is spared its large frame. */
+__attribute__((noinline)) static rw_status
+validate_and_run(rw_context *ctx, const rw_op *op, rw_tensor *const *results,
+                 const rw_tensor *const *inputs, const rw_scalar *params, const rw_axes *axes)
 {
     rw_request request;
     uint32_t endangered_inputs;
@@ -99,9 +102,17 @@ rw_status rw_call_op(rw_context *ctx, const rw_op *op, rw_tensor *const *results
         defaults[p] = op->params[p].default_value;
         request.params = defaults;
     }
-    ctx = rw_context_or_default(ctx);
     uint32_t replaced = request.new_results | endangered_inputs;
     return replaced ? run_with_own_tensors(ctx, &request, results, replaced) : run(ctx, &request);
+}
+
+rw_status rw_call_op(rw_context *ctx, const rw_op *op, rw_tensor *const *results,
+                     const rw_tensor *const *inputs, const rw_scalar *params, const rw_axes *axes)
+{
+    ctx = rw_context_or_default(ctx);
+    if (rw_take_shortcut(ctx, op, results, inputs, params))
+        return RW_OK;
+    return validate_and_run(ctx, op, results, inputs, params, axes);
 }
 
 rw_status rw_call(rw_context *ctx, const rw_op *op, rw_tensor *const *results,

@@ -15,7 +15,7 @@ const char *rw_isa_name(rw_isa isa)
 }
 
 /* The features match the compiler flags in share/configure.sh. Every CPU with AVX2 and FMA has
- * F16C, which some compilers cannot ask about. */
+ * F16C, which some compilers cannot ask about, and every one with AVX-512 has BMI2. */
 static rw_isa best_isa(void)
 {
 #ifdef __x86_64__

@@ -27,7 +27,7 @@ fi
 avx2='' avx512=''
 if echo | compile -x c -dM -E - | grep -q __x86_64__; then
     avx2='-mavx2 -mfma -mf16c'
-    avx512='-mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma'
+    avx512='-mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mbmi2'
 fi
 record portable/flags '-DRW_BUILD_PORTABLE'
 record avx2/flags "-DRW_BUILD_AVX2 $avx2"

@@ -118,6 +118,13 @@ static void open_vectors(kernel *k, const char *first)
 
 static void print_whole_steps(kernel *k)
 {
+    EACH(port, k->loaded)
+        if (k->printer.whole->ports.items[*port].kind == PORT_TENSOR)
+            port_line(k, *port,
+                      format(k->out->memory,
+                             "rw_prefetch(row_@ + i0 * step_@, ports[%d].ahead, VECTORS * LANES * "
+                             "sizeof($));",
+                             *port));
     open_vectors(k, "0");
     line(k->out, "const int64_t at = i0 + v * LANES;");
     print_body(k, "at", "state_@[v]", NULL);
@@ -139,15 +146,16 @@ static void print_map(kernel *k)
     open_loops(k, k->loops - 1, 1);
     find_rows(k);
     port_line(k, k->stored.items[0],
-              "const int64_t lead = rw_lead_in(row_@, sizeof($), LANES, size0, stream);");
-    line(k->out, "for (int64_t i0 = 0, live; i0 < size0; i0 += live) {");
-    line(k->out, "for (; i0 >= lead && i0 <= size0 - LANES; i0 += LANES) {");
-    print_body(k, "i0", NULL, NULL);
-    close_loops(k, 1);
-    line(k->out, "live = (i0 < lead ? lead : size0) - i0;");
+              "int64_t i0 = 0, live = rw_lead_in(row_@, sizeof($), LANES, size0, stream);");
+    line(k->out, "do {");
     line(k->out, "if (live > 0) {");
     print_body(k, "i0", NULL, "live");
-    close_loops(k, 1 + k->loops);
+    close_loops(k, 1);
+    line(k->out, "for (i0 += live; i0 <= size0 - LANES; i0 += LANES) {");
+    print_body(k, "i0", NULL, NULL);
+    close_loops(k, 1);
+    line(k->out, "} while ((live = size0 - i0) > 0);");
+    close_loops(k, k->loops - 1);
 }
 
 /* Once per result is seldom, so every vector takes the partial path, and the code stays small. */

@@ -58,6 +58,34 @@ static size_t take(rw_layout *layout, int64_t bytes)
     return offset;
 }
 
+/* The first pass over a panel finds it in memory, and prefetches what it reads next. */
+static int64_t look_ahead_in_panel(const rw_tiling *tiling, int64_t size, int64_t row_stride)
+{
+    /* Enough bytes in flight to cover the latency of memory. */
+    enum { IN_FLIGHT = 8192, NARROW_ROWS = 32 };
+    const int64_t rows = tiling->cuts[tiling->lane_cuts].extent;
+    const int64_t row_bytes = rw_most(rw_row_length(tiling) * size, 1);
+    if (rows <= 1)
+        return IN_FLIGHT;
+    if (tiling->form == RW_FORM_ACROSS)
+        return rows < NARROW_ROWS ? IN_FLIGHT / rows : NARROW_ROWS * row_stride * size;
+    return row_bytes < IN_FLIGHT ? rw_divide_up(IN_FLIGHT, row_bytes) * row_stride * size
+                                 : IN_FLIGHT;
+}
+
+/* Later passes find it in cache, and prefetch the same place in the next panel. */
+static rw_look_ahead look_ahead(const rw_tiling *tiling, int t, const rw_strides *strides)
+{
+    if (tiling->form == RW_FORM_MAP || (tiling->packed & RW_BIT(t)) || !strides->by_loop[0])
+        return (rw_look_ahead){0, 0};
+    const int64_t size = rw_dtype_table[tiling->request->variant->dtypes[t]].size;
+    const int64_t first = look_ahead_in_panel(tiling, size, strides->by_loop[1]);
+    for (int c = 0; c < tiling->rank && !tiling->chunks; c++)
+        if (!tiling->cuts[c].axis->reduced && tiling->cuts[c].pieces > 1)
+            return (rw_look_ahead){first, tiling->cuts[c].extent * strides->by_cut[c] * size};
+    return (rw_look_ahead){first, first};
+}
+
 static void place_tensors(const rw_tiling *tiling, rw_layout *layout)
 {
     const rw_request *request = tiling->request;
@@ -75,6 +103,7 @@ static void place_tensors(const rw_tiling *tiling, rw_layout *layout)
                 strides->by_cut[c] = tiling->cuts[c].axis->strides[t];
         }
         derive_loop_strides(tiling, layout->loops, strides);
+        layout->ahead[t] = look_ahead(tiling, t, strides);
     }
     layout->staging = take(layout, staging_bytes);
 }

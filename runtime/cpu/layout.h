@@ -10,12 +10,18 @@ typedef struct rw_strides {
     int64_t by_loop[RW_MAX_LOOPS];
 } rw_strides;
 
+/* Bytes from what a fold reads to what it prefetches. */
+typedef struct rw_look_ahead {
+    int64_t first_pass, later_passes;
+} rw_look_ahead;
+
 /* Scratch holds each worker's part, then the states of each chunk. */
 typedef struct rw_layout {
     int loops;                          /* those of a tile; at least those of the kernels */
     rw_strides tensors[RW_MAX_TENSORS]; /* of the tensor, or of its packed copy */
     rw_strides reduced, full;           /* of buffers with a value per result, and per element */
     int64_t slot;                       /* elements in each level of a state's stack */
+    rw_look_ahead ahead[RW_MAX_TENSORS];
 
     size_t offsets[RW_MAX_PORTS]; /* in a worker's part, for buffers and packed tensors */
     size_t staging;               /* likewise: a tile gathered, before it is converted */

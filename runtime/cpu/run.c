@@ -1,6 +1,7 @@
 /* Orders the stages, and merges partial states. */
 #include "run.h"
 
+#include "describe.h"
 #include "dtype.h"
 #include "threads.h"
 #include "worker.h"
@@ -178,8 +179,7 @@ static void run_shared_panel(rw_context *ctx, const rw_job *job, int64_t panel)
 
 /* ---- Calls ---- */
 
-__attribute__((noinline)) static rw_status run_tiled(rw_context *ctx, const rw_request *request,
-                                                     const rw_plan *plan)
+rw_status rw_run_on_cpu(rw_context *ctx, const rw_request *request, const rw_plan *plan)
 {
     static const rw_movers *const movers[RW_ISA_COUNT] = {RW_EACH_ISA(RW_LIST_MOVERS, )};
     rw_job job;
@@ -195,33 +195,5 @@ __attribute__((noinline)) static rw_status run_tiled(rw_context *ctx, const rw_r
             run_shared_panel(ctx, &job, panel);
     else
         rw_share_work(ctx, job.tiling.workers, job.tiling.panels, run_panels, &job);
-    return RW_OK;
-}
-
-/* Tiling would take several times longer than such a call's kernel. */
-static void run_one_tile(const rw_context *ctx, const rw_request *request, const rw_plan *plan)
-{
-    const rw_program *program = request->variant->programs;
-    int64_t strides[RW_MAX_TENSORS][RW_MAX_LOOPS];
-    rw_port ports[RW_MAX_TENSORS];
-    rw_tile tile;
-    tile.params = request->params;
-    tile.stream = false;
-    for (int t = 0; t < request->tensor_count; t++)
-        ports[t] = (rw_port){request->tensors[t]->data, strides[t]};
-    for (int loop = 0; loop < program->loops; loop++) {
-        const rw_axis *axis = loop < plan->rank ? plan->axes[loop] : &rw_unit_axis;
-        tile.sizes[loop] = axis->size;
-        for (int t = 0; t < request->tensor_count; t++)
-            strides[t][loop] = axis->strides[t];
-    }
-    request->op->kernels->by_isa[ctx->isa][program->stages->map](&tile, ports);
-}
-
-rw_status rw_run_on_cpu(rw_context *ctx, const rw_request *request, const rw_plan *plan)
-{
-    if (ctx->trace || !rw_is_one_tile(request, plan))
-        return run_tiled(ctx, request, plan);
-    run_one_tile(ctx, request, plan);
     return RW_OK;
 }

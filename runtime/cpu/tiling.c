@@ -19,11 +19,14 @@ enum {
     LEAF_ELEMENTS = 4096,
     LEAF_ROWS = 128,
     /* Wide rows are read this many at a time: prefetchers follow only so many streams. */
-    STREAMED_ROWS = 8,
+    STREAMED_ROWS = 16,
     WIDE_ROW = 128,
+    /* A fold this cheap waits for memory, which is fastest read as one stream of long rows. */
+    CHEAP_FOLD = 4, /* vector instructions */
+    LONG_ROW_BYTES = 4 << 10,
 
     MAP_TILE = 1 << 16,
-    PANEL = 1 << 13,       /* stays in the first-level cache from one stage to the next */
+    PANEL = 1 << 14,       /* stays in or near the first-level cache between stages */
     LARGE_PANEL = 1 << 16, /* stays in the second-level cache */
     STATE_BYTES = 16 << 10,
     PACK_BYTES = 16 << 10,
@@ -34,12 +37,13 @@ enum {
     /* In units of rw_program.cost: about ten microseconds, several times a thread's wake-up. */
     WORK_PER_WORKER = 600000,
     ITEMS_PER_WORKER = 8,
-    /* A result this large would only push other data out of the last-level cache. */
-    STREAM_BYTES = 16 << 20,
+    /* A tensor this large does not stay in the last-level cache. */
+    UNCACHED_BYTES = 16 << 20,
     STREAM_ROW_BYTES = 1024
 };
 
-const rw_axis rw_unit_axis = {.size = 1, .reduced = true};
+/* Fills a loop that has no axis of the plan. */
+static const rw_axis unit_axis = {.size = 1, .reduced = true};
 
 static int element_size(const rw_request *request, int t)
 {
@@ -57,19 +61,10 @@ static uint32_t unfit_for_lanes(const rw_request *request, const rw_axis *lanes)
     return unfit;
 }
 
-static double work_of(const rw_request *request, const rw_program *program)
+bool rw_is_one_tile(const rw_program *program, int64_t elements, int64_t row)
 {
-    return (double)request->domain_size * program->cost;
-}
-
-bool rw_is_one_tile(const rw_request *request, const rw_plan *plan)
-{
-    if (request->op->has_axes || unfit_for_lanes(request, plan->axes[0]))
-        return false;
-    const rw_program *program = request->variant->programs;
-    int64_t row = plan->axes[0]->size;
-    return plan->rank <= program->loops && work_of(request, program) < 2 * WORK_PER_WORKER &&
-           (row >= MIDDLING_ROW || request->domain_size <= WHOLE_VECTORS * row);
+    return elements * program->cost < 2 * WORK_PER_WORKER &&
+           (row >= MIDDLING_ROW || elements <= WHOLE_VECTORS * row);
 }
 
 /* ---- The form, the program and the loops ---- */
@@ -181,7 +176,7 @@ static void assign_loops(rw_tiling *tiling, const rw_plan *plan)
     } else if (reduced) {
         add_cut(tiling, plan, &reduced, (uint32_t)__builtin_ctz(reduced), false);
     } else {
-        tiling->cuts[tiling->rank++] = (rw_cut){&rw_unit_axis, 1, 1, 1};
+        tiling->cuts[tiling->rank++] = (rw_cut){&unit_axis, 1, 1, 1};
     }
     RW_EACH_BIT(i, kept)
         add_cut(tiling, plan, &kept, i, false);
@@ -201,6 +196,14 @@ bool rw_packs_along(const rw_tiling *tiling, int t, const rw_cut *cut)
         if (tiling->cuts[c].axis->strides[t] != 0)
             return true;
     return false;
+}
+
+int64_t rw_row_length(const rw_tiling *tiling)
+{
+    int64_t length = 1;
+    for (int c = 0; c < tiling->lane_cuts; c++)
+        length *= tiling->cuts[c].extent;
+    return length;
 }
 
 /* The product of the extents so far, of the reduced or of the other axes. */
@@ -296,6 +299,22 @@ static int count_passes(const rw_program *program)
     return passes;
 }
 
+static int64_t rows_per_tile(const rw_tiling *tiling, int64_t width)
+{
+    const rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *rows = lanes + 1;
+    if (tiling->packed)
+        return SHORT_REDUCED_ROW;
+    int64_t streamed = 0; /* bytes that each element of the domain reads anew */
+    RW_EACH_BIT(t, tiling->full)
+        if (lanes->axis->strides[t] && rows->axis->strides[t])
+            streamed += element_size(tiling->request, (int)t);
+    if (!streamed || width <= WIDE_ROW)
+        return LEAF_ROWS;
+    bool waits_for_memory = tiling->program->cost <= CHEAP_FOLD * streamed &&
+                            tiling->request->domain_size >= 2 * UNCACHED_BYTES / streamed;
+    return waits_for_memory && width * streamed >= LONG_ROW_BYTES ? 1 : STREAMED_ROWS;
+}
+
 static void size_across(rw_tiling *tiling)
 {
     rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *rows = lanes + 1;
@@ -305,13 +324,8 @@ static void size_across(rw_tiling *tiling)
         results = rw_least(results, PANEL / rw_most(tiling->request->count, 1));
     results = rw_most(results, WHOLE_VECTORS);
 
-    bool streams = false;
-    RW_EACH_BIT(t, tiling->full)
-        streams |= lanes->axis->strides[t] && rows->axis->strides[t];
-    bool wide = rw_least(results, volume(tiling, false) * lanes->axis->size) > WIDE_ROW;
-    set_extent(rows, tiling->packed    ? SHORT_REDUCED_ROW
-                     : streams && wide ? STREAMED_ROWS
-                                       : LEAF_ROWS);
+    set_extent(rows,
+               rows_per_tile(tiling, rw_least(results, volume(tiling, false) * lanes->axis->size)));
     tiling->tiles_per_leaf = LEAF_ROWS / rw_most(rows->extent, 1);
     grow(tiling, lanes, results / volume(tiling, false), PACK_BYTES);
     fill_panel(tiling, tiling->lane_cuts);
@@ -344,7 +358,7 @@ static void narrow_panels(rw_tiling *tiling, int64_t wanted)
 
 static void share_among_threads(rw_tiling *tiling, int threads)
 {
-    double worth = work_of(tiling->request, tiling->program) / WORK_PER_WORKER;
+    double worth = (double)tiling->request->domain_size * tiling->program->cost / WORK_PER_WORKER;
     int64_t workers =
         rw_least(rw_least(threads, RW_MAX_WORKERS), (int64_t)(worth < 1e9 ? worth : 1e9));
     int64_t wanted = workers * ITEMS_PER_WORKER;
@@ -390,14 +404,12 @@ static bool should_stream(const rw_tiling *tiling)
     if (!full_results)
         return false;
     int t = __builtin_ctz(full_results);
-    int64_t size = element_size(request, t), row = 1;
-    for (int c = 0; c < tiling->lane_cuts; c++)
-        row *= tiling->cuts[c].extent;
+    int64_t size = element_size(request, t);
     for (int input = 0; input < request->op->input_count; input++)
         if (request->tensors[input]->data == request->tensors[t]->data)
             return false; /* in place: the lines are in cache already */
-    return !(tiling->packed & RW_BIT(t)) && request->domain_size >= STREAM_BYTES / size &&
-           row * size >= STREAM_ROW_BYTES;
+    return !(tiling->packed & RW_BIT(t)) && request->domain_size >= UNCACHED_BYTES / size &&
+           rw_row_length(tiling) * size >= STREAM_ROW_BYTES;
 }
 
 void rw_make_tiling(const rw_request *request, const rw_plan *plan, int threads, rw_tiling *tiling)

@@ -44,18 +44,15 @@ typedef struct rw_tiling {
     int64_t chunks, leaves_per_chunk;
 } rw_tiling;
 
-/* Fills a loop that has no axis of the plan. */
-extern const rw_axis rw_unit_axis;
-
 void rw_make_tiling(const rw_request *request, const rw_plan *plan, int threads, rw_tiling *tiling);
 
-/* Whether a call is an op without axes, too small to share, that a kernel can run as it stands. */
-bool rw_is_one_tile(const rw_request *request, const rw_plan *plan);
+/* Whether a dense map is too small to share, and has too few short rows to be worth fusing. */
+bool rw_is_one_tile(const rw_program *program, int64_t elements, int64_t row);
+
+/* The elements of a tile along its lanes. */
+int64_t rw_row_length(const rw_tiling *tiling);
 
 /* Whether the packed copy of tensor `t` extends along a cut. */
 bool rw_packs_along(const rw_tiling *tiling, int t, const rw_cut *cut);
-
-/* Prints the tiling and its kernels, for RANKWISE_TRACE. */
-void rw_trace_tiling(const rw_tiling *tiling, rw_isa isa);
 
 #endif

@@ -19,12 +19,12 @@ void rw_start_worker(rw_worker *worker, const rw_job *job, int number)
     for (int t = 0; t < request->tensor_count; t++) {
         worker->packed[t].from = NULL;
         /* A full tensor with no elements may have null data, which kernels must not offset. */
-        worker->ports[t] = (rw_port){worker, layout->tensors[t].by_loop};
+        worker->ports[t] = (rw_port){worker, layout->tensors[t].by_loop, 0};
     }
     for (int b = 0, port = request->tensor_count; b < tiling->program->buffer_count; b++, port++) {
         bool full = tiling->program->buffers[b].kind == RW_BUFFER_FULL;
         worker->ports[port] = (rw_port){worker->panel_scratch + layout->offsets[port],
-                                        full ? layout->full.by_loop : layout->reduced.by_loop};
+                                        full ? layout->full.by_loop : layout->reduced.by_loop, 0};
     }
 
     rw_tile *tile = &worker->tile;
@@ -187,6 +187,10 @@ void rw_run_tile(rw_worker *worker, const rw_stage *stage, int kernel, int64_t t
             worker->ports[port].data = worker->panel_scratch + job->layout.offsets[port] +
                                        in_panel * port_size(tiling, port);
 
+    RW_EACH_BIT(t, stage->tensors & tiling->full)
+        worker->ports[t].ahead = stage == tiling->program->stages
+                                     ? job->layout.ahead[t].first_pass
+                                     : job->layout.ahead[t].later_passes;
     open_tensors(worker, stage->tensors & tiling->full);
     run_loops(worker, job->kernels[kernel], job->layout.loops, worker->ports);
     close_tensors(worker, stage->tensors & tiling->full);

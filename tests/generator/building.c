@@ -80,10 +80,9 @@ Test(building, the_headers_are_pedantic_c11_and_cpp17)
 Test(building, the_environment_sets_tracing_and_the_instruction_set)
 {
     EXPECT_OUTPUT(LINK("'\"$TREE/tests/programs/center.c\"'") "./app", CENTERED);
-    EXPECT_OUTPUT(
-        "RANKWISE_TRACE=1 RANKWISE_ISA=portable ./app",
-        "rankwise: mean(f32 -> f32) plan (reduce 2, 3), portable kernels across finish, "
-        "threads 1\n"
-        "rankwise: subtract(f32, f32 -> f32) plan (2 x 3), portable kernels map, packs b, "
-        "threads 1\n" CENTERED);
+    EXPECT_OUTPUT("RANKWISE_TRACE=1 RANKWISE_ISA=portable ./app",
+                  "rankwise: mean(f32 -> f32) plan (reduce 2, 3), portable kernels across finish, "
+                  "threads 1\n"
+                  "rankwise: subtract(f32, f32 -> f32) plan (2, 3), portable kernels map, "
+                  "shortcut\n" CENTERED);
 }

@@ -62,6 +62,7 @@ typedef struct rw_program {
 typedef struct rw_port {
     void *data;
     const int64_t *strides;
+    int64_t ahead; /* in a fold: bytes from what it reads now to what it should prefetch */
 } rw_port;
 
 /* One call's work. Loop 0 runs along the lanes. In a fold, loop 1 runs over reduced rows and the

@@ -32,7 +32,7 @@ RW_INLINE rw_raw rw_encode_bool(rw_m8 mask)
     RW_INLINE void rw_stream_##name(void *to, vector a, int lanes, bool stream) \
     {                                                                           \
         rw_raw raw = encode(a);                                                 \
-        if (stream)                                                             \
+        if (__builtin_expect(stream, false))                                    \
             rw_stream_low(to, raw, (bits) / 8 * lanes);                         \
         else                                                                    \
             rw_store_low(to, raw, (bits) / 8 * lanes);                          \
@@ -69,12 +69,21 @@ RW_INLINE const void *rw_row(const void *start, int64_t stride, rw_raw *slot, in
     return slot;
 }
 
+/* Asks for the `bytes` that lie `ahead` bytes after `from`. They need not exist. */
+RW_INLINE void rw_prefetch(const void *from, int64_t ahead, int bytes)
+{
+    RW_UNROLL
+    for (int line = 0; line < bytes; line += 64)
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its object
+        __builtin_prefetch((const void *)((uintptr_t)from + (uintptr_t)(ahead + line)));
+}
+
 /* How many of a row's elements to store apart, so that the whole vectors after them are aligned.
  * Streaming stores need that; in a short row it would cost more than it saves. */
 RW_INLINE int64_t rw_lead_in(const void *row, int size, int lanes, int64_t length, bool stream)
 {
     if (!stream && length < 8 * (int64_t)lanes)
-        return 0;
+        return length < lanes ? length : 0;
     int64_t lead = (int64_t)(-(uintptr_t)row / (uintptr_t)size % (uintptr_t)lanes);
     return lead < length ? lead : length;
 }

@@ -1,4 +1,4 @@
-/* The AVX-512 target: F, BW, DQ and VL. portable.h describes the primitives. */
+/* The AVX-512 target: F, BW, DQ and VL, with BMI2. portable.h describes the primitives. */
 #ifndef RANKWISE_SIMD_AVX512_H
 #define RANKWISE_SIMD_AVX512_H
 
@@ -28,7 +28,7 @@ typedef __mmask8 rw_m64;
     RW_UNARY(bool, first, m##bits, a & 1)                          \
     RW_INLINE rw_m##bits rw_live_m##bits(int64_t count)            \
     {                                                              \
-        return (rw_m##bits)(UINT64_MAX >> (64 - count));           \
+        return (rw_m##bits)_bzhi_u64(UINT64_MAX, (unsigned)count); \
     }                                                              \
     RW_INLINE rw_m##bits rw_shift_m##bits(rw_m##bits a, int lanes) \
     {                                                              \

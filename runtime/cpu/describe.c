@@ -1,6 +1,7 @@
-/* RANKWISE_TRACE. */
-#include "dtype.h"
-#include "tiling.h"
+#include "describe.h"
+
+#include "numbers.h"
+#include "trace.h"
 
 #include <inttypes.h>
 
@@ -21,13 +22,7 @@ static void describe_axes(const rw_tiling *tiling, rw_phrase *axes)
 void rw_trace_tiling(const rw_tiling *tiling, rw_isa isa)
 {
     const rw_request *request = tiling->request;
-    rw_phrase dtypes = {""}, axes = {""}, kernels = {""}, notes = {""};
-    for (int t = 0; t < request->tensor_count; t++)
-        rw_phrase_add(&dtypes, "%s%s",
-                      t == request->op->input_count ? " -> "
-                      : t                           ? ", "
-                                                    : "",
-                      rw_dtype_table[request->variant->dtypes[t]].name);
+    rw_phrase axes = {""}, kernels = {""}, notes = {""};
     describe_axes(tiling, &axes);
     for (int s = 0; s < tiling->program->stage_count; s++) {
         rw_stage_kind kind = tiling->program->stages[s].kind;
@@ -39,7 +34,16 @@ void rw_trace_tiling(const rw_tiling *tiling, rw_isa isa)
     }
     RW_EACH_BIT(t, tiling->packed)
         rw_phrase_add(&notes, ", packs %s", rw_tensor_name(request->op, (int)t));
-    fprintf(stderr, "rankwise: %s(%s) plan (%s), %s kernels%s%s%s, threads %d\n", request->op->name,
-            dtypes.text, axes.text, rw_isa_name(isa), kernels.text, notes.text,
-            tiling->stream ? ", streams" : "", tiling->workers);
+    rw_trace(request->op, request->variant, "plan (%s), %s kernels%s%s%s, threads %d", axes.text,
+             rw_isa_name(isa), kernels.text, notes.text, tiling->stream ? ", streams" : "",
+             tiling->workers);
+}
+
+void rw_trace_shortcut(const rw_op *op, const rw_variant *variant, const rw_tile *tile, rw_isa isa)
+{
+    rw_phrase axes = {""};
+    for (int loop = variant->programs->loops - 1; loop >= 0; loop--)
+        if (loop == 0 || tile->sizes[loop] > 1)
+            rw_phrase_add(&axes, "%" PRId64 "%s", tile->sizes[loop], loop ? ", " : "");
+    rw_trace(op, variant, "plan (%s), %s kernels map, shortcut", axes.text, rw_isa_name(isa));
 }

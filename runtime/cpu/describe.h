@@ -1,0 +1,10 @@
+/* What RANKWISE_TRACE says of a call on the CPU: its plan and its kernels. */
+#ifndef RW_CPU_DESCRIBE_H
+#define RW_CPU_DESCRIBE_H
+
+#include "tiling.h"
+
+void rw_trace_tiling(const rw_tiling *tiling, rw_isa isa);
+void rw_trace_shortcut(const rw_op *op, const rw_variant *variant, const rw_tile *tile, rw_isa isa);
+
+#endif

@@ -1,0 +1,150 @@
+#include "shortcut.h"
+
+#include "describe.h"
+#include "dtype.h"
+#include "tiling.h"
+
+#include <string.h>
+
+/* No call with more elements is small, and no product of two such counts overflows. */
+#define MOST_ELEMENTS (INT64_C(1) << 24)
+
+typedef struct shortcut {
+    int input_count, tensor_count;
+    const rw_tensor *domain; /* the first result */
+    const rw_tensor *tensors[RW_MAX_TENSORS];
+    int64_t counts[RW_MAX_TENSORS];
+    uint32_t varying[RW_MAX_RANK]; /* by axis of the domain: the tensors that move along it */
+} shortcut;
+
+/* Whether tensor `t` is row-major, usable, and broadcasts to the domain. */
+static bool survey(shortcut *call, int t, const rw_tensor *tensor)
+{
+    if (!tensor || (unsigned)tensor->rank > (unsigned)call->domain->rank ||
+        tensor->device != RW_CPU || !tensor->data || !rw_is_dtype(tensor->dtype) ||
+        ((uintptr_t)tensor->data & (uintptr_t)(rw_dtype_table[tensor->dtype].alignment - 1)))
+        return false;
+    const int missing = call->domain->rank - tensor->rank;
+    int64_t count = 1;
+    for (int axis = tensor->rank - 1; axis >= 0; axis--) {
+        const int64_t size = tensor->shape[axis];
+        if (size == 1)
+            continue;
+        if (size != call->domain->shape[missing + axis] || tensor->strides[axis] != count ||
+            size < 1 || size > MOST_ELEMENTS || (count *= size) > MOST_ELEMENTS)
+            return false;
+        call->varying[missing + axis] |= RW_BIT(t);
+    }
+    call->tensors[t] = tensor;
+    call->counts[t] = count;
+    return true;
+}
+
+/* Whether result `t` has the domain's shape, and meets no earlier tensor but an input that it
+ * replaces element for element. */
+static bool is_safe_to_write(const shortcut *call, int t)
+{
+    const rw_tensor *result = call->tensors[t];
+    const int64_t bytes = call->counts[t] * rw_dtype_table[result->dtype].size;
+    for (int s = 0; s < t; s++) {
+        const rw_tensor *other = call->tensors[s];
+        const int64_t other_bytes = call->counts[s] * rw_dtype_table[other->dtype].size;
+        const int64_t gap = (int64_t)((uintptr_t)other->data - (uintptr_t)result->data);
+        if (gap < bytes && gap > -other_bytes &&
+            (gap != 0 || s >= call->input_count || other_bytes != bytes ||
+             call->counts[s] != call->counts[t]))
+            return false;
+    }
+    return result->rank == call->domain->rank && call->counts[t] == call->counts[call->input_count];
+}
+
+/* Safe casts only go upward, so a variant that matches exactly is the one that promotion picks. */
+static const rw_variant *exact_variant(const shortcut *call, const rw_op *op)
+{
+    for (const rw_variant *own = op->variants; own < op->variants + op->variant_count; own++) {
+        int t = 0;
+        while (t < call->tensor_count && own->dtypes[t] == call->tensors[t]->dtype)
+            t++;
+        if (t == call->tensor_count)
+            return own;
+    }
+    return NULL;
+}
+
+/* Gives a loop to each run of axes that the same tensors move along, and leaves those tensors in
+ * `moving`. False if there are more than `loops`, or if no input has one of the axes. */
+static bool find_loops(const shortcut *call, int loops, int64_t *sizes, uint32_t *moving)
+{
+    int used = 0;
+    for (int axis = call->domain->rank - 1; axis >= 0; axis--) {
+        const uint32_t varying = call->varying[axis];
+        if (!varying)
+            continue;
+        if (used > 0 && moving[used - 1] == varying) {
+            sizes[used - 1] *= call->domain->shape[axis];
+            continue;
+        }
+        if (used == loops || __builtin_ctz(varying) >= call->input_count)
+            return false;
+        sizes[used] = call->domain->shape[axis];
+        moving[used++] = varying;
+    }
+    for (; used < loops; used++) {
+        sizes[used] = 1;
+        moving[used] = 0;
+    }
+    return true;
+}
+
+static bool run_as_one_tile(const rw_context *ctx, const shortcut *call, const rw_op *op,
+                            const rw_variant *variant, const rw_scalar *params)
+{
+    const rw_program *program = variant->programs;
+    rw_tile tile;
+    uint32_t moving[RW_MAX_LOOPS];
+    const int loops = program->loops;
+    if (loops < 1 || !find_loops(call, loops, tile.sizes, moving) ||
+        !rw_is_one_tile(program, call->counts[call->input_count], tile.sizes[0]))
+        return false;
+    int64_t strides[RW_MAX_TENSORS][RW_MAX_LOOPS];
+    rw_port ports[RW_MAX_TENSORS];
+    for (int t = 0; t < call->tensor_count; t++) {
+        ports[t] = (rw_port){.data = call->tensors[t]->data, .strides = strides[t]};
+        int64_t stride = 1;
+        for (int loop = 0; loop < loops; loop++) {
+            const bool moves = moving[loop] >> t & 1;
+            strides[t][loop] = moves ? stride : 0;
+            stride *= moves ? tile.sizes[loop] : 1;
+        }
+    }
+    tile.params = params;
+    tile.stream = false;
+    if (ctx->trace)
+        rw_trace_shortcut(op, variant, &tile, ctx->isa);
+    op->kernels->by_isa[ctx->isa][program->stages->map](&tile, ports);
+    return true;
+}
+
+bool rw_take_shortcut(const rw_context *ctx, const rw_op *op, rw_tensor *const *results,
+                      const rw_tensor *const *inputs, const rw_scalar *params)
+{
+    if (op->has_axes || !results || !results[0] || !inputs || (!params && op->param_count > 0) ||
+        (unsigned)results[0]->rank > RW_MAX_RANK)
+        return false;
+    shortcut call;
+    call.input_count = op->input_count;
+    call.tensor_count = op->input_count + op->result_count;
+    call.domain = results[0];
+    memset(call.varying, 0, sizeof call.varying);
+    bool has_full_rank = false;
+    for (int t = 0; t < call.tensor_count; t++) {
+        const bool is_input = t < call.input_count;
+        if (!survey(&call, t, is_input ? inputs[t] : results[t - call.input_count]) ||
+            (!is_input && !is_safe_to_write(&call, t)))
+            return false;
+        has_full_rank |= is_input && inputs[t]->rank == call.domain->rank;
+    }
+    const rw_variant *variant = exact_variant(&call, op);
+    return has_full_rank && variant && call.domain->rank <= variant->max_rank &&
+           run_as_one_tile(ctx, &call, op, variant, params);
+}

@@ -62,7 +62,7 @@ static size_t take(rw_layout *layout, int64_t bytes)
 static int64_t look_ahead_in_panel(const rw_tiling *tiling, int64_t size, int64_t row_stride)
 {
     /* Enough bytes in flight to cover the latency of memory. */
-    enum { IN_FLIGHT = 8192, NARROW_ROWS = 32 };
+    enum { IN_FLIGHT = 12 << 10, NARROW_ROWS = 32 };
     const int64_t rows = tiling->cuts[tiling->lane_cuts].extent;
     const int64_t row_bytes = rw_most(rw_row_length(tiling) * size, 1);
     if (rows <= 1)

@@ -16,7 +16,7 @@ enum {
     WHOLE_VECTORS = 64,
 
     /* A leaf's length bounds the rounding error of its serial part. */
-    LEAF_ELEMENTS = 4096,
+    LEAF_ELEMENTS = 8192,
     LEAF_ROWS = 128,
     /* Wide rows are read this many at a time: prefetchers follow only so many streams. */
     STREAMED_ROWS = 16,
@@ -262,11 +262,20 @@ static void size_map(rw_tiling *tiling)
             grow(tiling, cut, MAP_TILE / volume(tiling, false), pack_bytes);
 }
 
+static int count_passes(const rw_program *program)
+{
+    int passes = 0;
+    for (int s = 0; s < program->stage_count; s++)
+        passes += program->stages[s].kind != RW_STAGE_FINISH;
+    return passes;
+}
+
 /* Adds results to the panel from cut `first` on. Only the outermost of its axes may be cut short,
  * so that every panel's states are dense. */
 static void fill_panel(rw_tiling *tiling, int first)
 {
-    int64_t results = PANEL / rw_most(tiling->request->count, 4);
+    const bool streams = count_passes(tiling->program) == 1 && tiling->form == RW_FORM_ALONG;
+    int64_t results = (streams ? LARGE_PANEL : PANEL) / rw_most(tiling->request->count, 4);
     for (int c = 0; c < tiling->rank; c++) {
         rw_cut *cut = &tiling->cuts[c];
         if (cut->axis->reduced)
@@ -289,14 +298,6 @@ static void size_along(rw_tiling *tiling)
     if (rows->extent == 1)
         grow(tiling, rows, rw_least(LEAF_ROWS, LEAF_ELEMENTS / volume(tiling, true)), PACK_BYTES);
     fill_panel(tiling, 0);
-}
-
-static int count_passes(const rw_program *program)
-{
-    int passes = 0;
-    for (int s = 0; s < program->stage_count; s++)
-        passes += program->stages[s].kind != RW_STAGE_FINISH;
-    return passes;
 }
 
 static int64_t rows_per_tile(const rw_tiling *tiling, int64_t width)

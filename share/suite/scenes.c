@@ -126,7 +126,7 @@ static rw_shape aimed_shape(const rw_op *op, int max_rank, int number, uint32_t 
     static const struct {
         int64_t rows, columns;
         uint32_t reduced_axes;
-    } aims[AIMED_SCENES] = {{2, 4500, 2}, {135, 67, 1}, {19, 270, 1}, {1, 700, 0}};
+    } aims[AIMED_SCENES] = {{2, 8500, 2}, {135, 67, 1}, {19, 270, 1}, {1, 700, 0}};
     int64_t columns = op->has_axes ? aims[number].columns : aims[number].columns % 1000;
     *reduced_axes = aims[number].reduced_axes;
     if (max_rank >= 2)

@@ -1,5 +1,6 @@
 #include "generate.h"
 
+#include "cuda/variants.h"
 #include "emit/emit.h"
 #include "output.h"
 #include "support/files.h"
@@ -16,6 +17,7 @@ static void add_sources(output *out, const library *whole)
         op_kernels kernels = write_kernels(code, whole, own);
         write_descriptor(add_file(out, format(memory, "ops/%s.c", own->name)), whole, own,
                          &kernels);
+        write_cuda_variants(add_file(out, format(memory, "cuda/%s.cu", own->name)), whole, own);
     }
     write_table(add_file(out, "table.c"), whole);
     write_checks(add_file(out, "checks.c"), whole);
@@ -55,6 +57,7 @@ const char *generate(arena *memory, const library *whole, const char *directory,
         return fault;
     add_sources(&out, whole);
     /* The Ninja files come last: once they are new, so is everything that they name. */
+    write_cuda_manifest(add_file(&out, "cuda.ninja"), whole, &paths);
     text *manifest = add_file(&out, "kernels.ninja");
     EACH(file, out.files)
         APPEND(memory, paths.outputs, file->name);

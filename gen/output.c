@@ -10,7 +10,7 @@
 
 #define BANNER "Written by rankwise-gen. Edit the spec, not this file."
 
-static const char *const subdirectories[] = {"ops", "kernels"};
+static const char *const subdirectories[] = {"ops", "kernels", "cuda"};
 
 static bool ends_with(const char *string, const char *suffix)
 {
@@ -126,6 +126,6 @@ const char *commit_output(const output *out)
         return fault;
     delete_stale(out, "", "_ops.h");
     for (int i = 0; i < LENGTH(subdirectories); i++)
-        delete_stale(out, subdirectories[i], ".c");
+        delete_stale(out, subdirectories[i], "");
     return NULL;
 }

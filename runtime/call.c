@@ -2,6 +2,7 @@
 #include "context.h"
 #include "cpu/run.h"
 #include "cpu/shortcut.h"
+#include "device.h"
 #include "numbers.h"
 #include "shape.h"
 
@@ -30,7 +31,10 @@ rw_status rw_infer(const rw_op *op, rw_tensor *const *results, const rw_tensor *
 static rw_status run(rw_context *ctx, const rw_request *request)
 {
     rw_plan plan;
-    return rw_make_plan(request, &plan) ? rw_run_on_cpu(ctx, request, &plan) : RW_OK;
+    if (!rw_make_plan(request, &plan))
+        return RW_OK;
+    return request->device == RW_CPU ? rw_run_on_cpu(ctx, request, &plan)
+                                     : rw_run_on_device(ctx, request, &plan);
 }
 
 /* Copies an input's elements, each once however far it is stretched. */
@@ -42,9 +46,10 @@ static rw_status copy_input(rw_context *ctx, const rw_request *request, int t, r
         if (input->strides[axis] == 0)
             distinct.shape[axis] = 1;
     *copy = rw_tensor_wrap(NULL, input->dtype, rw_shape_of(distinct.rank, distinct.shape));
+    copy->device = input->device;
     rw_phrase name = {"a copy of the overlapped input "};
     rw_phrase_add(&name, "%s", rw_tensor_name(request->op, t));
-    RW_TRY(rw_allocate_data(request->op->name, name.text, &ctx->allocator, copy));
+    RW_TRY(rw_allocate_data(ctx, request->op->name, name.text, copy));
     RW_TRY(rw_copy(ctx, copy, &distinct));
     return rw_view_broadcast(copy, copy, rw_shape_of(input->rank, input->shape));
 }
@@ -57,7 +62,7 @@ static rw_status stand_in(rw_context *ctx, rw_request *request, int t, rw_tensor
         RW_TRY(copy_input(ctx, request, t, own));
     } else {
         *own = rw_describe_result(request, t);
-        RW_TRY(rw_allocate_data(who, name, &ctx->allocator, own));
+        RW_TRY(rw_allocate_data(ctx, who, name, own));
     }
     request->tensors[t] = own;
     return rw_check_layout(who, name, own, &request->footprints[t]);
@@ -95,7 +100,8 @@ validate_and_run(rw_context *ctx, const rw_op *op, rw_tensor *const *results,
     rw_request request;
     uint32_t endangered_inputs;
     RW_TRY(rw_validate_call(&request, op, results, inputs, params, axes));
-    RW_TRY(rw_validate_data(&request, &endangered_inputs));
+    RW_TRY(rw_validate_data(ctx, &request, &endangered_inputs));
+    RW_TRY(rw_validate_device(&request));
 
     rw_scalar defaults[RW_MAX_PARAMS];
     for (int p = 0; !params && p < op->param_count; p++) {

@@ -1,6 +1,6 @@
 #include "context.h"
 
-#include "error.h"
+#include "device.h"
 #include "settings.h"
 
 #include <pthread.h>
@@ -15,17 +15,30 @@ static rw_context fresh_context(const rw_allocator *allocator)
     return (rw_context){.isa = settings->isa, .trace = settings->trace, .allocator = *allocator};
 }
 
-static void release_scratch(void *context)
+static void release_scratch(rw_context *ctx)
 {
-    rw_context *ctx = context;
     rw_release_block(ctx->scratch);
     ctx->scratch = NULL;
     ctx->scratch_bytes = 0;
 }
 
+static void release_all_scratch(void *ctx)
+{
+    release_scratch(ctx);
+    rw_release_device_scratch(ctx);
+}
+
 static void create_thread_exit_key(void)
 {
-    pthread_key_create(&thread_exit_key, release_scratch);
+    pthread_key_create(&thread_exit_key, release_all_scratch);
+}
+
+void rw_release_at_thread_exit(rw_context *ctx)
+{
+    if (ctx == &thread_default) {
+        pthread_once(&thread_exit_once, create_thread_exit_key);
+        pthread_setspecific(thread_exit_key, ctx);
+    }
 }
 
 rw_context *rw_context_or_default(rw_context *ctx)
@@ -45,12 +58,9 @@ rw_status rw_reserve_scratch(rw_context *ctx, const char *who, size_t bytes, cha
         if (!ctx->scratch)
             return RW_FAIL(RW_ERR_MEMORY, who, "cannot allocate %zu bytes of scratch", bytes);
         ctx->scratch_bytes = bytes;
-        if (ctx == &thread_default) {
-            pthread_once(&thread_exit_once, create_thread_exit_key);
-            pthread_setspecific(thread_exit_key, ctx);
-        }
+        rw_release_at_thread_exit(ctx);
     }
-    *scratch = bytes ? rw_owned_data(ctx->scratch) : NULL;
+    *scratch = bytes ? rw_owned_data(ctx->scratch) : (char *)ctx;
     return RW_OK;
 }
 
@@ -90,7 +100,7 @@ rw_status rw_context_create_in(rw_context **ctx, void *buffer, size_t bytes)
 void rw_context_destroy(rw_context *ctx)
 {
     ctx = rw_context_or_default(ctx);
-    release_scratch(ctx);
+    release_all_scratch(ctx);
     rw_release_block(ctx->self);
 }
 

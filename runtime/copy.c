@@ -1,8 +1,8 @@
 /* rw_copy is an op like any other, so it is validated, tiled and threaded like one. Its input is
  * converted on load, which leaves the kernel only bytes to move. */
+#include "device.h"
 #include "dtype.h"
-
-#include <rankwise/program.h>
+#include "transfer.h"
 
 RW_EACH_ISA(RW_DECLARE_KERNELS, rw_copy_kernels)
 
@@ -25,8 +25,10 @@ rw_status rw_copy(rw_context *ctx, rw_tensor *to, const rw_tensor *from)
                                 .cost = 3 * rw_dtype_table[dtype].size,
                                 .stage_count = 1,
                                 .stages = &stage};
-    const rw_variant variant = {
-        .dtypes = (const rw_dtype[]){dtype, dtype}, .max_rank = RW_MAX_RANK, .programs = &program};
+    const rw_variant variant = {.dtypes = (const rw_dtype[]){dtype, dtype},
+                                .max_rank = RW_MAX_RANK,
+                                .programs = &program,
+                                .cuda = rw_device_copier(dtype)};
     const rw_op op = {.name = "rw_copy",
                       .input_count = 1,
                       .result_count = 1,
@@ -35,5 +37,8 @@ rw_status rw_copy(rw_context *ctx, rw_tensor *to, const rw_tensor *from)
                       .results = &result,
                       .variants = &variant,
                       .kernels = &kernels};
+    if (to && from && !rw_is_new(to) && to->device != from->device &&
+        (from->device != RW_CPU || from->rank != 0))
+        return rw_transfer(ctx, &op, to, from);
     return rw_call_op(ctx, &op, &to, &from, &(rw_scalar){.i64 = dtype}, NULL);
 }

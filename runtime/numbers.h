@@ -38,4 +38,10 @@ static inline int64_t rw_round_up(int64_t a, int64_t multiple)
     return rw_divide_up(a, multiple) * multiple;
 }
 
+/* The least k for which 1 << k is n or more. */
+static inline int rw_bits_for(int64_t n)
+{
+    return n <= 1 ? 0 : 64 - __builtin_clzll((uint64_t)n - 1);
+}
+
 #endif

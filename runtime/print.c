@@ -1,6 +1,6 @@
 /* rw_tensor_print. */
+#include "device.h"
 #include "dtype.h"
-#include "tensor.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -77,13 +77,30 @@ static void print_from(FILE *file, const rw_tensor *tensor, int axis, const char
     fputc(']', file);
 }
 
+static rw_status print_from_device(FILE *file, const rw_tensor *tensor)
+{
+    rw_tensor copy = RW_NEW;
+    RW_TRY(rw_wait_for_device("rw_tensor_print", tensor->device));
+    RW_TRY(rw_tensor_alloc(&copy, tensor->dtype, rw_shape_of(tensor->rank, tensor->shape), RW_CPU));
+    /* A context of its own, since the default one's stream may be another GPU's. */
+    rw_context plain = {.isa = RW_ISA_PORTABLE, .allocator = rw_heap_allocator};
+    rw_status status = rw_copy(&plain, &copy, tensor);
+    rw_context_destroy(&plain);
+    if (status == RW_OK)
+        status = rw_tensor_print(file, &copy);
+    rw_tensor_free(&copy);
+    return status;
+}
+
 rw_status rw_tensor_print(FILE *file, const rw_tensor *tensor)
 {
     rw_footprint footprint;
     if (!file)
         return RW_FAIL(RW_ERR_ARGUMENT, __func__, "file is a null pointer");
     RW_TRY(rw_check_layout(__func__, "tensor", tensor, &footprint));
-    RW_TRY(rw_check_data(__func__, "tensor", tensor, &footprint));
+    RW_TRY(rw_check_data(NULL, __func__, "tensor", tensor, &footprint));
+    if (tensor->device != RW_CPU)
+        return print_from_device(file, tensor);
     if (footprint.count == 0)
         fputs("[]", file);
     else

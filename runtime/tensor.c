@@ -1,7 +1,7 @@
 #include "tensor.h"
 
+#include "device.h"
 #include "dtype.h"
-#include "memory.h"
 #include "shape.h"
 
 #include <inttypes.h>
@@ -60,20 +60,18 @@ rw_status rw_check_layout(const char *who, const char *name, const rw_tensor *te
     return RW_OK;
 }
 
-static rw_status refuse_device(const char *who, const char *name, rw_device device)
+static rw_status check_device(const char *who, const char *name, rw_device device)
 {
     if (device < RW_CPU)
         return RW_FAIL(RW_ERR_DEVICE, who, "%s has no device (its device field is %d)", name,
                        device);
-    return RW_FAIL(RW_ERR_DEVICE, who, "%s is on CUDA device %d; this library runs on the CPU only",
-                   name, device - RW_CUDA(0));
+    return device == RW_CPU ? RW_OK : rw_check_device(who, name, device);
 }
 
-rw_status rw_check_data(const char *who, const char *name, const rw_tensor *tensor,
+rw_status rw_check_data(rw_context *ctx, const char *who, const char *name, const rw_tensor *tensor,
                         const rw_footprint *footprint)
 {
-    if (tensor->device != RW_CPU)
-        return refuse_device(who, name, tensor->device);
+    RW_TRY(check_device(who, name, tensor->device));
     if (footprint->count == 0)
         return RW_OK;
     if (!tensor->data)
@@ -83,15 +81,18 @@ rw_status rw_check_data(const char *who, const char *name, const rw_tensor *tens
         return RW_FAIL(RW_ERR_ARGUMENT, who,
                        "the data of %s is not aligned to %d bytes, as %s needs", name,
                        dtype->alignment, dtype->name);
-    return RW_OK;
+    return tensor->device == RW_CPU ? RW_OK : rw_check_device_data(ctx, who, name, tensor);
 }
 
-rw_status rw_allocate_data(const char *who, const char *name, const rw_allocator *allocator,
+rw_status rw_allocate_data(const rw_context *ctx, const char *who, const char *name,
                            rw_tensor *tensor)
 {
     rw_footprint footprint;
     RW_TRY(rw_check_layout(who, name, tensor, &footprint));
-    tensor->owner = rw_acquire_block(allocator, (size_t)footprint.high);
+    if (tensor->device != RW_CPU)
+        return rw_allocate_on_device(ctx, who, name, tensor, (size_t)footprint.high);
+    tensor->owner =
+        rw_acquire_block(ctx ? &ctx->allocator : &rw_heap_allocator, (size_t)footprint.high);
     if (!tensor->owner)
         return RW_FAIL(RW_ERR_MEMORY, who, "cannot allocate %" PRId64 " bytes for %s %s",
                        footprint.high, name, RW_SHAPE_TEXT(tensor));
@@ -103,10 +104,10 @@ rw_status rw_tensor_alloc(rw_tensor *tensor, rw_dtype dtype, rw_shape shape, rw_
 {
     if (!tensor)
         return RW_FAIL(RW_ERR_ARGUMENT, __func__, "tensor is a null pointer");
-    if (device != RW_CPU)
-        return refuse_device(__func__, "tensor", device);
+    RW_TRY(check_device(__func__, "tensor", device));
     rw_tensor fresh = rw_tensor_wrap(NULL, dtype, shape);
-    RW_TRY(rw_allocate_data(__func__, "tensor", &rw_heap_allocator, &fresh));
+    fresh.device = device;
+    RW_TRY(rw_allocate_data(NULL, __func__, "tensor", &fresh));
     *tensor = fresh;
     return RW_OK;
 }

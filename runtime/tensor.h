@@ -17,12 +17,12 @@ static inline bool rw_is_new(const rw_tensor *tensor)
 /* Checks a tensor's description. Once it passes, no offset into the tensor can overflow. */
 rw_status rw_check_layout(const char *who, const char *name, const rw_tensor *tensor,
                           rw_footprint *footprint);
-/* Checks that the CPU can reach the elements of a tensor whose layout has passed. */
-rw_status rw_check_data(const char *who, const char *name, const rw_tensor *tensor,
+/* Checks that its device can reach the elements of a tensor whose layout has passed. */
+rw_status rw_check_data(rw_context *ctx, const char *who, const char *name, const rw_tensor *tensor,
                         const rw_footprint *footprint);
 
-/* Gives memory to a row-major tensor that has none. */
-rw_status rw_allocate_data(const char *who, const char *name, const rw_allocator *allocator,
+/* Gives memory on its device to a row-major tensor. Without a context, the CPU's is the heap. */
+rw_status rw_allocate_data(const rw_context *ctx, const char *who, const char *name,
                            rw_tensor *tensor);
 
 #endif

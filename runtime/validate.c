@@ -21,14 +21,17 @@ static rw_status gather_tensors(rw_request *request, rw_tensor *const *results,
                        results ? "inputs" : "results");
     request->tensor_count = input_count + op->result_count;
     request->new_results = 0;
+    request->device = RW_CPU;
     for (int t = 0; t < request->tensor_count; t++) {
         const rw_tensor *tensor = t < input_count ? inputs[t] : results[t - input_count];
         request->tensors[t] = tensor;
-        if (t >= input_count && tensor && rw_is_new(tensor))
+        if (t >= input_count && tensor && rw_is_new(tensor)) {
             request->new_results |= RW_BIT(t);
-        else
-            RW_TRY(
-                rw_check_layout(op->name, rw_tensor_name(op, t), tensor, &request->footprints[t]));
+            continue;
+        }
+        RW_TRY(rw_check_layout(op->name, rw_tensor_name(op, t), tensor, &request->footprints[t]));
+        if (request->device == RW_CPU)
+            request->device = tensor->device;
     }
     return RW_OK;
 }
@@ -132,7 +135,9 @@ rw_tensor rw_describe_result(const rw_request *request, int t)
 {
     rw_shape shape = {0};
     find_result_shape(request, t, request->keepdims, &shape);
-    return rw_tensor_wrap(NULL, request->variant->dtypes[t], shape);
+    rw_tensor result = rw_tensor_wrap(NULL, request->variant->dtypes[t], shape);
+    result.device = request->device;
+    return result;
 }
 
 static rw_status check_result_shape(const rw_request *request, int t)
@@ -190,12 +195,12 @@ static bool overlap(const rw_request *request, int s, int t)
     return rw_elements_meet(a, a_bytes, b, b_bytes);
 }
 
-rw_status rw_validate_data(const rw_request *request, uint32_t *endangered_inputs)
+rw_status rw_validate_data(rw_context *ctx, const rw_request *request, uint32_t *endangered_inputs)
 {
     const rw_op *op = request->op;
     for (int t = 0; t < request->tensor_count; t++)
         if (is_given(request, t))
-            RW_TRY(rw_check_data(op->name, rw_tensor_name(op, t), request->tensors[t],
+            RW_TRY(rw_check_data(ctx, op->name, rw_tensor_name(op, t), request->tensors[t],
                                  &request->footprints[t]));
     *endangered_inputs = 0;
     for (int t = op->input_count; t < request->tensor_count; t++) {
@@ -213,5 +218,38 @@ rw_status rw_validate_data(const rw_request *request, uint32_t *endangered_input
             *endangered_inputs |= RW_BIT(s);
         }
     }
+    return RW_OK;
+}
+
+static rw_phrase device_phrase(rw_device device)
+{
+    rw_phrase phrase = {""};
+    if (device == RW_CPU)
+        rw_phrase_add(&phrase, "the CPU");
+    else
+        rw_phrase_add(&phrase, "CUDA device %d", device - RW_CUDA(0));
+    return phrase;
+}
+
+rw_status rw_validate_device(const rw_request *request)
+{
+    const rw_op *op = request->op;
+    if (request->device == RW_CPU)
+        return RW_OK;
+    int first = 0;
+    while (!is_given(request, first) || request->tensors[first]->device != request->device)
+        first++;
+    for (int t = 0; t < request->tensor_count; t++) {
+        const rw_tensor *tensor = request->tensors[t];
+        const bool by_value = t < op->input_count && tensor->device == RW_CPU && tensor->rank == 0;
+        if (is_given(request, t) && tensor->device != request->device && !by_value)
+            return RW_FAIL(RW_ERR_DEVICE, op->name, "%s is on %s, but %s is on %s",
+                           rw_tensor_name(op, first), device_phrase(request->device).text,
+                           rw_tensor_name(op, t), device_phrase(tensor->device).text);
+    }
+    if (!request->variant->cuda)
+        return RW_FAIL(RW_ERR_DEVICE, op->name,
+                       "%s is on %s, but the op has no CUDA kernels; link its _cuda.a library",
+                       rw_tensor_name(op, first), device_phrase(request->device).text);
     return RW_OK;
 }

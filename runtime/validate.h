@@ -15,6 +15,7 @@ typedef struct rw_request {
     uint32_t new_results; /* tensors that are RW_NEW, and so have no footprint */
 
     const rw_variant *variant;
+    rw_device device; /* that of the first tensor that is not on the CPU, if one is */
     rw_shape domain;
     uint32_t reduced_axes;
     bool keepdims;
@@ -27,8 +28,13 @@ rw_status rw_validate_call(rw_request *request, const rw_op *op, rw_tensor *cons
                            const rw_tensor *const *inputs, const rw_scalar *params,
                            const rw_axes *axes);
 
-/* Checks devices, pointers and overlap. Gives the inputs that must be copied before any store. */
-rw_status rw_validate_data(const rw_request *request, uint32_t *endangered_inputs);
+/* Checks each tensor's device and pointer, and overlap. Gives the inputs that must be copied
+ * before any store. */
+rw_status rw_validate_data(rw_context *ctx, const rw_request *request, uint32_t *endangered_inputs);
+
+/* Checks that the request's device can run it: that the tensors are all there, scalar inputs on the
+ * CPU aside, and that the op has kernels for it. */
+rw_status rw_validate_device(const rw_request *request);
 
 /* What the RW_NEW result that is tensor `t` becomes, without its data. */
 rw_tensor rw_describe_result(const rw_request *request, int t);

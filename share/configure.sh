@@ -3,14 +3,8 @@
 # Usage: configure.sh DIRECTORY. A file is rewritten only if it changes.
 set -eu
 directory=$1
+. "$(dirname "$0")/record.sh"
 compiler="${CC:-cc} -std=c11 -D_DEFAULT_SOURCE -O2 -fPIC -Wall -Wextra ${CFLAGS:-}"
-
-record() {
-    mkdir -p "$(dirname "$directory/$1")"
-    if [ "$(cat "$directory/$1" 2>/dev/null || echo missing)" != "$2" ]; then
-        printf '%s\n' "$2" >"$directory/$1"
-    fi
-}
 
 # The generator alone decides where a product fuses, so that every path rounds alike.
 record cc "exec $compiler -ffp-contract=off -fno-math-errno \"\$@\""
@@ -53,3 +47,7 @@ done
 record openmp.flags "$openmp"
 record link.flags "$libraries"
 rm -f "$directory/probe" "$directory/probe.o"
+
+if [ -z "${NVCC:-}" ] && ! command -v nvcc >/dev/null; then
+    echo 'note: nvcc is not on PATH, so the CUDA library is skipped'
+fi

@@ -4,26 +4,15 @@
 
 #include <inttypes.h>
 
-static uint32_t tensors_of(const op *own, const block *code)
-{
-    uint64_t touched = 0;
-    EACH(each, code->nodes)
-        if ((*each)->op == OP_LOAD && (*each)->slot < own->tensors.count)
-            touched |= UINT64_C(1) << (*each)->slot;
-    EACH(each, code->stores)
-        if (each->port < own->tensors.count)
-            touched |= UINT64_C(1) << each->port;
-    return (uint32_t)touched;
-}
-
-static void put_stage(text *out, const op *own, const stage *part, stage_kernels kernels)
+static void put_stage(text *out, const program *listed, const stage *part, stage_kernels kernels)
 {
     static const char *const kinds[] = {"FOLD", "FINISH", "MAP"};
     const char *of_fold =
         format(out->memory, ", .along = %d, .across = %d, .first_state = %d, .state_count = %d",
                kernels.along, kernels.across, part->first_state, part->state_count);
     line(out, "{RW_STAGE_%s, 0x%" PRIx32 ", .map = %d%s},", kinds[part->kind],
-         tensors_of(own, &part->body), kernels.map, part->kind == STAGE_FOLD ? of_fold : "");
+         tensors_read(listed, &part->body) | tensors_written(listed, &part->body), kernels.map,
+         part->kind == STAGE_FOLD ? of_fold : "");
 }
 
 static void put_buffers(text *out, const op *own, const program *listed)
@@ -50,7 +39,7 @@ static const stage_kernels *put_program(text *out, const op *own, const variant 
          listed->short_index ? 32 : 64, loops_of(own, typed), cost, listed->stages.count);
     line(out, ".stages = (const rw_stage[]){");
     EACH(part, listed->stages)
-        put_stage(out, own, part, *kernels++);
+        put_stage(out, listed, part, *kernels++);
     line(out, "},");
     if (listed->ports.count > own->tensors.count)
         put_buffers(out, own, listed);
@@ -58,7 +47,8 @@ static const stage_kernels *put_program(text *out, const op *own, const variant 
     return kernels;
 }
 
-static void put_variants(text *out, const op *own, const stage_kernels *kernels)
+static void put_variants(text *out, const op *own, const char *on_cuda,
+                         const stage_kernels *kernels)
 {
     line(out, "static const rw_variant variants[] = {");
     EACH(typed, own->variants) {
@@ -70,6 +60,7 @@ static void put_variants(text *out, const op *own, const stage_kernels *kernels)
         line(out, ".max_rank = %d, .unroll = %d, .nonempty = %s, .in_order = %s,",
              typed->limits.rank, typed->limits.unroll, truth(typed->nonempty),
              truth(typed->in_order));
+        line(out, ".cuda = RW_IF_CUDA(&%s[%d]),", on_cuda, POSITION(typed, own->variants));
         line(out, ".programs = (const rw_program[]){");
         EACH(listed, typed->programs)
             kernels = put_program(out, own, typed, listed, kernels);
@@ -157,9 +148,11 @@ void write_descriptor(text *out, const library *whole, const op *own, const op_k
 {
     arena *memory = out->memory;
     const char *tables = private_symbol(memory, whole, "kernels", own);
+    const char *on_cuda = private_symbol(memory, whole, "cuda", own);
     quote_declarations(out, whole, own);
-    put(out, "#include <rankwise/program.h>\n\nRW_EACH_ISA(RW_DECLARE_KERNELS, %s)\n\n", tables);
-    put_variants(out, own, kernels->stages.items);
+    put(out, "#include <rankwise/program.h>\n\nRW_EACH_ISA(RW_DECLARE_KERNELS, %s)\n", tables);
+    put(out, "extern const rw_cuda_program %s[];\n\n", on_cuda);
+    put_variants(out, own, on_cuda, kernels->stages.items);
     put(out, "\n");
     line(out, "const rw_op %s = {", private_symbol(memory, whole, "op", own));
     line(out, ".name = \"%s\",", own->name);

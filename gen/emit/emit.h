@@ -25,6 +25,8 @@ typedef struct build_paths {
 
 /* kernels.ninja */
 void write_manifest(text *out, const library *whole, const build_paths *paths);
+/* cuda.ninja */
+void write_cuda_manifest(text *out, const library *whole, const build_paths *paths);
 /* build.ninja, for a standalone build. */
 void write_build_file(text *out, const library *whole, const build_paths *paths);
 

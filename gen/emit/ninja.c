@@ -24,30 +24,52 @@ static void put_regeneration(text *out, const build_paths *paths)
         put(out, "build %s: phony\n", ninja_text(memory, *each));
 }
 
+/* An op's descriptor and its CPU kernels. */
+static void put_objects(text *out, const char *descriptors, const op *own)
+{
+    put(out, " $\n    %s/%s.o", descriptors, own->name);
+    for (int i = 0; i < LENGTH(instruction_sets); i++)
+        put(out, " $objects/%s/%s.o", instruction_sets[i], own->name);
+}
+
 void write_manifest(text *out, const library *whole, const build_paths *paths)
 {
     put(out, "generated = %s\n\n", ninja_text(out->memory, paths->directory));
     put_regeneration(out, paths);
 
-    text objects = new_text(out->memory);
     EACH(own, whole->ops) {
         put(out, "\nbuild $objects/ops/%s.o: compile_generated $generated/ops/%s.c | $toolchain\n",
             own->name, own->name);
-        put(&objects, " $\n    $objects/ops/%s.o", own->name);
         for (int i = 0; i < LENGTH(instruction_sets); i++) {
             const char *isa = instruction_sets[i];
             put(out,
                 "build $objects/%s/%s.o: compile_%s $generated/kernels/%s.c | "
                 "$objects/%s/simd.h.gch\n",
                 isa, own->name, isa, own->name, isa);
-            put(&objects, " $objects/%s/%s.o", isa, own->name);
         }
     }
     put(out, "\nbuild $objects/table.o: compile_generated $generated/table.c | $toolchain\n");
-    put(out, "build $library: archive $objects/table.o%s\n", objects.bytes);
-    put(out, "\nbuild $objects/checks.o: compile_test $generated/checks.c | suite_headers\n");
-    put(out, "build $objects/checks: link_test $objects/checks.o $objects/suite.a $library "
-             "$runtime\n");
+    put(out, "build $library: archive $objects/table.o");
+    EACH(own, whole->ops)
+        put_objects(out, "$objects/ops", own);
+    put(out, "\n\nbuild $objects/checks.o: compile_test $generated/checks.c | suite_headers\n");
+}
+
+void write_cuda_manifest(text *out, const library *whole, const build_paths *paths)
+{
+    put(out, "generated = %s\n", ninja_text(out->memory, paths->directory));
+    EACH(own, whole->ops) {
+        put(out, "\nbuild $cuda/ops/%s.o: compile_for_cuda $generated/ops/%s.c | $toolchain\n",
+            own->name, own->name);
+        put(out, "build $cuda/kernels/%s.o: compile_cuda $generated/cuda/%s.cu | $cuda_toolchain\n",
+            own->name, own->name);
+    }
+    put(out, "\nbuild $cuda_library: archive $objects/table.o");
+    EACH(own, whole->ops) {
+        put_objects(out, "$cuda/ops", own);
+        put(out, " $cuda/kernels/%s.o", own->name);
+    }
+    put(out, "\n");
 }
 
 void write_build_file(text *out, const library *whole, const build_paths *paths)
@@ -55,5 +77,6 @@ void write_build_file(text *out, const library *whole, const build_paths *paths)
     arena *memory = out->memory;
     put(out, "pipe = |\nprefix = %s\nquoted_prefix = %s\n", ninja_text(memory, paths->prefix),
         ninja_text(memory, shell_word(memory, paths->prefix)));
-    put(out, "library = lib%s.a\ninclude $prefix/share/rankwise/standalone.ninja\n", whole->name);
+    put(out, "library = lib%s.a\ncuda_library = lib%s_cuda.a\n", whole->name, whole->name);
+    put(out, "include $prefix/share/rankwise/standalone.ninja\n");
 }

@@ -31,6 +31,24 @@ int width_of(const block *code)
     return width;
 }
 
+uint32_t tensors_read(const program *whole, const block *code)
+{
+    uint32_t tensors = 0;
+    EACH(each, code->nodes)
+        if ((*each)->op == OP_LOAD && whole->ports.items[(*each)->slot].kind == PORT_TENSOR)
+            tensors |= UINT32_C(1) << (*each)->slot;
+    return tensors;
+}
+
+uint32_t tensors_written(const program *whole, const block *code)
+{
+    uint32_t tensors = 0;
+    EACH(each, code->stores)
+        if (whole->ports.items[each->port].kind == PORT_TENSOR)
+            tensors |= UINT32_C(1) << each->port;
+    return tensors;
+}
+
 static bool has_full_buffer(const program *made)
 {
     EACH(each, made->ports)

@@ -48,5 +48,8 @@ typedef struct program {
 int cost_of(const block *code);
 /* Bytes in the widest type that varies or is stored. */
 int width_of(const block *code);
+/* A bit for each tensor that a block loads, and for each that it stores. */
+uint32_t tensors_read(const program *whole, const block *code);
+uint32_t tensors_written(const program *whole, const block *code);
 
 #endif

@@ -9,7 +9,7 @@ void rw_start_worker(rw_worker *worker, const rw_job *job, int number)
     const rw_layout *layout = &job->layout;
     const rw_request *request = tiling->request;
     worker->job = job;
-    worker->scratch = job->scratch ? job->scratch + (size_t)number * layout->worker_bytes : NULL;
+    worker->scratch = job->scratch + (size_t)number * layout->worker_bytes;
     worker->panel_scratch = tiling->chunks ? job->scratch : worker->scratch;
     worker->short_cuts = 0;
     for (int c = 0; c < tiling->rank; c++) {

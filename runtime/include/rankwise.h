@@ -225,9 +225,10 @@ typedef struct rw_param_info {
 typedef struct rw_variant {
     const rw_dtype *dtypes; /* of the inputs, then of the results */
     int max_rank, unroll;
-    bool nonempty;                     /* reducing zero elements is an error */
-    bool in_order;                     /* it depends on the order of the reduced elements */
-    const struct rw_program *programs; /* private */
+    bool nonempty;                      /* reducing zero elements is an error */
+    bool in_order;                      /* it depends on the order of the reduced elements */
+    const struct rw_program *programs;  /* private */
+    const struct rw_cuda_program *cuda; /* private */
 } rw_variant;
 
 typedef struct rw_op {

@@ -72,8 +72,7 @@ typedef struct check_op {
     const check_example *examples;
 } check_op;
 
-/* Runs every variant on every instruction set, in many shapes and layouts, against the reference.
- */
+/* Runs every variant in every setting, in many shapes and layouts, against the reference. */
 void check_variants(const check_op *checked);
 void check_examples(const check_op *checked);
 

@@ -1,5 +1,6 @@
-/* A spec's `example` lines, on every dtype that they fit and every instruction set. */
+/* A spec's `example` lines, on every dtype that they fit and in every setting. */
 #include "reference.h"
+#include "target.h"
 
 #include <criterion/criterion.h>
 #include <inttypes.h>
@@ -18,7 +19,7 @@ static words describe(const showing *s)
     add_words(&made, "%s: %s(", s->example->place, s->op->name);
     for (int t = 0; t < s->op->input_count; t++)
         add_words(&made, "%s%s", t ? ", " : "", rw_dtype_name(s->tensors[t].dtype));
-    add_words(&made, ") on %s", rw_isa_name(rw_context_isa(NULL)));
+    add_words(&made, ") on %s", setting_name());
     return made;
 }
 
@@ -108,8 +109,9 @@ static void show(const check_op *checked, const check_example *example, int vari
         make_input(&s, t);
     rw_axes axes =
         example->lists_axes ? rw_axes_of(example->axis_count, example->axes) : RW_ALL_AXES;
-    rw_status status = rw_call(NULL, &op, tensors + op.input_count,
-                               (const rw_tensor *const *)tensors, example->params, axes);
+    rw_status status =
+        call_on_target(&op, tensors + op.input_count, (const rw_tensor *const *)tensors,
+                       example->params, axes, false);
     cr_expect_eq(status != RW_OK, example->fails, "%s: %s", describe(&s).text,
                  status ? rw_last_error() : "the call succeeds, but the example says error");
     if (status == RW_OK && !example->fails) {
@@ -124,7 +126,7 @@ static void show(const check_op *checked, const check_example *example, int vari
 
 void check_examples(const check_op *checked)
 {
-    for (rw_isa isa = RW_ISA_PORTABLE; rw_context_set_isa(NULL, isa) == RW_OK; isa++)
+    for (int setting = 0; choose_setting(setting); setting++)
         for (int e = 0; e < checked->example_count; e++)
             for (int v = 0; v < checked->examples[e].variant_count; v++)
                 show(checked, &checked->examples[e], checked->examples[e].variants[v]);

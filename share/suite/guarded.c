@@ -12,15 +12,20 @@ static size_t page_size(void)
     return (size_t)sysconf(_SC_PAGESIZE);
 }
 
+extent extent_of(const rw_tensor *tensor)
+{
+    const int64_t size = (int64_t)rw_dtype_size(tensor->dtype);
+    extent bytes = {0, size};
+    for (int axis = 0; axis < tensor->rank; axis++) {
+        int64_t reach = (tensor->shape[axis] - 1) * tensor->strides[axis] * size;
+        *(reach < 0 ? &bytes.low : &bytes.high) += reach;
+    }
+    return count_elements(tensor) ? bytes : (extent){0, 0};
+}
+
 guarded guard(rw_tensor described, bool at_start)
 {
-    int64_t size = (int64_t)rw_dtype_size(described.dtype), low = 0, high = size;
-    for (int axis = 0; axis < described.rank; axis++) {
-        int64_t reach = (described.shape[axis] - 1) * described.strides[axis] * size;
-        *(reach < 0 ? &low : &high) += reach;
-    }
-    if (count_elements(&described) == 0)
-        low = high = 0;
+    const int64_t low = extent_of(&described).low, high = extent_of(&described).high;
     size_t page = page_size(), bytes = ((size_t)(high - low) + page - 1) / page * page;
     unsigned char *mapped =
         mmap(NULL, bytes + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

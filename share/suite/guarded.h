@@ -12,6 +12,13 @@ typedef struct guarded {
     size_t bytes;
 } guarded;
 
+/* The bytes that hold a tensor's elements are from data + low up to data + high. */
+typedef struct extent {
+    int64_t low, high;
+} extent;
+
+extent extent_of(const rw_tensor *tensor);
+
 /* Gives memory to a tensor that has all but its data. Its elements end at a guard page, or with
  * `at_start` they begin at one. They hold canaries too. */
 guarded guard(rw_tensor described, bool at_start);

@@ -121,16 +121,19 @@ static rw_shape random_shape(dice *random, int rank)
     return shape;
 }
 
+enum { WILD_SCENE = 3, TRANSPOSED_SCENE = 4 };
+
 static rw_shape aimed_shape(const rw_op *op, int max_rank, int number, uint32_t *reduced_axes)
 {
     static const struct {
         int64_t rows, columns;
         uint32_t reduced_axes;
-    } aims[AIMED_SCENES] = {{2, 8500, 2}, {135, 67, 1}, {19, 270, 1}, {1, 700, 0}};
+    } aims[AIMED_SCENES] = {{2, 8500, 2}, {135, 67, 1}, {19, 270, 1}, {1, 700, 0}, {70, 83, 2}};
     int64_t columns = op->has_axes ? aims[number].columns : aims[number].columns % 1000;
+    int64_t rows = op->has_axes || number == TRANSPOSED_SCENE ? aims[number].rows : 2;
     *reduced_axes = aims[number].reduced_axes;
     if (max_rank >= 2)
-        return RW_SHAPE(op->has_axes ? aims[number].rows : 2, columns);
+        return RW_SHAPE(rows, columns);
     *reduced_axes >>= 2 - max_rank;
     return rw_shape_of(max_rank, &columns);
 }
@@ -172,13 +175,14 @@ int count_scenes(const rw_variant *variant)
 
 scene make_scene(dice *random, const rw_op *op, const rw_variant *variant, int number)
 {
-    scene made = {.layout = CONTIGUOUS, .mood = number == AIMED_SCENES - 1 ? WILD : NEAR_ONE};
+    scene made = {.mood = number == WILD_SCENE ? WILD : NEAR_ONE};
+    layout how = CONTIGUOUS;
     rw_shape sizes;
     if (number < AIMED_SCENES) {
         sizes = aimed_shape(op, variant->max_rank, number, &made.reduced_axes);
     } else {
         int turn = number - AIMED_SCENES + LAYOUT_COUNT - 1;
-        made.layout = (layout)(turn % LAYOUT_COUNT);
+        how = made.result_layout = (layout)(turn % LAYOUT_COUNT);
         made.mood = (mood)roll(random, WILD + 1);
         sizes = random_shape(random, turn / LAYOUT_COUNT);
         made.reduced_axes = (uint32_t)roll(random, INT64_C(1) << sizes.rank);
@@ -190,18 +194,22 @@ scene make_scene(dice *random, const rw_op *op, const rw_variant *variant, int n
     int64_t of_full_rank = op->input_count ? roll(random, op->input_count) : 0;
     for (int t = 0; t < op->input_count; t++) {
         uint32_t ones = op->inputs[t].kept ? made.reduced_axes : 0;
-        if (op->input_count > 1 && made.layout != CONTIGUOUS && roll(random, 2))
+        if (op->input_count > 1 && how != CONTIGUOUS && roll(random, 2))
             ones |= (uint32_t)roll(random, INT64_C(1) << sizes.rank);
         /* The first input of a type variable keeps the variant's dtype, so the rest promote to it.
          */
         bool may_differ = op->inputs[t].group < t || op->inputs[t].casts == RW_CASTS_CONCRETE;
-        rw_dtype dtype = made.layout == MIXED_DTYPES && may_differ
+        rw_dtype dtype = how == MIXED_DTYPES && may_differ
                              ? narrower_dtype(random, variant->dtypes[t])
                              : variant->dtypes[t];
         made.inputs[t] =
-            lay_out(random, dtype, stretched(random, sizes, ones, t == of_full_rank), made.layout);
-        if (made.layout == STRETCHED && made.inputs[t].rank && roll(random, 3) == 0)
+            lay_out(random, dtype, stretched(random, sizes, ones, t == of_full_rank), how);
+        if (how == STRETCHED && made.inputs[t].rank && roll(random, 3) == 0)
             made.inputs[t].strides[roll(random, made.inputs[t].rank)] = 0;
+        if (number == TRANSPOSED_SCENE && sizes.rank == 2 && t % 2 == 0) {
+            made.inputs[t].strides[0] = 1;
+            made.inputs[t].strides[1] = made.inputs[t].shape[0];
+        }
     }
     return made;
 }

@@ -21,7 +21,7 @@ typedef enum layout { CONTIGUOUS, STRETCHED, PERMUTED, STRIDED, MIXED_DTYPES, LA
 typedef enum mood { NEAR_ONE, SPREAD, WILD } mood;
 
 typedef struct scene {
-    layout layout;
+    layout result_layout;
     mood mood;
     uint32_t reduced_axes;
     rw_tensor inputs[RW_MAX_TENSORS]; /* without data */
@@ -30,7 +30,7 @@ typedef struct scene {
 
 /* The first few scenes are aimed so that, between them, they enter every kernel. The rest go
  * through each layout at each rank, up to one more than the kernels unroll. */
-enum { AIMED_SCENES = 4 };
+enum { AIMED_SCENES = 5 };
 int count_scenes(const rw_variant *variant);
 scene make_scene(dice *random, const rw_op *op, const rw_variant *variant, int number);
 

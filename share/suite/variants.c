@@ -1,22 +1,18 @@
-/* Every variant against the reference: each scene, program, instruction set and thread count. */
+/* Every variant against the reference: each scene, program and setting, twice. */
 #include "guarded.h"
 #include "reference.h"
 #include "scenes.h"
-#include "watch.h"
+#include "target.h"
 
 #include <criterion/criterion.h>
 #include <inttypes.h>
 #include <string.h>
 
-enum { THREADS = 3 };
-
 typedef struct trial {
     const check_op *checked;
     const rw_op *op;
     int tensor_count;
-    rw_context *ctx;
-    rw_isa best_isa;
-    watch watch;
+    watch *watch;
     int64_t compared; /* values that the reference was sure of */
 
     int variant, number;
@@ -24,7 +20,7 @@ typedef struct trial {
     scene scene;
     reference_call reference;
     guarded tensors[RW_MAX_TENSORS];
-    estimate *one_thread[RW_MAX_TENSORS]; /* each result, as one thread computed it */
+    estimate *first_time[RW_MAX_TENSORS]; /* each result, as the first call gave it */
 } trial;
 
 static void add_list(words *made, int count, const int64_t *numbers)
@@ -36,10 +32,8 @@ static void add_list(words *made, int count, const int64_t *numbers)
 static words describe(const trial *t)
 {
     words made = {""};
-    add_words(&made,
-              "%s, RANKWISE_TEST_SEED=%" PRIu64 ", scene %d, %s, %d threads, reduced axes 0x%x",
-              t->op->name, test_seed(), t->number, rw_isa_name(rw_context_isa(t->ctx)),
-              rw_context_threads(t->ctx), t->scene.reduced_axes);
+    add_words(&made, "%s, RANKWISE_TEST_SEED=%" PRIu64 ", scene %d, %s, reduced axes 0x%x",
+              t->op->name, test_seed(), t->number, setting_name(), t->scene.reduced_axes);
     for (int i = 0; i < t->tensor_count; i++) {
         const rw_tensor *tensor = &t->tensors[i].tensor;
         add_words(&made, "; %s (", rw_dtype_name(tensor->dtype));
@@ -79,9 +73,10 @@ static void make_result(trial *t, int i)
     for (int axis = 0; axis < kept->rank; axis++)
         if (!drops_axes || !(t->scene.reduced_axes >> axis & 1))
             shape.sizes[shape.rank++] = kept->sizes[axis];
-    t->tensors[i] = guard(lay_out(&t->random, t->reference.dtypes[i], shape, t->scene.layout),
-                          roll(&t->random, 4) == 0);
-    t->one_thread[i] = allocate(count_shape(&shape), sizeof(estimate));
+    t->tensors[i] =
+        guard(lay_out(&t->random, t->reference.dtypes[i], shape, t->scene.result_layout),
+              roll(&t->random, 4) == 0);
+    t->first_time[i] = allocate(count_shape(&shape), sizeof(estimate));
 }
 
 static void set_scene(trial *t)
@@ -105,7 +100,7 @@ static void clear_scene(trial *t)
 {
     for (int i = 0; i < t->tensor_count; i++) {
         release_guarded(&t->tensors[i]);
-        free(t->one_thread[i]);
+        free(t->first_time[i]);
     }
     free_reference(&t->reference);
 }
@@ -120,20 +115,21 @@ static bool agrees(const trial *t, estimate got, estimate wanted)
            (!exact && got.bits == wanted.bits && fabs(got.real - wanted.real) <= wanted.error);
 }
 
-static void judge_result(trial *t, int i, bool threaded)
+static void judge_result(trial *t, int i, bool second_time)
 {
     const rw_tensor *result = &t->tensors[i].tensor;
     for (int64_t position = 0, count = count_elements(result); position < count; position++) {
         estimate got = read_element(result, offset_of(result, position));
-        estimate wanted = (threaded ? t->one_thread[i] : t->reference.tensors[i].values)[position];
-        if (!(threaded ? identical(got, wanted) : agrees(t, got, wanted)))
+        estimate wanted =
+            (second_time ? t->first_time[i] : t->reference.tensors[i].values)[position];
+        if (!(second_time ? identical(got, wanted) : agrees(t, got, wanted)))
             cr_assert_fail("element %" PRId64 " of %s is %s; %s gives %s (%s)", position,
                            t->op->results[i - t->op->input_count].name,
                            value_words(got, result->dtype).text,
-                           threaded ? "one thread" : "the reference",
+                           second_time ? "the first call" : "the reference",
                            value_words(wanted, result->dtype).text, describe(t).text);
-        t->one_thread[i][position] = got;
-        t->compared += !threaded && !wanted.unsure;
+        t->first_time[i][position] = got;
+        t->compared += !second_time && !wanted.unsure;
     }
     if (!restore_canaries(&t->tensors[i]))
         cr_assert_fail("a byte outside the result was written (%s)", describe(t).text);
@@ -151,7 +147,7 @@ static bool reduces_nothing(const trial *t)
     return false;
 }
 
-static void call_and_judge(trial *t, int threads)
+static void call_and_judge(trial *t, const rw_op *op, bool second_time)
 {
     rw_tensor *tensors[RW_MAX_TENSORS];
     for (int i = 0; i < t->tensor_count; i++)
@@ -160,17 +156,15 @@ static void call_and_judge(trial *t, int threads)
     for (int axis = 0; axis < RW_MAX_RANK; axis++)
         if (t->scene.reduced_axes >> axis & 1)
             axes.list[axes.count++] = axis;
-    rw_context_set_threads(t->ctx, threads);
-    /* The watched op counts as costly; the real one shows how a small call is run. */
-    bool watched = threads > 1 || t->op->has_axes || t->number < AIMED_SCENES;
-    rw_status status = rw_call(t->ctx, watched ? &t->watch.op : t->op, tensors + t->op->input_count,
-                               (const rw_tensor *const *)tensors, t->scene.params, axes);
+    rw_status status =
+        call_on_target(op, tensors + op->input_count, (const rw_tensor *const *)tensors,
+                       t->scene.params, axes, second_time);
     bool refused = t->op->variants[t->variant].nonempty && reduces_nothing(t);
     if (status != (refused ? RW_ERR_SHAPE : RW_OK))
         cr_assert_fail("the call gave %s, \"%s\" (%s)", rw_status_name(status), rw_last_error(),
                        describe(t).text);
     for (int i = t->op->input_count; !refused && i < t->tensor_count; i++)
-        judge_result(t, i, threads > 1);
+        judge_result(t, i, second_time);
 }
 
 static void play_scenes(trial *t, int scenes)
@@ -178,11 +172,12 @@ static void play_scenes(trial *t, int scenes)
     for (t->number = 0; t->number < scenes; t->number++) {
         set_scene(t);
         for (int program = 0; program < count_programs(&t->op->variants[t->variant]); program++) {
-            for (rw_isa isa = RW_ISA_PORTABLE; isa <= t->best_isa; isa++) {
-                aim_watch(&t->watch, t->variant, program, isa);
-                rw_context_set_isa(t->ctx, isa);
-                call_and_judge(t, 1);
-                call_and_judge(t, THREADS);
+            for (int setting = 0; choose_setting(setting); setting++) {
+                const rw_op *watched = aim_watch(t->watch, t->variant, program);
+                /* Only the real op shows how a small elementwise call is run. */
+                bool real = !t->op->has_axes && t->number >= AIMED_SCENES;
+                call_and_judge(t, real ? t->op : watched, false);
+                call_and_judge(t, watched, true);
             }
         }
         clear_scene(t);
@@ -204,24 +199,22 @@ void check_variants(const check_op *checked)
 {
     const rw_op *op = checked->op;
     trial *t = allocate(1, sizeof *t);
-    *t = (trial){checked, op, op->input_count + op->result_count, .best_isa = rw_context_isa(NULL)};
-    cr_assert_eq(rw_context_create(&t->ctx), RW_OK);
-    start_watch(&t->watch, op);
+    *t = (trial){checked, op, op->input_count + op->result_count, .watch = start_watch(op)};
     for (t->variant = 0; t->variant < op->variant_count; t->variant++)
         play_scenes(t, count_scenes(&op->variants[t->variant]));
 
     /* Only so many kernels can be watched at once, so a long program takes several rounds. */
-    int wanted = op->kernels->count * ((int)t->best_isa + 1);
-    for (int before = 0; before < count_entered(&t->watch) && count_entered(&t->watch) < wanted;) {
-        before = count_entered(&t->watch);
+    int wanted = count_kernels(t->watch);
+    for (int before = 0; before < count_entered(t->watch) && count_entered(t->watch) < wanted;) {
+        before = count_entered(t->watch);
         for (t->variant = 0; t->variant < op->variant_count; t->variant++)
             play_scenes(t, AIMED_SCENES);
     }
     if (can_enter_every_kernel(op))
-        cr_expect_eq(count_entered(&t->watch), wanted, "%d of %s's %d kernels were never entered",
-                     wanted - count_entered(&t->watch), op->name, wanted);
+        cr_expect_eq(count_entered(t->watch), wanted, "%d of %s's %d kernels were never entered",
+                     wanted - count_entered(t->watch), op->name, wanted);
     cr_expect_gt(t->compared, 0, "the reference was sure of no value of %s", op->name);
-    end_watch(&t->watch);
-    rw_context_destroy(t->ctx);
+    end_watch(t->watch);
+    rw_context_destroy(NULL);
     free(t);
 }

@@ -10,7 +10,7 @@ Test(batch_axis, on_one_parameter_only_every_batch_row_is_computed)
     rw_tensor *x = TENSOR(RW_F32, RW_SHAPE(1, 2, 1, 1), 0, 1);
     rw_tensor *y = TENSOR(RW_F32, RW_SHAPE(1, 1, 3, 1), 0, 1, 2);
     rw_tensor *p = TENSOR(RW_F32, RW_SHAPE(2, 1, 1, 1), 1, 2);
-    ON_EACH_ISA(isa) {
+    IN_EACH_SETTING() {
         rw_tensor *sums = blank(RW_F32, RW_SHAPE(2, 2, 1));
         ASSERT_OK(rw_gauss_sum(NULL, sums, x, y, p, RW_AXES(2)));
         EXPECT_NEAR(sums, 1e-6, 1.386195, 1.735759, 1.135671, 1.270671);
@@ -21,7 +21,7 @@ Test(batch_axis, survives_reducing_an_axis_of_size_1)
 {
     rw_tensor *x = TENSOR(RW_F32, RW_SHAPE(1, 2, 1, 1), 0, 1);
     rw_tensor *p = TENSOR(RW_F32, RW_SHAPE(2, 1, 1, 1), 1, 2);
-    ON_EACH_ISA(isa) {
+    IN_EACH_SETTING() {
         rw_tensor *products = new_result(), *sums = new_result(), *fused = new_result();
         ASSERT_OK(rw_multiply(NULL, products, p, x));
         ASSERT_OK(rw_sum(NULL, sums, products, RW_AXES(2)));
@@ -43,7 +43,7 @@ static rw_tensor *samples(void)
 
 Test(column_means, are_taken_down_each_column)
 {
-    ON_EACH_ISA(isa) {
+    IN_EACH_SETTING() {
         rw_tensor *means = new_result();
         ASSERT_OK(rw_mean(NULL, means, samples(), RW_AXES(0)));
         EXPECT_SHAPE(means, 4);
@@ -53,7 +53,7 @@ Test(column_means, are_taken_down_each_column)
 
 Test(column_means, subtracted_or_centered_away_leave_columns_of_mean_0)
 {
-    ON_EACH_ISA(isa) {
+    IN_EACH_SETTING() {
         rw_tensor *x = samples(), *means = new_result(), *centered = new_result();
         ASSERT_OK(rw_center(NULL, centered, x, RW_AXES(0)));
         ASSERT_OK(rw_mean(NULL, means, x, RW_AXES(0)));
@@ -69,7 +69,7 @@ Test(column_means, subtracted_or_centered_away_leave_columns_of_mean_0)
 Test(column_means, of_integers_are_f64)
 {
     rw_tensor *x = TENSOR(RW_I32, RW_SHAPE(3, 3), 1, 2, 3, 1, 2, 3, 1, 2, 3);
-    ON_EACH_ISA(isa) {
+    IN_EACH_SETTING() {
         rw_tensor *means = new_result();
         ASSERT_OK(rw_mean(NULL, means, x, RW_AXES(0)));
         cr_expect_eq(means->dtype, RW_F64);
@@ -89,7 +89,7 @@ Test(column_means, refuse_an_integer_result_naming_both_dtypes)
 
 Test(vector_axis, is_the_last_even_for_a_square_matrix)
 {
-    ON_EACH_ISA(isa) {
+    IN_EACH_SETTING() {
         rw_tensor *square = new_result(), *wide = new_result();
         ASSERT_OK(
             rw_add(NULL, square, counting(RW_F32, RW_SHAPE(2, 2), 1), VECTOR(RW_F32, 10, 20)));
@@ -116,7 +116,7 @@ Test(vector_axis, shapes_that_clash_are_refused_and_both_named)
 
 Test(trailing_sum, reduces_the_axes_that_the_result_lacks)
 {
-    ON_EACH_ISA(isa) {
+    IN_EACH_SETTING() {
         rw_tensor *two = blank(RW_F32, RW_SHAPE(2)), *six = blank(RW_F32, RW_SHAPE(6));
         ASSERT_OK(rw_sum(NULL, two, counting(RW_F32, RW_SHAPE(2, 3, 2), 1), RW_TRAILING_AXES));
         EXPECT_VALUES(two, 21, 57);

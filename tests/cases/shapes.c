@@ -13,7 +13,7 @@ Test(broadcast, both_operands_stretch_and_keep_their_order)
 {
     rw_tensor *row = TENSOR(RW_F32, RW_SHAPE(1, 3), 10, 20, 30);
     rw_tensor *column = TENSOR(RW_F32, RW_SHAPE(2, 1), 1, 2), *out = blank(RW_F32, RW_SHAPE(2, 3));
-    ON_EACH_ISA(isa) {
+    IN_EACH_SETTING() {
         ASSERT_OK(rw_subtract(NULL, out, row, column));
         EXPECT_VALUES(out, 9, 19, 29, 8, 18, 28);
         ASSERT_OK(rw_subtract(NULL, out, column, row));
@@ -34,7 +34,7 @@ Test(broadcast, reaches_rank_16)
 {
     rw_tensor *a = counting(RW_I32, RW_SHAPE(2, 1, 2, 1, 2, 1, 2, 1, 2, 1, 2, 1, 2, 1, 2, 1), 0);
     rw_tensor *b = counting(RW_I32, RW_SHAPE(2, 1, 2, 1, 2, 1, 2, 1, 2, 1, 2, 1, 2, 1, 2), 0);
-    ON_EACH_ISA(isa) {
+    IN_EACH_SETTING() {
         rw_tensor *products = new_result(), *sums = new_result();
         ASSERT_OK(rw_multiply(NULL, products, a, b));
         ASSERT_OK(rw_sum(NULL, sums, products, RW_AXES(1, 3, 5, 7, 9, 11, 13, 15)));
@@ -57,7 +57,7 @@ Test(empty, reductions_write_their_identities)
 {
     rw_tensor empty = rw_tensor_wrap(NULL, RW_F32, RW_SHAPE(2, 0, 2));
     rw_tensor *out = blank(RW_F32, RW_SHAPE(2, 2)), *flags = blank(RW_BOOL, RW_SHAPE(2, 2));
-    ON_EACH_ISA(isa) {
+    IN_EACH_SETTING() {
         ASSERT_OK(rw_sum(NULL, out, &empty, RW_AXES(1)));
         EXPECT_VALUES(out, 0, 0, 0, 0);
         ASSERT_OK(rw_prod(NULL, out, &empty, RW_AXES(1)));
@@ -93,7 +93,7 @@ Test(axes, repeated_or_out_of_range_are_refused)
 
 Test(axes, an_empty_list_gives_the_input_in_the_dtype_of_the_sum)
 {
-    ON_EACH_ISA(isa) {
+    IN_EACH_SETTING() {
         rw_tensor *sums = new_result();
         ASSERT_OK(rw_sum(NULL, sums, counting(RW_I8, RW_SHAPE(2, 2), -1), rw_axes_of(0, NULL)));
         cr_expect_eq(sums->dtype, RW_I64);
@@ -117,7 +117,7 @@ Test(strides, of_a_size_1_axis_are_ignored)
 
 Test(strides, gaps_between_rows_are_neither_used_nor_written)
 {
-    ON_EACH_ISA(isa) {
+    IN_EACH_SETTING() {
         rw_tensor *padded = TENSOR(RW_F32, RW_SHAPE(2, 4), 1, 2, 3, 99, 4, 5, 6, 99);
         rw_tensor *rows = sliced(padded, 1, 0, 3, 1);
         ASSERT_OK(rw_multiply(NULL, rows, rows, filled(RW_F32, RW_SCALAR, 10)));
@@ -139,7 +139,7 @@ static void check_row(const rw_tensor *x, rw_tensor *doubled)
 Test(memory, rows_of_1_to_67_work_misaligned_and_at_an_unmapped_page)
 {
     const rw_dtype dtypes[] = {RW_U8, RW_F16, RW_F32, RW_F64};
-    ON_EACH_ISA(isa) {
+    IN_EACH_SETTING() {
         for (int d = 0; d < LENGTH(dtypes); d++) {
             for (int64_t length = 1; length <= 67; length++) {
                 check_row(counting(dtypes[d], RW_SHAPE(length), 1),
@@ -187,7 +187,7 @@ Test(beyond_2_31, elements_of_one_buffer_are_reached)
 Test(beyond_65535, rows_are_all_computed)
 {
     rw_tensor *x = counting(RW_F32, RW_SHAPE(70000, 2), 0);
-    ON_EACH_ISA(isa) {
+    IN_EACH_SETTING() {
         rw_tensor *sums = blank(RW_F32, RW_SHAPE(70000));
         ASSERT_OK(rw_sum(NULL, sums, x, RW_AXES(1)));
         for (int row = 0; row < 70000; row++)

@@ -40,7 +40,7 @@ static void expect_within(const char *name, unary *op, long double (*exact)(long
         long double *wanted = allocate(SAMPLES, sizeof *wanted);
         for (int i = 0; i < SAMPLES; i++)
             wanted[i] = exact(value_at(x, i));
-        ON_EACH_ISA(isa) {
+        IN_EACH_SETTING() {
             ASSERT_OK(op(NULL, y, x));
             double worst = 0, worst_at = 0;
             for (int i = 0; i < SAMPLES; i++) {
@@ -52,7 +52,7 @@ static void expect_within(const char *name, unary *op, long double (*exact)(long
             }
             words figure = {""};
             add_words(&figure, "%s %s on %s: %.2f ULP at %.17g", name, rw_dtype_name(dtype),
-                      rw_isa_name(isa), worst, worst_at);
+                      setting_name(), worst, worst_at);
             cr_log_info("%s", figure.text);
             cr_expect_leq(worst, dtype < RW_F32 ? 1 : ulps[dtype - RW_F32], "%s", figure.text);
         }

@@ -9,7 +9,7 @@ static void check_copy(dice *random, rw_tensor to_layout, rw_tensor from_layout)
         write_element(&from.tensor, offset_of(&from.tensor, i),
                       random_value(random, from_layout.dtype, WILD));
     make_read_only(&from);
-    ON_EACH_ISA(isa) {
+    IN_EACH_SETTING() {
         ASSERT_OK(rw_copy(NULL, &to.tensor, &from.tensor));
         for (int64_t i = 0; i < count; i++) {
             estimate given = read_element(&from.tensor, offset_of(&from.tensor, i));
@@ -20,7 +20,7 @@ static void check_copy(dice *random, rw_tensor to_layout, rw_tensor from_layout)
                     "%s %s became %s %s at %" PRId64 " on %s, RANKWISE_TEST_SEED=%" PRIu64,
                     rw_dtype_name(from_layout.dtype), value_words(given, from_layout.dtype).text,
                     rw_dtype_name(to_layout.dtype), value_words(got, to_layout.dtype).text, i,
-                    rw_isa_name(isa), test_seed());
+                    setting_name(), test_seed());
         }
         cr_assert(restore_canaries(&to), "a byte outside the copy was written");
     }
@@ -60,7 +60,7 @@ Test(copy, transposes_every_narrow_shape_both_ways)
 Test(copy, saturates_floats_and_wraps_integers)
 {
     rw_tensor *out = blank(RW_I8, RW_SHAPE(5));
-    ON_EACH_ISA(isa) {
+    IN_EACH_SETTING() {
         ASSERT_OK(rw_copy(NULL, out, VECTOR(RW_F32, -1.9, 1.9, 1e10, -INFINITY, NAN)));
         EXPECT_VALUES(out, -1, 1, 127, -128, 0);
         ASSERT_OK(rw_copy(NULL, out, VECTOR(RW_I32, 1, 128, 255, 256, -129)));

@@ -59,7 +59,7 @@ static bool subtracts_rightly(dice *random, rw_shape shape)
     guarded b = random_input(random, RW_F32, with_ones(shape, b_ones));
     guarded out = random_tensor(random, RW_F32, shape);
     bool right = true;
-    ON_EACH_ISA(isa) {
+    IN_EACH_SETTING() {
         ASSERT_OK(rw_subtract(NULL, &out.tensor, &a.tensor, &b.tensor));
         rw_iter it;
         ASSERT_OK(rw_iter_init(&it, 3, (const rw_tensor *[]){&out.tensor, &a.tensor, &b.tensor}));
@@ -121,7 +121,7 @@ static bool reduces_rightly(dice *random, rw_shape shape)
     guarded places = random_tensor(random, RW_I64, with_ones(shape, reduced));
     tally *tallies = tally_lines(&x.tensor, &line);
     bool right = true;
-    ON_EACH_ISA(isa) {
+    IN_EACH_SETTING() {
         ASSERT_OK(rw_sum(NULL, &sums.tensor, &x.tensor, axes));
         ASSERT_OK(rw_argmax(NULL, &places.tensor, &x.tensor, axes));
         ASSERT_OK(rw_center(NULL, &centered.tensor, &x.tensor, axes));

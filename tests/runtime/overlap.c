@@ -5,7 +5,7 @@
 
 Test(overlap, a_shifted_result_reads_the_old_values)
 {
-    ON_EACH_ISA(isa) {
+    IN_EACH_SETTING() {
         rw_tensor *a = counting(RW_F32, RW_SHAPE(5), 0), *tail = sliced(a, 0, 1, 5, 1);
         ASSERT_OK(rw_add(NULL, tail, sliced(a, 0, 0, 4, 1), tail));
         EXPECT_VALUES(a, 0, 1, 3, 5, 7);
@@ -15,7 +15,7 @@ Test(overlap, a_shifted_result_reads_the_old_values)
 Test(overlap, a_matrix_plus_its_transpose_is_symmetric)
 {
     const int64_t side = 301;
-    ON_EACH_ISA(isa) {
+    IN_EACH_SETTING() {
         rw_tensor *a = counting(RW_F32, RW_SHAPE(side, side), 0);
         ASSERT_OK(rw_add(NULL, a, a, permuted(a, RW_AXES(1, 0))));
         for (int64_t i = 0; i < side * side; i++) {

@@ -22,7 +22,7 @@ static bool same_bits(const rw_tensor *a, const rw_tensor *b)
 Test(threads, a_large_sum_has_the_same_bits_on_1_2_3_and_7)
 {
     rw_tensor *x = noise(RW_SHAPE(3, 1500, 1001));
-    ON_EACH_ISA(isa) {
+    IN_EACH_SETTING() {
         const rw_axes choices[] = {RW_ALL_AXES, RW_AXES(0, 1), RW_AXES(1, 2), RW_AXES(1),
                                    RW_AXES(2)};
         for (int i = 0; i < LENGTH(choices); i++) {
@@ -40,7 +40,7 @@ Test(threads, a_large_sum_has_the_same_bits_on_1_2_3_and_7)
 Test(threads, a_sum_has_the_same_bits_at_every_alignment)
 {
     rw_tensor *x = noise(RW_SHAPE(10000)), *room = blank(RW_F32, RW_SHAPE(10016));
-    ON_EACH_ISA(isa) {
+    IN_EACH_SETTING() {
         rw_tensor *first = new_result(), *sum = new_result();
         ASSERT_OK(rw_sum(NULL, first, x, RW_ALL_AXES));
         for (int shift = 0; shift < 16; shift++) {
@@ -136,4 +136,10 @@ Test(threads, the_environment_sets_the_default_count)
     cr_expect_eq(rw_context_threads(NULL), 3);
     ASSERT_OK(rw_context_set_threads(NULL, 0));
     cr_expect_eq(rw_context_threads(NULL), 5);
+}
+
+/* LeakSanitizer asks for this. LLVM's OpenMP library drops a few blocks of its own. */
+const char *__lsan_default_suppressions(void) // NOLINT(bugprone-reserved-identifier)
+{
+    return "leak:libomp.so";
 }

@@ -4,6 +4,7 @@
 
 #include "guarded.h"
 #include "scenes.h"
+#include "target.h"
 
 #include <criterion/criterion.h>
 #include <inttypes.h>
@@ -13,9 +14,8 @@
 
 #define LENGTH(array) ((int)(sizeof(array) / sizeof(__typeof__(*(array)))))
 
-/* Runs a statement with the default context on each instruction set that the CPU has. */
-#define ON_EACH_ISA(isa) \
-    for (rw_isa isa = RW_ISA_PORTABLE; rw_context_set_isa(NULL, isa) == RW_OK; (isa)++)
+/* Runs a statement in each of the target's settings. */
+#define IN_EACH_SETTING() for (int setting = 0; choose_setting(setting); setting++)
 
 /* An RW_NEW tensor. */
 rw_tensor *new_result(void);
@@ -43,10 +43,10 @@ words compare_values(const rw_tensor *tensor, double tolerance, int count, const
 words compare_shape(const rw_tensor *tensor, rw_shape wanted);
 words compare_refusal(rw_status got, rw_status wanted, const char *message);
 
-#define EXPECT_NO_FAULT(comparison)                                                             \
-    do {                                                                                        \
-        words fault = comparison;                                                               \
-        cr_expect(!fault.text[0], "%s (on %s)", fault.text, rw_isa_name(rw_context_isa(NULL))); \
+#define EXPECT_NO_FAULT(comparison)                                          \
+    do {                                                                     \
+        words fault = comparison;                                            \
+        cr_expect(!fault.text[0], "%s (on %s)", fault.text, setting_name()); \
     } while (0)
 #define EXPECT_NEAR(tensor, tolerance, ...) \
     EXPECT_NO_FAULT(compare_values(tensor, tolerance, RW_LIST(double, __VA_ARGS__)))

@@ -94,4 +94,38 @@ typedef struct rw_kernels {
 #define RW_DECLARE_KERNELS(isa, name) extern rw_kernel *const name##_##isa[];
 #define RW_LIST_KERNELS(isa, name) name##_##isa,
 
+/* ---- CUDA kernels ---- */
+
+typedef struct rw_cuda_kernel {
+    const void *(*find)(void); /* gives the function to launch */
+    int lanes;
+    int extent;       /* a map's packs to a block, or the side of a tiled map's tile */
+    int shared_bytes; /* without a resident line */
+    int slot_bytes;   /* of one thread's states, in scratch */
+} rw_cuda_kernel;
+
+/* An op without axes has the first two kernels, and one with axes the other two. */
+typedef enum rw_cuda_skeleton {
+    RW_CUDA_MAP,
+    RW_CUDA_TILED_MAP,
+    RW_CUDA_ROWS,
+    RW_CUDA_COLUMNS,
+    RW_CUDA_SKELETONS
+} rw_cuda_skeleton;
+
+typedef struct rw_cuda_program {
+    rw_cuda_kernel kernels[RW_CUDA_SKELETONS];
+    int unrolled_axes;
+    int folds;
+    bool maps;           /* a pass after the folds writes full results */
+    int resident_inputs; /* how many inputs more than one pass reads */
+} rw_cuda_program;
+
+/* A descriptor is compiled once for the CPU library, and once for the CUDA library. */
+#ifdef RW_WITH_CUDA
+#define RW_IF_CUDA(program) (program)
+#else
+#define RW_IF_CUDA(program) NULL
+#endif
+
 #endif

@@ -1,9 +1,43 @@
-#include "watch.h"
-
+/* Running the tests' calls on the CPU. */
+#include "target.h"
 #include "values.h"
 
+#include <rankwise/program.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { THREADS = 3 };
+
+bool choose_setting(int number)
+{
+    return rw_context_set_isa(NULL, (rw_isa)number) == RW_OK;
+}
+
+const char *setting_name(void)
+{
+    return rw_isa_name(rw_context_isa(NULL));
+}
+
+rw_status call_on_target(const rw_op *op, rw_tensor *const *results, const rw_tensor *const *inputs,
+                         const rw_scalar *params, rw_axes axes, bool second_time)
+{
+    rw_context_set_threads(NULL, second_time ? THREADS : 1);
+    return rw_call(NULL, op, results, inputs, params, axes);
+}
+
+/* ---- Watching ---- */
+
+struct watch {
+    const rw_op *real;
+    int isa_count;
+    bool *entered[RW_ISA_COUNT]; /* by kernel */
+    /* The stand-in */
+    rw_op op;
+    rw_variant *variants;
+    rw_program programs[4];
+    rw_kernels kernels;
+    rw_kernel **table;
+};
 
 /* A kernel has no room for a closure, so each that is watched needs a function of its own. */
 /* clang-format off */
@@ -27,8 +61,9 @@ static struct {
 EACH_SPY(DEFINE_SPY)
 static rw_kernel *const spies[SPIES] = {EACH_SPY(LIST_SPY)};
 
-void start_watch(watch *own, const rw_op *op)
+watch *start_watch(const rw_op *op)
 {
+    watch *own = allocate(1, sizeof *own);
     *own = (watch){.real = op,
                    .op = *op,
                    .variants = allocate(op->variant_count, sizeof(rw_variant)),
@@ -38,7 +73,9 @@ void start_watch(watch *own, const rw_op *op)
     for (int isa = 0; isa < RW_ISA_COUNT; isa++) {
         own->entered[isa] = allocate(op->kernels->count, sizeof(bool));
         own->kernels.by_isa[isa] = own->table;
+        own->isa_count += choose_setting(isa);
     }
+    return own;
 }
 
 void end_watch(watch *own)
@@ -47,6 +84,7 @@ void end_watch(watch *own)
         free(own->entered[isa]);
     free(own->variants);
     free(own->table);
+    free(own);
 }
 
 static bool suits_every_call(const rw_program *program)
@@ -84,7 +122,8 @@ static void post_spies(watch *own, const rw_program *program, rw_isa isa)
     }
 }
 
-void aim_watch(watch *own, int variant, int program, rw_isa isa)
+/* The stand-in counts as so costly that even a small call is shared among threads. */
+const rw_op *aim_watch(watch *own, int variant, int program)
 {
     const rw_variant *real = &own->real->variants[variant];
     memcpy(own->variants, own->real->variants, (size_t)own->op.variant_count * sizeof *real);
@@ -93,7 +132,8 @@ void aim_watch(watch *own, int variant, int program, rw_isa isa)
         own->programs[p - program] = real->programs[p];
         own->programs[p - program].cost = 4000;
     }
-    post_spies(own, own->programs, isa);
+    post_spies(own, own->programs, rw_context_isa(NULL));
+    return &own->op;
 }
 
 int count_entered(const watch *own)
@@ -103,4 +143,9 @@ int count_entered(const watch *own)
         for (int kernel = 0; kernel < own->real->kernels->count; kernel++)
             count += own->entered[isa][kernel];
     return count;
+}
+
+int count_kernels(const watch *own)
+{
+    return own->real->kernels->count * own->isa_count;
 }

@@ -19,4 +19,9 @@ static inline int64_t count_elements(const rw_tensor *tensor)
     return count;
 }
 
+static inline int64_t count_bytes(const rw_tensor *tensor)
+{
+    return count_elements(tensor) * (int64_t)rw_dtype_size(tensor->dtype);
+}
+
 #endif

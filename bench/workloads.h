@@ -18,4 +18,9 @@ typedef struct workload {
 /* Ends with one that has no name. */
 extern const workload workloads[];
 
+static inline rw_dtype input_dtype(const workload *work, int input)
+{
+    return work->dtypes[input] ? work->dtypes[input] : RW_F32;
+}
+
 #endif

@@ -48,6 +48,6 @@ record openmp.flags "$openmp"
 record link.flags "$libraries"
 rm -f "$directory/probe" "$directory/probe.o"
 
-if [ -z "${NVCC:-}" ] && ! command -v nvcc >/dev/null; then
-    echo 'note: nvcc is not on PATH, so the CUDA library is skipped'
+if ! eval "${NVCC:-nvcc} --version" >/dev/null 2>&1; then
+    echo 'note: nvcc was not found, so the CUDA library is skipped'
 fi

@@ -11,8 +11,9 @@ if ! plan=$(eval "$nvcc --dryrun -c probe.cu" 2>&1); then
     echo "error: this target needs the CUDA Toolkit: put its nvcc on PATH, or name it in NVCC" >&2
     exit 1
 fi
+# The stub of the driver is for programs that call it directly.
 setting() {
-    printf '%s\n' "$plan" | sed -n "s/^#\$ $1=//p"
+    printf '%s\n' "$plan" | sed -n "s/^#\$ $1=//p" | sed 's|/bin/\.\./|/|g; s|"-L[^"]*/stubs"||'
 }
 
 # Machine code for each architecture, and PTX from which later GPUs can make their own.

@@ -4,10 +4,6 @@
 TestSuite(building, SANDBOXED);
 
 #define SPEC "op twice(x: f32) -> f32 = x * 2\nexample twice(2) = 4\n"
-#define QUIETLY(command) command " >log 2>&1 || { cat log; exit 1; }\n"
-/* pkg-config escapes a path for a shell to read. */
-#define LINK(arguments) \
-    "eval compile " arguments " \"$(pkg-config --cflags --libs rankwise)\" -o app\n"
 #define LINK_APP LINK("'\"$TREE/tests/programs/twice.c\"' -include out/img_ops.h out/libimg.a")
 
 Test(building, follows_later_edits_with_one_ninja)
@@ -61,9 +57,7 @@ Test(building, a_program_carries_only_the_ops_that_it_names)
 
 Test(building, the_library_exports_nothing_without_its_prefix)
 {
-    EXPECT_OUTPUT("nm -gP \"$TREE/build/lib/librankwise.a\" | awk '$2 ~ /[BCDRT]/ { print $1 }' |\n"
-                  "    sed 's/^__odr_asan[._gen]*//; /^__/d; s/_.*//' | sort -u",
-                  "rw\n");
+    EXPECT_OUTPUT(LIST_PREFIXES("\"$TREE/build/lib/librankwise.a\""), "rw\n");
 }
 
 Test(building, the_headers_are_pedantic_c11_and_cpp17)
@@ -73,6 +67,17 @@ Test(building, the_headers_are_pedantic_c11_and_cpp17)
                          "compile $strict -I\"$TREE/build/include\" center.c\n"
                          "c++ -std=c++17 $strict -I\"$TREE/build/include\" center.cpp";
     EXPECT_OUTPUT(script, "");
+}
+
+Test(building, without_a_cuda_toolkit_only_the_cuda_target_fails)
+{
+    write_text("img.rw", SPEC);
+    EXPECT_OUTPUT("rankwise-gen img.rw -o out; export NVCC=absent\n"
+                  "ninja -C out | grep note; ninja -C out cuda | grep error",
+                  "note: nvcc was not found, so the CUDA library is skipped\n"
+                  "error: this target needs the CUDA Toolkit: put its nvcc on PATH, or name it in "
+                  "NVCC\n");
+    EXPECT_OUTPUT("ls out | grep lib", "libimg.a\n");
 }
 
 #define CENTERED "[[-2, -2, -2],\n [2, 2, 2]] f32 (2, 3)\n"

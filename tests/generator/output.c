@@ -52,7 +52,7 @@ Test(output, only_files_that_change_are_rewritten)
     EXPECT_OUTPUT("rankwise-gen two.rw -o out; " SNAPSHOT " | diff before -", "");
     EXPECT_OUTPUT("sed -i 's/x - 1/x - 2/' two.rw; rankwise-gen two.rw -o out\n" SNAPSHOT
                   " | diff before - | sed -n 's/^>.* //p' | sort",
-                  "out/checks.c\nout/kernels/down.c\nout/ops/down.c\n");
+                  "out/checks.c\nout/cuda/down.cu\nout/kernels/down.c\nout/ops/down.c\n");
 }
 
 Test(output, stale_files_go_and_the_user_s_stay)

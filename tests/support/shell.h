@@ -19,6 +19,16 @@ typedef struct outcome {
 outcome shell(const char *script);
 void write_text(const char *path, const char *text);
 
+/* Lines for scripts. pkg-config escapes a path for a shell to read. */
+#define QUIETLY(command) command " >log 2>&1 || { cat log; exit 1; }\n"
+#define LINK_WITH(package, arguments) \
+    "eval compile " arguments " \"$(pkg-config --cflags --libs " package ")\" -o app\n"
+#define LINK(arguments) LINK_WITH("rankwise", arguments)
+/* Prints the prefixes of the symbols that C programs can see in an archive. */
+#define LIST_PREFIXES(archive)                                   \
+    "nm -gP " archive " | awk '$2 ~ /[BCDRT]/ { print $1 }' |\n" \
+    "    sed 's/^__odr_asan[._gen]*//; /^_/d; s/_.*//' | sort -u"
+
 #define EXPECT_OUTCOME(script, wanted_status, wanted_output)                                \
     do {                                                                                    \
         outcome got = shell(script);                                                        \

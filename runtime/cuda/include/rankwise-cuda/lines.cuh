@@ -59,10 +59,14 @@ template <class Variant, int LANES, bool COLUMNS> class member
     /* A thread folds this many elements into a state before it merges that with the earlier ones,
      * which keeps rounding errors from piling up. */
     static constexpr int run_length = 128;
-    /* Packs that a thread loads before it uses one: more if they are all that it reads. */
-    template <class Stage>
-    static constexpr int in_flight =
-        Stage::kind == RW_STAGE_FOLD &&Stage::reads::count == 1 && !Stage::reread ? 4 : 2;
+    /* Packs that a thread loads before it uses one: more if a plain fold leaves it the registers.
+     */
+    template <class Stage> static constexpr bool is_light()
+    {
+        return Stage::kind == RW_STAGE_FOLD && Stage::reads::count == 1 && !Stage::reread &&
+               size_of<states<Stage, results>> <= 16 && LANES <= 4;
+    }
+    template <class Stage> static constexpr int in_flight = is_light<Stage>() ? 4 : 2;
 
     const rankwise::call<Variant> &call;
     const rw_cuda_launch &launch;

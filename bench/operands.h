@@ -1,0 +1,25 @@
+/* A workload's tensors, and its call. */
+#ifndef BENCH_OPERANDS_H
+#define BENCH_OPERANDS_H
+
+#include "workloads.h"
+
+typedef struct operands {
+    const workload *work;
+    const rw_op *op;
+    rw_tensor inputs[MOST_INPUTS], result;
+    int64_t bytes; /* of them all */
+} operands;
+
+/* Ends the program if a call failed. */
+void require(rw_status status);
+
+/* A workload has the same inputs on every device and in every run. */
+operands make_operands(const workload *work, rw_device device);
+void free_operands(operands *own);
+void call_op(rw_context *ctx, operands *own);
+
+/* The tolerance is for the running sums of plain loops. */
+bool tensors_agree(const rw_tensor *got, const rw_tensor *wanted);
+
+#endif

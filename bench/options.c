@@ -1,0 +1,76 @@
+#include "options.h"
+
+#include <getopt.h>
+#include <inttypes.h>
+#include <rw_ops.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { EXIT_USAGE = 2, TINY_DOMAIN = 100 };
+
+static bool is_chosen(const workload *work, char **words)
+{
+    for (char **word = words; *word; word++)
+        if (strstr(work->name, *word))
+            return true;
+    return !*words;
+}
+
+/* A tiny workload is there for the cost of a call, so it stays tiny. */
+static workload enlarge(workload work, int64_t elements)
+{
+    rw_tensor inputs[MOST_INPUTS];
+    for (int i = 0; i < MOST_INPUTS; i++)
+        inputs[i] = rw_tensor_wrap(NULL, RW_U8, work.shapes[i]);
+    rw_iter domain;
+    if (rw_iter_init(&domain, MOST_INPUTS, (const rw_tensor *[]){inputs, inputs + 1, inputs + 2}) ||
+        domain.count < TINY_DOMAIN || domain.count > elements)
+        return work;
+    for (rw_shape *shape = work.shapes; shape < work.shapes + MOST_INPUTS; shape++)
+        if (shape->rank == domain.shape.rank && shape->sizes[0] > 1)
+            shape->sizes[0] *= elements / domain.count;
+    return work;
+}
+
+static bool print_as_json(const workload *work)
+{
+    printf("{\"name\": \"%s\", \"op\": \"%s\", \"inputs\": [", work->name, work->op);
+    for (int i = 0; i < rw_find_op(rw_ops, work->op)->input_count; i++) {
+        printf("%s{\"dtype\": \"%s\", \"transposed\": %s, \"shape\": [", i ? ", " : "",
+               rw_dtype_name(input_dtype(work, i)), work->transposed && i == 1 ? "true" : "false");
+        for (int axis = 0; axis < work->shapes[i].rank; axis++)
+            printf("%s%" PRId64, axis ? ", " : "", work->shapes[i].sizes[axis]);
+        printf("]}");
+    }
+    printf("], \"axes\": [");
+    for (int i = 0; i < work->axes.count; i++)
+        printf("%s%d", i ? ", " : "", work->axes.list[i]);
+    return puts("]}") >= 0;
+}
+
+int run_benchmark(benchmark chosen, int count, char **words)
+{
+    static const struct option known[] = {
+        {"list", no_argument, NULL, 'l'}, {"elements", required_argument, NULL, 'e'}, {0}};
+    for (int option; (option = getopt_long(count, words, "", known, NULL)) != -1;) {
+        switch (option) {
+        case 'l': chosen = (benchmark){chosen.elements, NULL, print_as_json}; break;
+        case 'e': chosen.elements = strtoll(optarg, NULL, 0); break;
+        default:
+            fputs("Usage: bench [--list] [--elements N] [WORD...]\n", stderr);
+            return EXIT_USAGE;
+        }
+    }
+    if (chosen.print_heading)
+        chosen.print_heading();
+    int status = EXIT_SUCCESS;
+    for (const workload *work = workloads; work->name; work++) {
+        const workload sized = enlarge(*work, chosen.elements);
+        if (is_chosen(work, words + optind) && !chosen.run(&sized)) {
+            fprintf(stderr, "bench: %s: the results differ\n", work->name);
+            status = EXIT_FAILURE;
+        }
+        fflush(stdout);
+    }
+    return status;
+}

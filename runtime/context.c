@@ -1,6 +1,7 @@
 #include "context.h"
 
 #include "device.h"
+#include "numbers.h"
 #include "settings.h"
 
 #include <pthread.h>
@@ -145,11 +146,11 @@ rw_status rw_context_set_stream(rw_context *ctx, void *stream)
 
 rw_status rw_context_set_isa(rw_context *ctx, rw_isa isa)
 {
-    rw_isa best = rw_process_settings()->isa;
-    if ((unsigned)isa > (unsigned)best)
+    const rw_settings *settings = rw_process_settings();
+    if ((unsigned)isa >= RW_ISA_COUNT || !(settings->isas & RW_BIT(isa)))
         return RW_FAIL(RW_ERR_DEVICE, __func__,
                        "isa is %s; the CPU and RANKWISE_ISA allow up to %s", rw_isa_name(isa),
-                       rw_isa_name(best));
+                       rw_isa_name(settings->isa));
     rw_context_or_default(ctx)->isa = isa;
     return RW_OK;
 }

@@ -18,25 +18,47 @@ static uint32_t promotions(uint32_t given)
     return mixes_signed_with_u64(given) ? 0 : targets & ~RW_HALF_DTYPES;
 }
 
-static uint32_t group_dtypes(const rw_request *request, int input)
+static uint32_t group_dtypes(const rw_op *op, const rw_dtype *dtypes, int input)
 {
-    const rw_op *op = request->op;
     uint32_t given = 0;
     for (int t = 0; t < op->input_count; t++)
         if (op->inputs[t].group == op->inputs[input].group)
-            given |= RW_BIT(request->tensors[t]->dtype);
+            given |= RW_BIT(dtypes[t]);
     return given;
 }
 
 /* The dtypes that an input can become. */
-static uint32_t targets_of(const rw_request *request, int input)
+static uint32_t targets_of(const rw_op *op, const rw_dtype *dtypes, int input)
 {
-    rw_casts casts = request->op->inputs[input].casts;
+    rw_casts casts = op->inputs[input].casts;
     if (casts == RW_CASTS_PROMOTED)
-        return promotions(group_dtypes(request, input));
-    rw_dtype dtype = request->tensors[input]->dtype;
+        return promotions(group_dtypes(op, dtypes, input));
+    rw_dtype dtype = dtypes[input];
     uint32_t unsafe = casts == RW_CASTS_ANY ? RW_REAL_DTYPES : RW_FLOAT_DTYPES;
     return rw_dtype_table[dtype].safe_casts | (RW_BIT(dtype) & RW_REAL_DTYPES ? unsafe : 0);
+}
+
+const rw_variant *rw_find_variant(const rw_op *op, const rw_dtype *input_dtypes)
+{
+    if (!op || !input_dtypes)
+        return NULL;
+    const int input_count = op->input_count;
+    for (int t = 0; t < input_count; t++)
+        if (!rw_is_dtype(input_dtypes[t]))
+            return NULL;
+    uint32_t targets[RW_MAX_TENSORS];
+    for (int t = 0; t < input_count; t++) {
+        int group = op->inputs[t].group;
+        targets[t] = group < t ? targets[group] : targets_of(op, input_dtypes, t);
+    }
+    for (int v = 0; v < op->variant_count; v++) {
+        int t = 0;
+        while (t < input_count && (targets[t] & RW_BIT(op->variants[v].dtypes[t])))
+            t++;
+        if (t == input_count)
+            return &op->variants[v];
+    }
+    return NULL;
 }
 
 static rw_phrase list_dtypes(uint32_t dtypes)
@@ -49,21 +71,20 @@ static rw_phrase list_dtypes(uint32_t dtypes)
     return phrase;
 }
 
-static rw_status refuse_inputs(const rw_request *request, const uint32_t *targets)
+static rw_status refuse_inputs(const rw_op *op, const rw_dtype *dtypes)
 {
-    const rw_op *op = request->op;
     rw_phrase given = {""};
     for (int t = 0; t < op->input_count; t++)
         rw_phrase_add(&given, "%s%s is %s", t ? ", " : "", op->inputs[t].name,
-                      rw_dtype_name(request->tensors[t]->dtype));
+                      rw_dtype_name(dtypes[t]));
     for (int t = 0; t < op->input_count; t++) {
-        uint32_t taken = 0;
+        uint32_t taken = 0, targets = targets_of(op, dtypes, t);
         for (int v = 0; v < op->variant_count; v++)
             taken |= RW_BIT(op->variants[v].dtypes[t]);
-        if (!(taken & targets[t]))
+        if (!(taken & targets))
             return RW_FAIL(RW_ERR_DTYPE, op->name, "%s; the op takes %s as %s%s", given.text,
                            op->inputs[t].name, list_dtypes(taken).text,
-                           targets[t] ? "" : ", and no dtype holds both a signed integer and u64");
+                           targets ? "" : ", and no dtype holds both a signed integer and u64");
     }
     rw_phrase taken = {""};
     for (int v = 0; v < op->variant_count; v++)
@@ -114,18 +135,10 @@ static rw_status choose_by_results(rw_request *request, const rw_variant *first)
 rw_status rw_choose_variant(rw_request *request)
 {
     const rw_op *op = request->op;
-    const int input_count = op->input_count;
-    uint32_t targets[RW_MAX_TENSORS];
-    for (int t = 0; t < input_count; t++) {
-        int group = op->inputs[t].group;
-        targets[t] = group < t ? targets[group] : targets_of(request, t);
-    }
-    for (int v = 0; v < op->variant_count; v++) {
-        int t = 0;
-        while (t < input_count && (targets[t] & RW_BIT(op->variants[v].dtypes[t])))
-            t++;
-        if (t == input_count)
-            return choose_by_results(request, &op->variants[v]);
-    }
-    return refuse_inputs(request, targets);
+    rw_dtype dtypes[RW_MAX_TENSORS];
+    dtypes[0] = RW_NO_DTYPE; /* an op may have no inputs */
+    for (int t = 0; t < op->input_count; t++)
+        dtypes[t] = request->tensors[t]->dtype;
+    const rw_variant *first = rw_find_variant(op, dtypes);
+    return first ? choose_by_results(request, first) : refuse_inputs(op, dtypes);
 }

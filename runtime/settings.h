@@ -5,9 +5,10 @@
 #include <rankwise.h>
 
 typedef struct rw_settings {
-    rw_isa isa;  /* the best that the CPU has, capped by RANKWISE_ISA */
-    int threads; /* RANKWISE_THREADS, or 0 */
-    bool trace;  /* RANKWISE_TRACE */
+    uint32_t isas; /* a bit for each that the CPU has and RANKWISE_ISA allows */
+    rw_isa isa;    /* the best of those */
+    int threads;   /* RANKWISE_THREADS, or 0 */
+    bool trace;    /* RANKWISE_TRACE */
 } rw_settings;
 
 /* Read once, on first use. */

@@ -112,6 +112,12 @@ rw_status rw_tensor_alloc(rw_tensor *tensor, rw_dtype dtype, rw_shape shape, rw_
     return RW_OK;
 }
 
+rw_status rw_device_wait(rw_device device)
+{
+    RW_TRY(check_device(__func__, "the work", device));
+    return device == RW_CPU ? RW_OK : rw_wait_for_device(__func__, device);
+}
+
 void rw_tensor_free(rw_tensor *tensor)
 {
     if (!tensor)

@@ -205,6 +205,8 @@ rw_status rw_validate_data(rw_context *ctx, const rw_request *request, uint32_t 
     *endangered_inputs = 0;
     for (int t = op->input_count; t < request->tensor_count; t++) {
         const rw_tensor *result = request->tensors[t];
+        if (is_given(request, t) && result->read_only)
+            return RW_FAIL(RW_ERR_ARGUMENT, op->name, "%s is read-only", rw_tensor_name(op, t));
         if (is_given(request, t) && request->footprints[t].count && rw_overlaps_itself(result))
             return RW_FAIL(RW_ERR_OVERLAP, op->name, "%s %s with strides %s overlaps itself",
                            rw_tensor_name(op, t), RW_SHAPE_TEXT(result),

@@ -16,6 +16,7 @@ static rw_status check_arguments(const char *who, const rw_tensor *view, const r
 static rw_status publish(rw_tensor *view, const rw_tensor *tensor, rw_tensor made)
 {
     made.device = tensor->device;
+    made.read_only = tensor->read_only;
     made.owner = view == tensor ? tensor->owner : NULL;
     *view = made;
     return RW_OK;

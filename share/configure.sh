@@ -1,21 +1,25 @@
 #!/bin/sh
-# Records the C compiler ($CC, $CFLAGS) and what it offers, for Ninja's rules to use.
+# Records the C compiler ($CC, $CFLAGS, $CC_FOR_BUILD) and what it offers, for Ninja's rules to use.
 # Usage: configure.sh DIRECTORY. A file is rewritten only if it changes.
 set -eu
 directory=$1
 . "$(dirname "$0")/record.sh"
-compiler="${CC:-cc} -std=c11 -D_DEFAULT_SOURCE -O2 -fPIC -Wall -Wextra ${CFLAGS:-}"
-
+chosen=${CC:-cc}
 # The generator alone decides where a product fuses, so that every path rounds alike.
-record cc "exec $compiler -ffp-contract=off -fno-math-errno \"\$@\""
+options="-std=c11 -D_DEFAULT_SOURCE -O2 -fPIC -Wall -Wextra ${CFLAGS:-} -ffp-contract=off -fno-math-errno"
+
+record cc "exec $chosen $options \"\$@\""
 compile() {
     sh "$directory/cc" "$@" 2>/dev/null
 }
 if ! echo 'int main(void) { return 0; }' | sh "$directory/cc" -x c - -o "$directory/probe"; then
-    echo "configure.sh: error: this compiler does not work: $compiler" >&2
+    echo "configure.sh: error: this compiler does not work: $chosen ${CFLAGS:-}" >&2
     rm "$directory/cc"
     exit 1
 fi
+
+# In a cross build, the generator runs on this machine.
+record host_cc "exec ${CC_FOR_BUILD:-$chosen} $options \"\$@\""
 
 # One manifest serves every architecture: an instruction set of another compiles to nothing.
 avx2='' avx512=''
@@ -26,7 +30,8 @@ fi
 record portable/flags '-DRW_BUILD_PORTABLE'
 record avx2/flags "-DRW_BUILD_AVX2 $avx2"
 record avx512/flags "-DRW_BUILD_AVX512 $avx512"
-for isa in portable avx2 avx512; do
+record neon/flags '-DRW_BUILD_NEON'
+for isa in portable avx2 avx512 neon; do
     record $isa/simd.h '#include <rankwise/simd.h>'
 done
 

@@ -12,7 +12,7 @@ set -eu
     grep -hE '^[a-z_]' runtime/*.h runtime/cpu/*.h runtime/cuda/*.h | grep -vE '^(static|typedef|struct)' |
         grep -oE '\brw_\w+[([;]' | tr -d '([;'
     for table in movers converters copy_kernels; do
-        printf "rw_${table}_%s\n" portable avx2 avx512
+        printf "rw_${table}_%s\n" portable avx2 avx512 neon
     done
     # Keywords
     printf '%s\n' and_eq not_eq or_eq xor_eq char8_t char16_t char32_t co_await co_return co_yield \

@@ -2,7 +2,7 @@
 #include "emit.h"
 #include "support/quote.h"
 
-static const char *const instruction_sets[] = {"portable", "avx2", "avx512"};
+static const char *const instruction_sets[] = {"portable", "avx2", "avx512", "neon"};
 
 static void put_regeneration(text *out, const build_paths *paths)
 {

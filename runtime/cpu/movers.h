@@ -20,10 +20,10 @@ typedef struct rw_movers {
     void (*fence)(void);
 } rw_movers;
 
-#define RW_DECLARE_MOVERS(isa, unused)      \
+#define RW_DECLARE_MOVERS(isa, ISA, unused) \
     extern const rw_movers rw_movers_##isa; \
     extern rw_converter *const rw_converters_##isa[RW_F64 + 1][RW_F64 + 1];
-#define RW_LIST_MOVERS(isa, unused) &rw_movers_##isa,
+#define RW_LIST_MOVERS(isa, ISA, unused) [RW_ISA_##ISA] = &rw_movers_##isa,
 
 RW_EACH_ISA(RW_DECLARE_MOVERS, )
 

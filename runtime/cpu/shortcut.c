@@ -55,7 +55,8 @@ static bool is_safe_to_write(const shortcut *call, int t)
              call->counts[s] != call->counts[t]))
             return false;
     }
-    return result->rank == call->domain->rank && call->counts[t] == call->counts[call->input_count];
+    return !result->read_only && result->rank == call->domain->rank &&
+           call->counts[t] == call->counts[call->input_count];
 }
 
 /* Safe casts only go upward, so a variant that matches exactly is the one that promotion picks. */

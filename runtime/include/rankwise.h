@@ -113,6 +113,7 @@ typedef struct rw_tensor {
     int64_t shape[RW_MAX_RANK];
     int64_t strides[RW_MAX_RANK]; /* in elements; may be zero or negative */
     struct rw_owner *owner;       /* private; null in wraps and views */
+    bool read_only;               /* calls refuse it, and its views, as a result */
 } rw_tensor;
 
 /* Initialises a result that the call is to allocate. */
@@ -134,8 +135,23 @@ rw_status rw_tensor_alloc(rw_tensor *tensor, rw_dtype dtype, rw_shape shape, rw_
 void rw_tensor_free(rw_tensor *tensor);
 /* Prints the values as nested lists, leaving out the middle of a large tensor. */
 rw_status rw_tensor_print(FILE *file, const rw_tensor *tensor);
-/* Copies between equal shapes of any layout and real dtype, converting as a spec's `as` does. */
+/* Copies between equal shapes of any layout, real dtype and device, converting as a spec's `as`
+ * does. A copy from one device to another has finished when it returns. */
 rw_status rw_copy(rw_context *ctx, rw_tensor *to, const rw_tensor *from);
+/* Waits for all the work that is queued on a device. The CPU never has any. */
+rw_status rw_device_wait(rw_device device);
+
+/* ---- DLPack 1.x, and its older form. Nothing is copied, and no stream is waited for. ---- */
+
+struct DLManagedTensorVersioned;
+struct DLManagedTensor;
+
+/* The tensor takes over `managed`: rw_tensor_free calls its deleter. */
+rw_status rw_from_dlpack(rw_tensor *tensor, struct DLManagedTensorVersioned *managed);
+rw_status rw_from_dlpack_unversioned(rw_tensor *tensor, struct DLManagedTensor *managed);
+/* `managed` takes over what the tensor owns, if anything, and the tensor becomes a view of it. */
+rw_status rw_to_dlpack(struct DLManagedTensorVersioned **managed, rw_tensor *tensor);
+rw_status rw_to_dlpack_unversioned(struct DLManagedTensor **managed, rw_tensor *tensor);
 
 /* ---- Views. They never copy. If `view` is `tensor` itself, it keeps what it owns. ---- */
 
@@ -152,7 +168,13 @@ rw_status rw_view_broadcast(rw_tensor *view, const rw_tensor *tensor, rw_shape s
 
 /* ---- Contexts: settings and scratch, for one thread at a time. NULL is a per-thread default. */
 
-typedef enum rw_isa { RW_ISA_PORTABLE, RW_ISA_AVX2, RW_ISA_AVX512, RW_ISA_COUNT } rw_isa;
+typedef enum rw_isa {
+    RW_ISA_PORTABLE,
+    RW_ISA_AVX2,
+    RW_ISA_AVX512,
+    RW_ISA_NEON,
+    RW_ISA_COUNT
+} rw_isa;
 
 /* Must call task(job, i) once for each i below `tasks`, on any threads and in any order, and
  * return when all have returned. Tasks never wait for each other. */
@@ -178,9 +200,9 @@ rw_status rw_context_set_threads(rw_context *ctx, int threads);
 rw_status rw_context_set_executor(rw_context *ctx, rw_executor *executor, void *user);
 /* Serves scratch and RW_NEW results. A null allocator restores malloc. */
 rw_status rw_context_set_allocator(rw_context *ctx, const rw_allocator *allocator);
-/* The stream for calls on device tensors. Calls on CPU tensors ignore it. */
+/* The cudaStream_t on which calls on GPU tensors are queued. Calls on CPU tensors ignore it. */
 rw_status rw_context_set_stream(rw_context *ctx, void *stream);
-/* RW_ERR_DEVICE for an instruction set above what the CPU and RANKWISE_ISA allow. */
+/* RW_ERR_DEVICE for an instruction set that the CPU or RANKWISE_ISA rules out. */
 rw_status rw_context_set_isa(rw_context *ctx, rw_isa isa);
 
 int rw_context_threads(rw_context *ctx);
@@ -244,6 +266,8 @@ typedef struct rw_op {
 
 /* NULL if the table has no such op. */
 const rw_op *rw_find_op(const rw_op *const *ops, const char *name);
+/* The variant that inputs of these dtypes are promoted to, or NULL. */
+const rw_variant *rw_find_variant(const rw_op *op, const rw_dtype *input_dtypes);
 
 /* Runs an op. Null `params` stands for the defaults; an op without axes ignores `axes`. */
 rw_status rw_call(rw_context *ctx, const rw_op *op, rw_tensor *const *results,

@@ -10,7 +10,10 @@ enum { THREADS = 3 };
 
 bool choose_setting(int number)
 {
-    return rw_context_set_isa(NULL, (rw_isa)number) == RW_OK;
+    for (int isa = 0; isa < RW_ISA_COUNT; isa++)
+        if (rw_context_set_isa(NULL, (rw_isa)isa) == RW_OK && number-- == 0)
+            return true;
+    return false;
 }
 
 const char *setting_name(void)

@@ -84,15 +84,19 @@ typedef struct rw_kernels {
     rw_kernel *const *by_isa[RW_ISA_COUNT];
 } rw_kernels;
 
-/* Applies X to the name of each instruction set built for this architecture, in rw_isa order. */
-#ifdef __x86_64__
-#define RW_EACH_ISA(X, name) X(portable, name) X(avx2, name) X(avx512, name)
+/* Applies X to each instruction set that is built for this architecture. */
+/* clang-format off */
+#if defined(__x86_64__)
+#define RW_EACH_ISA(X, name) X(portable, PORTABLE, name) X(avx2, AVX2, name) X(avx512, AVX512, name)
+#elif defined(__aarch64__)
+#define RW_EACH_ISA(X, name) X(portable, PORTABLE, name) X(neon, NEON, name)
 #else
-#define RW_EACH_ISA(X, name) X(portable, name)
+#define RW_EACH_ISA(X, name) X(portable, PORTABLE, name)
 #endif
+/* clang-format on */
 
-#define RW_DECLARE_KERNELS(isa, name) extern rw_kernel *const name##_##isa[];
-#define RW_LIST_KERNELS(isa, name) name##_##isa,
+#define RW_DECLARE_KERNELS(isa, ISA, name) extern rw_kernel *const name##_##isa[];
+#define RW_LIST_KERNELS(isa, ISA, name) [RW_ISA_##ISA] = name##_##isa,
 
 /* ---- CUDA kernels ---- */
 

@@ -13,17 +13,17 @@
 #include <rankwise/simd/avx512.h>
 #elif defined(RW_BUILD_AVX2) && defined(__x86_64__)
 #include <rankwise/simd/avx2.h>
+#elif defined(RW_BUILD_NEON) && defined(__aarch64__)
+#include <rankwise/simd/neon.h>
+#elif defined(RW_BUILD_AVX512) || defined(RW_BUILD_AVX2) || defined(RW_BUILD_NEON)
+/* An instruction set of another architecture compiles to nothing. */
+#define RW_ISA_BUILT 0
 #else
 #include <rankwise/simd/portable.h>
 #endif
 
-/* An instruction set of another architecture compiles to nothing. */
-#if (defined(RW_BUILD_AVX512) || defined(RW_BUILD_AVX2)) && !defined(__x86_64__)
-#define RW_ISA_BUILT 0
-#else
+#ifndef RW_ISA_BUILT
 #define RW_ISA_BUILT 1
-#endif
-
 /* Each of these builds on the ones before it. */
 /* clang-format off */
 #include <rankwise/simd/arithmetic.h>
@@ -31,5 +31,6 @@
 #include <rankwise/simd/access.h>
 #include <rankwise/simd/math.h>
 /* clang-format on */
+#endif
 
 #endif

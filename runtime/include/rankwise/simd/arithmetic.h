@@ -33,18 +33,23 @@ RW_EACH_WIDTH(RW_DEFINE_MASK_LOGIC)
 
 /* ---- Floats ---- */
 
-#define RW_DEFINE_FLOAT_ARITHMETIC(T, bits, element)                                              \
-    RW_BINARY(rw_##T, add, T, a + b)                                                              \
-    RW_BINARY(rw_##T, sub, T, a - b)                                                              \
-    RW_BINARY(rw_##T, mul, T, (a * b))                                                            \
-    RW_BINARY(rw_##T, div, T, a / b)                                                              \
-    RW_UNARY(rw_##T, neg, T, -a)                                                                  \
-    RW_UNARY(rw_##T, abs, T, INT##bits##_MAX &(rw_i##bits)a)                                      \
-    RW_BINARY(rw_##T, copysign, T, (rw_i##bits)rw_abs_##T(a) | ((rw_i##bits)b & INT##bits##_MIN)) \
-    /* The two orders differ only for a NaN or for 0 and -0. Their union is then a NaN, or -0. */ \
-    RW_BINARY(rw_##T, minimum, T, (rw_raw)rw_lesser_##T(a, b) | (rw_raw)rw_lesser_##T(b, a))      \
-    RW_BINARY(rw_##T, maximum, T, -rw_minimum_##T(-a, -b))
+#define RW_DEFINE_FLOAT_ARITHMETIC(T, bits, element)         \
+    RW_BINARY(rw_##T, add, T, a + b)                         \
+    RW_BINARY(rw_##T, sub, T, a - b)                         \
+    RW_BINARY(rw_##T, mul, T, (a * b))                       \
+    RW_BINARY(rw_##T, div, T, a / b)                         \
+    RW_UNARY(rw_##T, neg, T, -a)                             \
+    RW_UNARY(rw_##T, abs, T, INT##bits##_MAX &(rw_i##bits)a) \
+    RW_BINARY(rw_##T, copysign, T, (rw_i##bits)rw_abs_##T(a) | ((rw_i##bits)b & INT##bits##_MIN))
 RW_EACH_FLOAT(RW_DEFINE_FLOAT_ARITHMETIC)
+
+#ifndef RW_HAS_MINIMUM
+/* The two orders differ only for a NaN or for 0 and -0. Their union is then a NaN, or -0. */
+#define RW_DEFINE_MINIMUM(T, bits, element)                                                  \
+    RW_BINARY(rw_##T, minimum, T, (rw_raw)rw_lesser_##T(a, b) | (rw_raw)rw_lesser_##T(b, a)) \
+    RW_BINARY(rw_##T, maximum, T, -rw_minimum_##T(-a, -b))
+RW_EACH_FLOAT(RW_DEFINE_MINIMUM)
+#endif
 
 /* ---- Integers ---- */
 

@@ -1,4 +1,4 @@
-/* The AVX2 target, with FMA and F16C. portable.h describes the primitives. */
+/* The AVX2 target, with FMA and F16C. narrow.h and portable.h describe the primitives. */
 #ifndef RANKWISE_SIMD_AVX2_H
 #define RANKWISE_SIMD_AVX2_H
 

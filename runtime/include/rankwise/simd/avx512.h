@@ -1,4 +1,5 @@
-/* The AVX-512 target: F, BW, DQ and VL, with BMI2. portable.h describes the primitives. */
+/* The AVX-512 target: F, BW, DQ and VL, with BMI2. narrow.h and portable.h describe the primitives.
+ */
 #ifndef RANKWISE_SIMD_AVX512_H
 #define RANKWISE_SIMD_AVX512_H
 

@@ -77,6 +77,6 @@ void write_build_file(text *out, const library *whole, const build_paths *paths)
     arena *memory = out->memory;
     put(out, "pipe = |\nprefix = %s\nquoted_prefix = %s\n", ninja_text(memory, paths->prefix),
         ninja_text(memory, shell_word(memory, paths->prefix)));
-    put(out, "library = lib%s.a\ncuda_library = lib%s_cuda.a\n", whole->name, whole->name);
+    put(out, "name = %s\n", whole->name);
     put(out, "include $prefix/share/rankwise/standalone.ninja\n");
 }

@@ -1,0 +1,96 @@
+/* NumPy's C interface, as far as its ABI versions 1 and 2 agree, so that the extension builds and
+ * runs without NumPy. The buffer protocol and numpy.empty would take longer than a small call. */
+#include "extension.h"
+
+/* PyArray_Descr */
+typedef struct numpy_dtype {
+    PyObject head;
+    PyTypeObject *scalar_type;
+    char kind, letter, byte_order, unused;
+    int number;
+} numpy_dtype;
+
+/* PyArrayObject */
+typedef struct numpy_array {
+    PyObject head;
+    char *data;
+    int rank;
+    Py_ssize_t *shape, *byte_strides;
+    PyObject *base;
+    numpy_dtype *dtype;
+    int flags;
+} numpy_array;
+
+enum { WRITEABLE = 0x400, TYPE_NUMBERS = 24 };
+
+/* By type number. Both long and long long have 64 bits. */
+static const rw_dtype dtypes[TYPE_NUMBERS] = {RW_BOOL, RW_I8,  RW_U8,  RW_I16,       RW_U16,
+                                              RW_I32,  RW_U32, RW_I64, RW_U64,       RW_I64,
+                                              RW_U64,  RW_F32, RW_F64, [23] = RW_F16};
+_Static_assert(sizeof(long) == 8 && sizeof(Py_ssize_t) == 8, "a 64-bit Unix is assumed");
+
+/* An entry of the table of functions, and the places of those that are used. */
+typedef union entry {
+    PyTypeObject *type;
+    unsigned (*abi_version)(void);
+    numpy_dtype *(*dtype_from_number)(int number);
+    PyObject *(*new_array)(PyTypeObject *type, numpy_dtype *dtype, int rank, const void *shape,
+                           const void *strides, void *data, int flags, PyObject *base);
+} entry;
+enum { ABI_VERSION = 0, ARRAY_TYPE = 2, DTYPE_FROM_NUMBER = 45, NEW_ARRAY = 94 };
+
+static const entry *table;
+static PyTypeObject *array_type;
+
+void look_for_numpy(void)
+{
+    static const char *const homes[] = {"numpy._core._multiarray_umath",
+                                        "numpy.core._multiarray_umath"};
+    for (int i = 0; i < 2 && !table; i++) {
+        PyObject *home = PyDict_GetItemString(PyImport_GetModuleDict(), homes[i]);
+        PyObject *capsule = home ? PyObject_GetAttrString(home, "_ARRAY_API") : NULL;
+        table = capsule ? PyCapsule_GetPointer(capsule, NULL) : NULL;
+        if (table && table[ABI_VERSION].abi_version() >> 24 <= 2)
+            array_type = table[ARRAY_TYPE].type;
+        Py_XDECREF(capsule);
+        PyErr_Clear();
+    }
+}
+
+bool borrow_from_numpy(PyObject *array, rw_tensor *tensor)
+{
+    if (Py_TYPE(array) != array_type)
+        return false;
+    const numpy_array *own = (numpy_array *)array;
+    const unsigned number = (unsigned)own->dtype->number;
+    if (number >= TYPE_NUMBERS || !dtypes[number] || own->dtype->byte_order == '>' ||
+        own->rank > RW_MAX_RANK)
+        return false;
+    tensor->read_only = !(own->flags & WRITEABLE);
+    return describe_memory(tensor, own->data, dtypes[number], own->rank, own->shape,
+                           own->byte_strides);
+}
+
+static int type_number(rw_dtype dtype)
+{
+    int number = 0;
+    while (number < TYPE_NUMBERS && dtypes[number] != dtype)
+        number++;
+    return number;
+}
+
+bool numpy_can_make(PyObject *like, rw_dtype dtype)
+{
+    return Py_TYPE(like) == array_type && type_number(dtype) < TYPE_NUMBERS;
+}
+
+PyObject *make_numpy_array(rw_tensor *tensor)
+{
+    /* The new array takes over the reference to its dtype. */
+    numpy_dtype *dtype = table[DTYPE_FROM_NUMBER].dtype_from_number(type_number(tensor->dtype));
+    PyObject *array = table[NEW_ARRAY].new_array(array_type, dtype, tensor->rank, tensor->shape,
+                                                 NULL, NULL, 0, NULL);
+    if (array)
+        tensor->data = ((numpy_array *)array)->data;
+    return array;
+}

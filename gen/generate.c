@@ -24,21 +24,22 @@ static void add_sources(output *out, const library *whole)
 }
 
 /* The generator is PREFIX/bin/rankwise-gen. */
-static const char *find_prefix(arena *memory)
+static const char *find_prefix(arena *memory, const char *command)
 {
-    const char *self = real_path(memory, "/proc/self/exe");
+    const char *self = find_program(memory, command);
     return self ? real_path(memory, path_beside(memory, self, "..")) : NULL;
 }
 
 /* Specs are named from where Ninja runs, so a project can move with its output. */
-static const char *find_paths(const output *out, const library *whole, build_paths *paths)
+static const char *find_paths(const output *out, const library *whole, const char *command,
+                              build_paths *paths)
 {
     arena *memory = out->memory;
     const char *base = paths->standalone ? out->directory : ".";
     if (!make_directories(memory, out->directory) || !(base = real_path(memory, base)))
         return format(memory, "cannot create %s: %s", out->directory, strerror(errno));
     paths->directory = paths->standalone ? "." : out->directory;
-    paths->prefix = paths->standalone ? find_prefix(memory) : "";
+    paths->prefix = paths->standalone ? find_prefix(memory, command) : "";
     if (!paths->prefix)
         return format(memory, "cannot find where rankwise-gen is installed: %s", strerror(errno));
     EACH(file, whole->source->files)
@@ -48,11 +49,12 @@ static const char *find_paths(const output *out, const library *whole, build_pat
     return strpbrk(all, "\r\n") ? "Ninja cannot name a path that holds a line break" : NULL;
 }
 
-const char *generate(arena *memory, const library *whole, const char *directory, bool standalone)
+const char *generate(arena *memory, const library *whole, const char *directory, bool standalone,
+                     const char *command)
 {
     output out = {.memory = memory, .directory = directory};
     build_paths paths = {.standalone = standalone};
-    const char *fault = find_paths(&out, whole, &paths);
+    const char *fault = find_paths(&out, whole, command, &paths);
     if (fault)
         return fault;
     add_sources(&out, whole);

@@ -5,7 +5,8 @@
 #include "library.h"
 
 /* Gives what went wrong, or NULL. Unless `standalone`, it writes no build.ninja, and the paths in
- * kernels.ninja start from the current directory. */
-const char *generate(arena *memory, const library *whole, const char *directory, bool standalone);
+ * kernels.ninja start from the current directory. `command` is the generator's argv[0]. */
+const char *generate(arena *memory, const library *whole, const char *directory, bool standalone,
+                     const char *command);
 
 #endif

@@ -27,7 +27,7 @@ static const char help[] =
     "      --version           show the version\n";
 
 typedef struct options {
-    const char *spec, *directory;
+    const char *command, *spec, *directory;
     bool check_only, subninja;
 } options;
 
@@ -81,7 +81,8 @@ static int run(arena *memory, const options *chosen)
     if (report.errors || chosen->check_only)
         return report.errors ? EXIT_FAILURE : EXIT_SUCCESS;
 
-    const char *fault = generate(memory, &whole, chosen->directory, !chosen->subninja);
+    const char *fault =
+        generate(memory, &whole, chosen->directory, !chosen->subninja, chosen->command);
     if (fault)
         fprintf(stderr, "rankwise-gen: error: %s\n", fault);
     return fault ? EXIT_FAILURE : EXIT_SUCCESS;
@@ -89,7 +90,7 @@ static int run(arena *memory, const options *chosen)
 
 int main(int count, char **words)
 {
-    options chosen = {0};
+    options chosen = {.command = words[0]};
     int status = read_options(count, words, &chosen);
     if (status != GO_ON)
         return status;

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 char *read_file(arena *memory, const char *path, size_t *length)
 {
@@ -50,6 +51,21 @@ bool make_directories(arena *memory, const char *path)
 const char *real_path(arena *memory, const char *path)
 {
     return realpath(path, arena_allocate(memory, PATH_MAX));
+}
+
+const char *find_program(arena *memory, const char *command)
+{
+    const char *search = getenv("PATH");
+    if (strchr(command, '/') || !search)
+        return real_path(memory, command);
+    for (char *rest = format(memory, "%s", search), *directory; (directory = strsep(&rest, ":"));) {
+        const char *path = format(memory, "%s/%s", *directory ? directory : ".", command);
+        struct stat file;
+        if (stat(path, &file) == 0 && S_ISREG(file.st_mode) && access(path, X_OK) == 0)
+            return real_path(memory, path);
+    }
+    errno = ENOENT;
+    return NULL;
 }
 
 const char *file_name(const char *path)

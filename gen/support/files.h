@@ -13,6 +13,8 @@ bool make_directories(arena *memory, const char *path);
 
 /* The absolute path without symbolic links; NULL on failure. */
 const char *real_path(arena *memory, const char *path);
+/* The real path of the program that a shell would run for `command`; NULL on failure. */
+const char *find_program(arena *memory, const char *command);
 /* `relative`, taken from the directory that holds `file`. */
 const char *path_beside(arena *memory, const char *file, const char *relative);
 /* The way from `directory` to `path`, both of them real paths. */

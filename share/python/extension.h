@@ -6,10 +6,12 @@
 #define Py_LIMITED_API 0x030B0000
 #include <Python.h>
 #include <rankwise/program.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define AS_METHOD(function) ((PyCFunction)(void (*)(void))(function))
 
-/* A function's slots are its inputs, then its params, then these. _signatures.py agrees. */
+/* A function's slots are its inputs, then its params, then these. _functions.py agrees. */
 enum { SLOT_AXIS, SLOT_KEEPDIMS, SLOT_DTYPE, SLOT_OUT, OPTION_COUNT };
 enum { MAX_SLOTS = RW_MAX_TENSORS + RW_MAX_PARAMS + OPTION_COUNT };
 

@@ -66,3 +66,10 @@ Test(reflection, call_refuses_null_pointers)
     EXPECT_REFUSAL(rw_call(NULL, op, results, inputs, NULL, RW_ALL_AXES), RW_ERR_ARGUMENT,
                    "dequantize: params is null, but scale has no default");
 }
+
+Test(reflection, finds_the_variant_that_dtypes_promote_to)
+{
+    const rw_op *add = rw_find_op(rw_ops, "add");
+    cr_expect_eq(rw_find_variant(add, (rw_dtype[]){RW_I8, RW_U8})->dtypes[2], RW_I16);
+    cr_expect_null(rw_find_variant(add, (rw_dtype[]){RW_I8, RW_U64}));
+}

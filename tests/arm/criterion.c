@@ -1,0 +1,79 @@
+/* Runs each test in a forked process, but for the suites that the arguments name. */
+#include "criterion/criterion.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static arm_test *tests;
+static const arm_test *running;
+static bool has_failed;
+
+void add_test(arm_test *test)
+{
+    test->next = tests;
+    tests = test;
+}
+
+void report_failure(const char *file, int line, const char *condition, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fprintf(stderr, "%s/%s: %s:%d: %s: ", running->suite, running->name, file, line, condition);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    has_failed = true;
+}
+
+static int run_test(const arm_test *test)
+{
+    const arm_test *fixtures = running = test;
+    for (const arm_test *each = tests; each; each = each->next)
+        if (!each->name && strcmp(each->suite, test->suite) == 0)
+            fixtures = each;
+    if (fixtures->init)
+        fixtures->init();
+    test->run();
+    if (fixtures->fini)
+        fixtures->fini();
+    return has_failed;
+}
+
+static bool is_left_out(const arm_test *test, char **suites)
+{
+    while (*suites && strcmp(*suites, test->suite) != 0)
+        suites++;
+    return !test->name || *suites;
+}
+
+static bool next_has_passed(void)
+{
+    int status;
+    if (wait(&status) < 0)
+        return false;
+    if (WIFSIGNALED(status))
+        fprintf(stderr, "A test was killed by signal %d\n", WTERMSIG(status));
+    return status == 0;
+}
+
+int main(int count, char **words)
+{
+    (void)count;
+    const long jobs = sysconf(_SC_NPROCESSORS_ONLN);
+    int started = 0, ended = 0, passed = 0;
+    for (const arm_test *test = tests; test; test = test->next) {
+        if (is_left_out(test, words + 1))
+            continue;
+        for (; started - ended >= jobs; ended++)
+            passed += next_has_passed();
+        started++;
+        if (fork() == 0)
+            return run_test(test);
+    }
+    for (; ended < started; ended++)
+        passed += next_has_passed();
+    printf("%s: %d of %d tests passed\n", words[0], passed, started);
+    return !started || passed < started;
+}

@@ -30,7 +30,7 @@ def docstring(text: str) -> str:
 
 def stub_of(name: str, op: Any) -> str:
     results = ", ".join("_types.Any" for _ in op.results)
-    returns = results if len(op.results) == 1 else f"_types.Tuple[{results}]"
+    returns = results if len(op.results) == 1 else f"_types.tuple[{results}]"
     return f"def {name}({op.parameters(annotated=True)}) -> {returns}:\n    {docstring(op.doc())}\n"
 
 

@@ -29,7 +29,8 @@ guarded guard(rw_tensor described, bool at_start)
     size_t page = page_size(), bytes = ((size_t)(high - low) + page - 1) / page * page;
     unsigned char *mapped =
         mmap(NULL, bytes + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapped == MAP_FAILED || mprotect(mapped + page, bytes, PROT_READ | PROT_WRITE) != 0)
+    if (mapped == MAP_FAILED ||
+        (bytes && mprotect(mapped + page, bytes, PROT_READ | PROT_WRITE) != 0))
         abort();
     guarded made = {described, memset(mapped + page, CANARY, bytes), bytes};
     made.tensor.data = at_start ? made.pages - low : made.pages + bytes - high;

@@ -1,6 +1,8 @@
-/* Runs each test in a forked process, but for the suites that the arguments name. */
+/* Runs each test in a forked process, but for those whose SUITE/NAME matches an argument. */
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
 #include "criterion/criterion.h"
 
+#include <fnmatch.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/wait.h>
@@ -41,20 +43,26 @@ static int run_test(const arm_test *test)
     return has_failed;
 }
 
-static bool is_left_out(const arm_test *test, char **suites)
+static bool is_left_out(const arm_test *test, char **patterns)
 {
-    while (*suites && strcmp(*suites, test->suite) != 0)
-        suites++;
-    return !test->name || *suites;
+    if (!test->name)
+        return true;
+    char path[256];
+    snprintf(path, sizeof path, "%s/%s", test->suite, test->name);
+    while (*patterns && fnmatch(*patterns, path, 0) != 0)
+        patterns++;
+    return *patterns;
 }
 
 static bool next_has_passed(void)
 {
     int status;
-    if (wait(&status) < 0)
+    const pid_t ended = wait(&status);
+    if (ended < 0)
         return false;
-    if (WIFSIGNALED(status))
-        fprintf(stderr, "A test was killed by signal %d\n", WTERMSIG(status));
+    for (const arm_test *test = tests; test; test = test->next)
+        if (test->process == ended && status != 0)
+            fprintf(stderr, "%s/%s failed, with wait status %d\n", test->suite, test->name, status);
     return status == 0;
 }
 
@@ -63,13 +71,15 @@ int main(int count, char **words)
     (void)count;
     const long jobs = sysconf(_SC_NPROCESSORS_ONLN);
     int started = 0, ended = 0, passed = 0;
-    for (const arm_test *test = tests; test; test = test->next) {
+    for (arm_test *test = tests; test; test = test->next) {
         if (is_left_out(test, words + 1))
             continue;
         for (; started - ended >= jobs; ended++)
             passed += next_has_passed();
         started++;
-        if (fork() == 0)
+        /* After a plain fork, the runtime would keep to one thread. */
+        test->process = _Fork();
+        if (test->process == 0)
             return run_test(test);
     }
     for (; ended < started; ended++)

@@ -96,7 +96,7 @@ Test(dlpack, what_is_refused_stays_the_callers)
     EXPECT_NOT_TAKEN(tensor.shape = NULL, RW_ERR_ARGUMENT,
                      "rw_from_dlpack: managed has rank 2 and a null shape");
     EXPECT_NOT_TAKEN(tensor.rank = -1, RW_ERR_RANK,
-                     "rw_from_dlpack: managed has rank -1; a rank is from 0 to 16");
+                     "rw_from_dlpack: managed has rank -1; ranks are 0 to 16");
     EXPECT_REFUSAL(rw_from_dlpack(new_result(), NULL), RW_ERR_ARGUMENT,
                    "rw_from_dlpack: managed is a null pointer");
 }

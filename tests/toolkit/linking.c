@@ -49,3 +49,13 @@ Test(linking, the_bundle_is_small_and_fails_clearly_without_a_gpu)
                                "grep -lE 'CUDA error (34|35|100)' *.log",
                   "Failed: tests (status 1) bench (status 1)\nbench.log\ntests.log\n");
 }
+
+Test(linking, cmake_builds_a_users_cuda_library)
+{
+    EXPECT_OUTPUT("unset CC; cp -R \"$TREE/tests/install/project/.\" .\n" //
+                  QUIETLY("cmake -B built -DCMAKE_PREFIX_PATH=\"$TREE/build\" -DKERNELS=CUDA "
+                          "-DCMAKE_CUDA_ARCHITECTURES='80-real;90' && cmake --build built") //
+                  WITHOUT_GPUS
+                  "built/app; grep -rho 'sm_[0-9]*' --include=*.report built | sort -u",
+                  "[8, 0, 10] f32 (3)\nsm_80\nsm_90\n");
+}

@@ -51,8 +51,8 @@ class Framework:
             raise Refusal(ValueError, "is byte-swapped")
         return memory, "bool" if code == "?" else f"{KINDS[code]}{8 * memory.itemsize}"
 
-    def check_writable(self, array: Any) -> None:
-        """Refuses an array that is immutable, though its loan may not say so."""
+    def prepare_to_write(self, array: Any) -> None:
+        """Tells the framework; or refuses an immutable array, whose loan may not say so."""
 
     def stream(self, array: Any) -> int | None:
         """The stream on which the framework would queue work on a GPU array, if it tells."""
@@ -93,8 +93,19 @@ class DLPack(Framework):
 
 
 class Jax(DLPack):
-    def check_writable(self, array: Any) -> None:
+    def prepare_to_write(self, array: Any) -> None:
         raise Refusal(ValueError, "is read-only, as all of JAX's arrays are")
+
+    def adopt(self, like: Any, tensor: Any) -> Any:
+        """Without jax_enable_x64, JAX can use no 64-bit array, and would wrap one's values."""
+        jax = sys.modules["jax"]
+        usable = super().adopt(like, tensor)
+        if usable.dtype.name in ("int32", "uint32"):
+            with (jax if hasattr(jax, "enable_x64") else jax.experimental).enable_x64(True):
+                exact = super().adopt(like, tensor)
+                if exact.dtype != usable.dtype and (exact != usable).any():
+                    raise Refusal(OverflowError, f"does not fit {usable.dtype}; set jax_enable_x64")
+        return usable
 
 
 class PyTorch(DLPack):
@@ -105,6 +116,11 @@ class PyTorch(DLPack):
             return super().lend(array, stream)
         with sys.modules["torch"].cuda.device(array.device):
             return super().lend(array, stream)
+
+    def prepare_to_write(self, array: Any) -> None:
+        # Autograd then refuses to go on from the old values, as after its own in-place ops.
+        if not array.is_inference():
+            sys.modules["torch"].autograd.graph.increment_version(array)
 
     def stream(self, array: Any) -> int:
         return int(sys.modules["torch"].cuda.current_stream(array.device).cuda_stream)
@@ -146,7 +162,10 @@ def framework_of(array: Any) -> Framework:
 
 
 def is_on_gpu(array: Any) -> bool:
-    return isinstance(framework_of(array), DLPack) and array.__dlpack_device__()[0] in CUDA_DEVICE_TYPES
+    return (
+        isinstance(framework_of(array), DLPack)
+        and array.__dlpack_device__()[0] in CUDA_DEVICE_TYPES
+    )
 
 
 class Exchange:
@@ -165,11 +184,13 @@ class Exchange:
         framework = framework_of(array)
         try:
             if written:
-                framework.check_writable(array)
+                framework.prepare_to_write(array)
             on_gpu = self.on_gpu and is_on_gpu(array)
             return framework.lend(array, (self.stream or 0) if on_gpu else None)
         except Refusal as refusal:
             raise refusal.kind(f"{self.op}: {name} {refusal.words}") from None
+        except BufferError as cause:
+            raise BufferError(f"{self.op}: cannot take {name}: {cause}") from None
 
     def empty(self, name: str, shape: tuple[int, ...], dtype: str) -> Any:
         if dtype == "bf16" and not isinstance(self.framework, DLPack):
@@ -178,7 +199,10 @@ class Exchange:
         return self.framework.empty(self.like, shape, dtype)
 
     def adopt(self, tensor: Any) -> Any:
-        return self.framework.adopt(self.like, tensor)
+        try:
+            return self.framework.adopt(self.like, tensor)
+        except Refusal as refusal:
+            raise refusal.kind(f"{self.op}: a result {refusal.words}") from None
 
     def queue(self) -> tuple[int, bool]:
         """The stream for the call, and whether it must wait for its work to end.

@@ -75,7 +75,9 @@ class Op:
     def arrange_arguments(self) -> list[Argument]:
         own: list[tuple[str, str, str | None]] = [(t.name, "Input", None) for t in self.inputs]
         for name, has_default, value in self.params:
-            own.append((name, type(value).__name__.title(), literal(value) if has_default else None))
+            own.append(
+                (name, type(value).__name__.title(), literal(value) if has_default else None)
+            )
         options = self.options()
         names = python_names([name for name, _, _ in own], [each.name for each in options])
         arguments = [Argument(names[slot], slot, *own[slot][1:]) for slot in range(len(own))]
@@ -103,13 +105,13 @@ class Op:
 
     def doc(self) -> str:
         def describe(tensors: list[Tensor], mark: str) -> str:
-            return "; ".join(
-                f"{each.name}: {' | '.join(dict.fromkeys(each.dtypes))}{mark * each.reduced}"
+            return "".join(
+                f"\n  {each.name}: {' | '.join(dict.fromkeys(each.dtypes))}{mark * each.reduced}"
                 for each in tensors
             )
 
         inputs, results = describe(self.inputs, ", kept"), describe(self.results, ", reduced")
-        return f"{self.about}\n\nTakes {inputs or 'no arrays'}.\nGives {results}.".lstrip()
+        return f"{self.about}\n\nTakes{inputs or ' no arrays'}\nGives{results}".lstrip()
 
 
 def leading_required(arguments: list[Argument]) -> int:

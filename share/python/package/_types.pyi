@@ -1,5 +1,6 @@
 """The types in the package's stubs, apart from it because an op may be called `int` or `tuple`."""
 
+from builtins import tuple as tuple
 from typing import Any as Any
 from typing import Protocol, SupportsFloat, SupportsIndex, TypeAlias
 
@@ -20,4 +21,3 @@ Int: TypeAlias = SupportsIndex
 Float: TypeAlias = SupportsFloat
 Count: TypeAlias = int
 Text: TypeAlias = str
-Tuple = tuple

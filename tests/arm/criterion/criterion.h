@@ -11,6 +11,7 @@
 typedef struct arm_test {
     const char *suite, *name;
     void (*run)(void), (*init)(void), (*fini)(void);
+    int process;
     struct arm_test *next;
 } arm_test;
 

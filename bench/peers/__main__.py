@@ -1,0 +1,96 @@
+"""Times Rankwise beside each peer that is installed, and prints a Markdown table."""
+
+import argparse
+import contextlib
+import importlib.util
+import os
+import platform
+import re
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+import report
+from contenders import CONTENDERS, LIMIT, ON_CPU, ON_GPU, OURS
+from worker import Worker
+from workloads import Workload, list_workloads, save_arrays
+
+ROUNDS = 11
+
+
+def read_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("python bench/peers", description=__doc__)
+    parser.add_argument("words", nargs="*", help="run only the workloads whose names hold these")
+    parser.add_argument("--gpu", action="store_true", help="use arrays on CUDA device 0")
+    parser.add_argument("--elements", default="0", help="enlarge each domain to about this size")
+    parser.add_argument("--bench", default="build/bench", help="the program that lists workloads")
+    parser.add_argument("--limit", default="build/objects/bench/limit.so")
+    parser.add_argument("--page", type=Path, help="a page to put the table and the chart in")
+    return parser.parse_args()
+
+
+def measure(work: Workload, workers: dict[str, Worker]) -> report.Row:
+    with tempfile.TemporaryDirectory() as directory:
+        save_arrays(work, Path(directory))
+        remarks = {
+            name: each.ask("prepare", work, Path(directory)) for name, each in workers.items()
+        }
+    if remarks[OURS]:
+        sys.exit(f"error: on {work.name}, Rankwise {remarks[OURS]}")
+    rounds = [
+        {name: each.ask("take_turn") for name, each in workers.items()} for _ in range(ROUNDS)
+    ]
+    micros = {
+        name: min(map(statistics.median, zip(*(turns[name] for turns in rounds), strict=True)))
+        for name in workers
+        if rounds[0][name]
+    }
+    return report.Row(
+        work.name, micros, [f"{name} {text}" for name, text in remarks.items() if text]
+    )
+
+
+def processor() -> str:
+    facts = Path("/proc/cpuinfo")
+    model = facts.exists() and re.search(r"model name\s*: (.*)", facts.read_text())
+    return model[1] if model else platform.machine()
+
+
+def main() -> None:
+    options = read_options()
+    works = list_workloads(
+        [options.bench, "--list", "--elements", options.elements, *options.words]
+    )
+    wanted = ON_GPU if options.gpu else ON_CPU
+    names = [name for name in wanted if importlib.util.find_spec(CONTENDERS[name].package)]
+    if OURS not in names or len(names) < 2 or not works:
+        sys.exit("error: it takes a workload, rankwise on PYTHONPATH, and at least one peer")
+    # JAX uses every core that it may, so all do. `taskset` chooses fewer.
+    threads = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    # The allocator keeps what is freed, so no one pays for page faults in new results.
+    os.environ.update(MALLOC_MMAP_MAX_="0", MALLOC_TRIM_THRESHOLD_="8000000000")
+    os.environ.update(OMP_NUM_THREADS=str(threads), JAX_PLATFORMS="cpu", KEOPS_VERBOSE="0")
+
+    with contextlib.ExitStack() as stack:
+        workers = {}
+        for name in names + [LIMIT] * (not options.gpu):
+            workers[name] = Worker(name, threads, options.gpu, options.limit)
+            stack.callback(workers[name].close)
+        versions = ", ".join(f"{name} {workers[name].ask('version')}" for name in names)
+        machine = "CUDA device 0" if options.gpu else f"{threads} threads of {processor()}"
+        lines = [f"Microseconds a call, on {machine}.\n{versions}.\n\n{report.heading(names)}"]
+        print(lines[0], flush=True)
+        rows = []
+        for number, work in enumerate(works, 1):
+            print(f"[{number}/{len(works)}] {work.name}", end="\r", file=sys.stderr, flush=True)
+            rows.append(measure(work, workers))
+            lines.append(report.line(rows[-1], names))
+            print(lines[-1], flush=True)
+    lines.append(f"\n{report.summary(rows)}")
+    print(lines[-1])
+    if options.page:
+        report.write_page(options.page, "\n".join(lines), rows)
+
+
+main()

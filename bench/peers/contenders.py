@@ -1,0 +1,232 @@
+"""Each library at its best on each op: its built-in where it has one, and compiled beforehand.
+
+A contender is made in a process of its own, and imports only what it needs.
+"""
+
+import ctypes
+import functools
+import importlib.metadata
+import importlib.util
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from workloads import Workload, formulas
+
+Call = Callable[[], Any]
+
+
+class Contender:
+    """NumPy, and the base of the rest."""
+
+    package = "numpy"
+    remark = ""  # about the last call that was prepared
+
+    def __init__(self, threads: int, on_gpu: bool) -> None:
+        self.threads, self.on_gpu = threads, on_gpu
+
+    def version(self) -> str:
+        return str(importlib.import_module(self.package).__version__)
+
+    def function(self, work: Workload) -> Any:
+        """None for a workload that is not the library's kind of job."""
+        return formulas(np, work.axis)[work.op]
+
+    def send(self, array: Any) -> Any:
+        return array
+
+    def fetch(self, result: Any) -> Any:
+        return np.asarray(result)
+
+    def wait(self) -> None:
+        """Until the calls so far have ended."""
+
+    def prepare(self, work: Workload, inputs: list[Any]) -> Call | None:
+        function = self.function(work)
+        return function and functools.partial(function, *map(self.send, inputs))
+
+
+class PyTorch(Contender):
+    package = "torch"
+
+    def __init__(self, threads: int, on_gpu: bool) -> None:
+        super().__init__(threads, on_gpu)
+        self.torch = importlib.import_module("torch")
+        self.torch.set_num_threads(threads)
+        self.torch.set_grad_enabled(False)
+
+    def function(self, work: Workload) -> Any:
+        torch, axis, nn = self.torch, work.axis, self.torch.nn.functional
+        return {
+            **formulas(torch, axis),
+            "add": lambda a, b: a + b,
+            "exp": lambda x: x.exp(),
+            "bias_gelu": lambda x, bias: nn.gelu(x + bias, approximate="tanh"),
+            "var": lambda x: torch.var(x, axis, correction=0),
+            "logsumexp": lambda x: torch.logsumexp(x, axis),
+            "softmax": lambda x: torch.softmax(x, axis),
+            "layer_norm": lambda x, weight, bias: nn.layer_norm(x, weight.shape, weight, bias),
+        }[work.op]
+
+    def send(self, array: Any) -> Any:
+        return self.torch.from_numpy(array).to("cuda" if self.on_gpu else "cpu", copy=True)
+
+    def fetch(self, result: Any) -> Any:
+        return result.cpu().numpy()
+
+    def wait(self) -> None:
+        if self.on_gpu:
+            self.torch.cuda.synchronize()
+
+
+class TorchCompile(PyTorch):
+    def function(self, work: Workload) -> Any:
+        self.torch.compiler.reset()
+        return self.torch.compile(super().function(work), dynamic=False, fullgraph=True)
+
+    def prepare(self, work: Workload, inputs: list[Any]) -> Call | None:
+        call = super().prepare(work, inputs)
+        if not self.on_gpu:
+            # Without a working C++ compiler for this CPU, it emits scalar code and says nothing.
+            if not importlib.import_module("torch._inductor.cpu_vec_isa").pick_vec_isa():
+                raise RuntimeError("torch.compile finds no vector instructions")
+            _, code = importlib.import_module("torch._inductor.utils").run_and_get_code(call)
+            self.remark = "" if "at::vec::" in "".join(code) else "chose scalar code"
+        return call
+
+
+class Jax(Contender):
+    package = "jax"
+
+    def prepare(self, work: Workload, inputs: list[Any]) -> Call:
+        import jax
+
+        function = {
+            **formulas(jax.numpy, work.axis),
+            "bias_gelu": lambda x, bias: jax.nn.gelu(x + bias),
+            "logsumexp": lambda x: jax.nn.logsumexp(x, work.axis),
+            "softmax": lambda x: jax.nn.softmax(x, work.axis),
+        }[work.op]
+
+        # Its arrays have no strides, so a transpose is part of the compiled function.
+        def turn(arrays: Any) -> list[Any]:
+            return [
+                x.T if form["transposed"] else x
+                for x, form in zip(arrays, work.inputs, strict=True)
+            ]
+
+        compiled = jax.jit(lambda *arrays: function(*turn(arrays)))
+        arrays = [jax.numpy.array(each) for each in turn(inputs)]
+        return lambda: compiled(*arrays).block_until_ready()
+
+
+class NumExpr(Contender):
+    package = "numexpr"
+
+    def function(self, work: Workload) -> Any:
+        import numexpr
+
+        numexpr.set_num_threads(self.threads)
+        axis = f", axis={work.axis}" if len(work.axes) == 1 else ""
+        expression = {
+            "add": "x + y",
+            "exp": "exp(x)",
+            "normalize": "(x - y) / z",
+            "bias_gelu": "(x + y) / 2 * (1 + tanh((x + y) * (k + c * (x + y) ** 2)))",
+            "sum": f"sum(x{axis})",
+            "gauss_sum": f"sum(exp(-z * (x - y) ** 2){axis})",
+        }.get(work.op)
+        if not expression or work.inputs[0]["dtype"] == "f16":
+            return None
+        # A literal with a point would make it compute in f64.
+        constants = {"k": np.float32(0.7978845608), "c": np.float32(0.0356774081)}
+        return lambda *arrays: numexpr.evaluate(
+            expression, dict(zip("xyz", arrays, strict=False)), constants
+        )
+
+
+class KeOps(Contender):
+    package = "pykeops"
+
+    def prepare(self, work: Workload, inputs: list[Any]) -> Call | None:
+        from pykeops.numpy import LazyTensor
+
+        if work.op != "gauss_sum":
+            return None
+        x, y, p = (LazyTensor(each[..., None]) for each in inputs)
+        reduction = (-p * (x - y) ** 2).exp().sum(work.axis, call=False, backend="CPU")
+        return lambda: reduction()[..., 0]
+
+
+class CuPy(Contender):
+    package = "cupy"
+
+    def __init__(self, threads: int, on_gpu: bool) -> None:
+        super().__init__(threads, on_gpu)
+        self.cupy = importlib.import_module("cupy")
+
+    def function(self, work: Workload) -> Any:
+        function = formulas(self.cupy, work.axis)[work.op]
+        return self.cupy.fuse(function) if work.op in ("normalize", "bias_gelu") else function
+
+    def send(self, array: Any) -> Any:
+        return self.cupy.asarray(array)
+
+    def fetch(self, result: Any) -> Any:
+        return result.get()
+
+    def wait(self) -> None:
+        self.cupy.cuda.Device().synchronize()
+
+
+class Rankwise(Contender):
+    package = "rankwise"
+
+    def __init__(self, threads: int, on_gpu: bool) -> None:
+        super().__init__(threads, on_gpu)
+        self.rankwise = importlib.import_module("rankwise")
+        self.rankwise.set_threads(threads)
+        gpu_arrays = PyTorch if importlib.util.find_spec("torch") else CuPy
+        self.arrays = (gpu_arrays if on_gpu else Contender)(threads, on_gpu)
+
+    def function(self, work: Workload) -> Any:
+        function = getattr(self.rankwise, work.op)
+        return functools.partial(function, axis=work.axis) if work.axes else function
+
+    def send(self, array: Any) -> Any:
+        return self.arrays.send(array)
+
+    def fetch(self, result: Any) -> Any:
+        return self.arrays.fetch(result)
+
+    def wait(self) -> None:
+        self.arrays.wait()
+
+
+def limit_calls(library: str, input_bytes: int, result_bytes: int, threads: int) -> list[Call]:
+    """Each of bench/limit.c's ways to copy, or for a reduction read, as many bytes."""
+    total = input_bytes + result_bytes
+    if total < 1 << 20:  # starting the threads would take longer
+        return []
+    touch = ctypes.CDLL(library).touch_memory
+    room = np.ones(total + 64, np.uint8)
+    buffer, copies = room[-room.ctypes.data % 64 :].ctypes, result_bytes > total / 9
+    return [
+        functools.partial(touch, buffer, ctypes.c_int64(total), copies, way, threads)
+        for way in range(3)
+    ]
+
+
+OURS, LIMIT = "Rankwise", "Limit"
+CONTENDERS: dict[str, type[Contender]] = {
+    OURS: Rankwise,
+    "NumPy": Contender,
+    "PyTorch": PyTorch,
+    "torch.compile": TorchCompile,
+    "JAX": Jax,
+    "numexpr": NumExpr,
+    "KeOps": KeOps,
+    "CuPy": CuPy,
+}
+ON_CPU = [name for name in CONTENDERS if name != "CuPy"]
+ON_GPU = [OURS, "PyTorch", "torch.compile", "CuPy"]

@@ -1,0 +1,279 @@
+"""The standard ops against NumPy, over random shapes, strides, axes and dtypes.
+
+RANKWISE_TEST_SEED chooses other calls.
+"""
+
+import functools
+import os
+import unittest
+import warnings
+import zlib
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import rankwise as rw
+
+SEED = int(os.environ.get("RANKWISE_TEST_SEED", "1"))
+CALLS_PER_OP = 300
+DTYPES = [np.dtype(letter) for letter in "?bBhHiIlLefd"]
+
+Array = Any
+Random = np.random.Generator
+
+
+def gelu_tanh(x: Array) -> Array:
+    return x / 2 * (1 + np.tanh(np.sqrt(2 / np.pi) * (x + 0.044715 * x**3)))
+
+
+def softmax(x: Array, axis: Any) -> Array:
+    return np.exp(x) / np.exp(x).sum(axis, keepdims=True)
+
+
+def layer_norm(x: Array, weight: Array, bias: Array, axis: Any) -> Array:
+    x, weight, bias = np.broadcast_arrays(x, weight, bias)
+    deviation = np.sqrt(x.var(axis, keepdims=True) + 1e-5)
+    return (x - x.mean(axis, keepdims=True)) / deviation * weight + bias
+
+
+def over_any_axes(find: Callable[..., Array]) -> Callable[..., Array]:
+    """NumPy's argmin and argmax take one axis at most, so this merges the reduced ones."""
+
+    def found(x: Array, axis: Any, keepdims: bool) -> Array:
+        shape = np.max(x, axis, keepdims=keepdims).shape
+        every = range(x.ndim) if axis is None else axis
+        axes = sorted(np.lib.array_utils.normalize_axis_tuple(every, x.ndim))
+        lines = np.moveaxis(x, axes, range(-len(axes), 0))
+        return find(lines.reshape(*shape, int(np.prod([x.shape[a] for a in axes]))), -1)
+
+    return found
+
+
+def from_numpy(names: str) -> dict[str, Callable[..., Array]]:
+    return {name: getattr(np, name) for name in names.split()}
+
+
+# These match NumPy exactly, on any values.
+EXACT = {
+    **from_numpy(
+        "add subtract multiply divide floor_divide remainder fmod negative positive abs sign "
+        "square reciprocal minimum maximum fmin fmax clip where equal not_equal less less_equal "
+        "greater greater_equal logical_and logical_or logical_xor logical_not bitwise_and "
+        "bitwise_or bitwise_xor bitwise_invert bitwise_left_shift bitwise_right_shift sqrt "
+        "min max any all"
+    ),
+    "argmin": over_any_axes(np.argmin),
+    "argmax": over_any_axes(np.argmax),
+}
+# These are given moderate values, and compared with a result in long double.
+ROUNDED = {
+    **from_numpy("pow exp log tanh isclose sum prod mean var std"),
+    "lerp": lambda a, b, weight: a + weight * (b - a),
+    "sigmoid": lambda x: 1 / (1 + np.exp(-x)),
+    "gelu_tanh": gelu_tanh,
+    "bias_gelu": lambda x, bias: gelu_tanh(x + bias),
+    "logsumexp": lambda x, **axes: np.log(np.exp(x).sum(**axes)),
+    "center": lambda x, axis: x - x.mean(axis, keepdims=True),
+    "normalize": lambda x, mean, std: (x - mean) / std,
+    "softmax": softmax,
+    "layer_norm": layer_norm,
+    "gauss_sum": lambda x, y, p, **axes: np.exp(-p * (x - y) ** 2).sum(**axes),
+}
+
+# ---- Where Rankwise differs on purpose: docs/python.md lists these. ----
+
+FLOATS_ONLY = (
+    "reciprocal lerp isclose sqrt exp log tanh sigmoid gelu_tanh bias_gelu logsumexp softmax "
+    "layer_norm gauss_sum"
+).split()
+BOOLS_AS_I8 = ["subtract", "negative", "positive", "sign"]
+
+
+def promote(name: str, dtypes: list[Any]) -> list[Any]:
+    """The dtypes in which to give NumPy the inputs. It raises what Rankwise should raise."""
+    if name == "where":
+        return [np.empty(0, dtypes[0]).astype(bool, casting="safe").dtype, *promote("", dtypes[1:])]
+    if name == "normalize":
+        return [np.empty(0, dtypes[0]).astype("f", casting="safe").dtype] * 3
+    kinds = {each.kind for each in dtypes}
+    if "f" not in kinds and "i" in kinds and np.uint64 in dtypes:
+        raise TypeError("a signed integer with a u64")
+    common = np.result_type(*dtypes)
+    if name in FLOATS_ONLY and "f" not in kinds:
+        common = np.result_type(np.float32, *dtypes)
+    if name in BOOLS_AS_I8 and common == np.bool:
+        common = np.dtype(np.int8)
+    return [common] * len(dtypes)
+
+
+# ---- Random calls ----
+
+
+def random_values(random: Random, name: str, dtype: Any, shape: list[int]) -> Array:
+    if name in ROUNDED:
+        low, high = {"prod": (0.97, 1.03), "pow": (0, 4), "gauss_sum": (0, 3)}.get(name, (-3, 3))
+        if dtype.kind != "f":
+            low, high = (
+                (0, 2) if dtype.kind == "b" else (max(low, 0) if dtype.kind == "u" else low, 4)
+            )
+        return np.asarray(random.uniform(low, high, shape)).astype(dtype)
+    if dtype.kind == "f":
+        edges = [0.0, -0.0, np.inf, -np.inf, np.nan, np.finfo(dtype).max, np.finfo(dtype).tiny / 4]
+        usual = random.normal(0, 9, shape)
+    else:
+        edges = [0, 1] if dtype.kind == "b" else [np.iinfo(dtype).min, np.iinfo(dtype).max, 0]
+        usual = (
+            random.integers(-1, 1, shape) if dtype.kind == "b" else random.integers(-9, 70, shape)
+        )
+    is_edge = random.random(shape) < random.choice([0, 0.2])
+    return np.where(
+        is_edge, random.choice(np.array(edges, dtype), shape), np.array(usual).astype(dtype)
+    )
+
+
+def in_random_layout(random: Random, values: Array) -> Array:
+    if random.random() < 0.4:
+        return values
+    order = random.permutation(values.ndim)
+    steps = random.choice([1, 1, -1, 2, -3] if values.size < 2000 else [1, -1], values.ndim)
+    room = np.zeros([values.shape[a] * abs(steps[a]) for a in order], values.dtype)
+    view = room.transpose(np.argsort(order))[(*(slice(None, None, s) for s in steps), ...)]
+    view[...] = values
+    return view
+
+
+def random_domain(random: Random) -> list[int]:
+    sizes = [1, 2, 3, 4, 5, 7] * 4 + [0, 16, 17, 33, 67, 130, 1000]
+    while np.prod(domain := random.choice(sizes, random.integers(7))) > 100_000:
+        pass
+    return [int(size) for size in domain]
+
+
+def random_part(random: Random, domain: list[int]) -> list[int]:
+    """A shape that broadcasts to the domain; or, now and then, one that may not."""
+    first = random.integers(len(domain) + 1) if random.random() < 0.3 else 0
+    changes = random.choice(["same", "one", "clash"], len(domain), p=[0.74, 0.25, 0.01])
+    return [
+        {"same": size, "one": 1, "clash": size + 1}[change]
+        for size, change in zip(domain[first:], changes, strict=False)
+    ]
+
+
+def random_axis(random: Random, rank: int) -> Any:
+    axes = [int(a - rank * random.integers(2)) for a in random.permutation(rank)]
+    axes = axes[: random.integers(rank + 1)]
+    if random.random() < 0.05:
+        axes.append(int(random.integers(-rank - 1, rank + 1)))
+    if len(axes) == 1 and rank and random.random() < 0.5:
+        return axes[0]
+    return None if random.random() < 0.15 else tuple(axes)
+
+
+def random_call(random: Random, name: str) -> tuple[list[Array], dict[str, Any]]:
+    parameters = getattr(rw, name).__text_signature__
+    count = next(
+        i for i, each in enumerate(parameters.split(", ")) if "=" in each or each == "axis"
+    )
+    dtypes = random.choice(DTYPES, count if random.random() < 0.7 else 1).tolist() * count
+    if name == "where" and random.random() < 0.9:
+        dtypes[0] = DTYPES[0]
+    domain = random_domain(random)
+    inputs = [
+        in_random_layout(random, random_values(random, name, dtype, random_part(random, domain)))
+        for dtype in dtypes[:count]
+    ]
+    options = {}
+    if "axis" in parameters:
+        options["axis"] = random_axis(random, max(each.ndim for each in inputs))
+    if "keepdims" in parameters:
+        options["keepdims"] = bool(random.integers(2))
+    return inputs, options
+
+
+# ---- The comparison ----
+
+
+def expect(name: str, inputs: list[Array], options: dict[str, Any]) -> tuple[Array, Any]:
+    """NumPy's values and dtype."""
+    dtypes = promote(name, [each.dtype for each in inputs])
+    inputs = [each.astype(dtype) for each, dtype in zip(inputs, dtypes, strict=True)]
+    result = (EXACT | ROUNDED)[name](*inputs, **options)
+    if name in EXACT or result.dtype.kind != "f":
+        return result, result.dtype
+    precise = ROUNDED[name](*(each.astype(np.longdouble) for each in inputs), **options)
+    return precise, dtypes[0] if name in FLOATS_ONLY else result.dtype
+
+
+def has_several_faults(name: str, inputs: list[Array], options: dict[str, Any]) -> bool:
+    try:
+        expect(name, [each.astype(bool) for each in inputs], options)
+    except ValueError:
+        return True
+    return False
+
+
+class Agreement(unittest.TestCase):
+    def setUp(self) -> None:
+        self.enterContext(np.errstate(all="ignore"))
+        self.enterContext(warnings.catch_warnings(action="ignore"))
+
+    def test_every_op_is_compared(self) -> None:
+        self.assertCountEqual(rw.__all__, [*EXACT, *ROUNDED, "get_threads", "set_threads"])
+
+    def compare(self, random: Random, name: str) -> bool:
+        """Gives whether the call was one to be accepted."""
+        inputs, options = random_call(random, name)
+        call = functools.partial(getattr(rw, name), *inputs, **options)
+        about = f"{name}{[(str(x.dtype), x.shape, x.strides) for x in inputs]} {options}"
+        try:
+            wanted, dtype = expect(name, inputs, options)
+        except (TypeError, ValueError) as refusal:
+            kinds: Any = TypeError if isinstance(refusal, TypeError) else ValueError
+            if has_several_faults(name, inputs, options):
+                kinds = (kinds, ValueError)
+            with self.assertRaisesRegex(kinds, f"^{name}: ", msg=about):
+                call()
+            return False
+
+        out = in_random_layout(random, np.zeros(wanted.shape, dtype))
+        got = call(out=out) if random.random() < 0.3 else call()
+        self.assertEqual((got.dtype, got.shape), (dtype, wanted.shape), about)
+        if name in EXACT or dtype.kind != "f":
+            np.testing.assert_array_equal(got, wanted, about)
+        else:
+            # An f16 result is computed in f32, and rounded once.
+            error = 64 * np.finfo(np.result_type(dtype, np.float32)).eps
+            terms = inputs[0].size / max(got.size, 1)
+            np.testing.assert_allclose(
+                got,
+                wanted.astype(dtype),
+                np.finfo(dtype).eps + error * (terms if name == "prod" else 1),
+                np.finfo(dtype).smallest_subnormal + error * (terms**0.5 if name == "sum" else 1),
+                err_msg=about,
+            )
+        return True
+
+    def test_values_dtypes_and_refusals(self) -> None:
+        for name in EXACT | ROUNDED:
+            with self.subTest(name):
+                random = np.random.default_rng([SEED, zlib.crc32(name.encode())])
+                accepted = sum(self.compare(random, name) for _ in range(CALLS_PER_OP))
+                self.assertGreater(accepted, CALLS_PER_OP / 3)
+
+    def test_python_scalars_are_weak(self) -> None:
+        for name in ("add", "multiply", "divide", "maximum", "less"):
+            for dtype in DTYPES:
+                for scalar in (True, 3, -3, 300, 70_000, 2**63, 2.5, 1e300):
+                    with self.subTest(name, dtype=dtype, scalar=scalar):
+                        self.compare_with_scalar(name, np.array([0, 1, 7]).astype(dtype), scalar)
+
+    def compare_with_scalar(self, name: str, array: Array, scalar: float) -> None:
+        kinds = array.dtype.kind + np.asarray(scalar).dtype.kind
+        try:
+            if kinds == "iu" or (array.dtype == np.uint64 and scalar == -3):
+                raise OverflowError("a signed integer with a u64")
+            wanted = EXACT[name](array, np.uint64(scalar) if kinds == "bu" else scalar)
+        except OverflowError:
+            self.assertRaises(OverflowError, getattr(rw, name), array, scalar)
+            return
+        np.testing.assert_array_equal(getattr(rw, name)(array, scalar), wanted, strict=True)

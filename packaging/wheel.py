@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
@@ -26,8 +27,11 @@ class NinjaHook(BuildHookInterface[Any]):  # type: ignore[misc, unused-ignore]
         build_data["tag"] = f"cp311-abi3-{platform}"
         build_data["pure_python"] = False
         build_data["force_include"][f"build/{package}/rankwise"] = "rankwise"
+        # File by file, since Hatch would take nothing from a directory that is not selected.
+        prefix = Path(self.root, "build")
         for part in ("bin", "include", "lib", "share"):
-            build_data["shared_data"][f"build/{part}"] = part
+            for file in filter(Path.is_file, (prefix / part).rglob("*")):
+                build_data["shared_data"][str(file)] = str(file.relative_to(prefix))
 
     def ninja(self, *targets: str) -> None:
         environment = {**os.environ, "PYTHON": sys.executable}

@@ -20,7 +20,7 @@ outcome shell(const char *script);
 void write_text(const char *path, const char *text);
 
 /* Lines for scripts. pkg-config escapes a path for a shell to read. */
-#define QUIETLY(command) command " >log 2>&1 || { cat log; exit 1; }\n"
+#define QUIETLY(command) "{ " command "; } >log 2>&1 || { cat log; exit 1; }\n"
 #define LINK_WITH(package, arguments) \
     "eval compile " arguments " \"$(pkg-config --cflags --libs " package ")\" -o app\n"
 #define LINK(arguments) LINK_WITH("rankwise", arguments)

@@ -1,27 +1,46 @@
 #!/bin/sh
-# Checks the format and the static analysis of all C code, and that generated files in git are
-# fresh. `ninja lint` runs it, once the generated headers exist.
+# Checks the format and the static analysis of all code, and that generated files in git are fresh.
+# `ninja lint` runs it, once the generated headers exist.
 set -eu
 
 sources() {
-    find bench examples gen runtime share tests tools -name "$1" | sort
+    find bench examples gen runtime share tests tools -type f | grep -E "$1" | sort
 }
 
-{ sources '*.c'; sources '*.h'; } | xargs clang-format-14 --dry-run --Werror
+ruff check --quiet
+ruff format --quiet --diff
+mypy
+sources '\.(c|h|cu|cuh)$' | xargs clang-format-14 --dry-run --Werror
 
+# The shim's headers stand in for the CUDA Toolkit's, which clang 14 cannot read.
 tidy() {
-    xargs -P "$(nproc)" -I {} clang-tidy-14 --quiet {} -- -std=c11 -D_DEFAULT_SOURCE -Wall -Wextra \
-        -fno-caret-diagnostics -Iruntime/include -Ishare/suite -isystem generated \
-        -isystem build/objects/gen -isystem build/objects/features -isystem build/objects/tour "$@"
+    xargs -P "$(nproc)" -I {} clang-tidy-14 --quiet {} -- -Wall -Wextra -fno-caret-diagnostics \
+        -Iruntime/include -Iruntime/cuda/include -Itests/shim/include "$@"
 }
-sources '*.c' | grep -v '^gen/' | tidy -iquote runtime -iquote tests
-sources '*.c' | grep '^gen/' | tidy -iquote gen
+tidy_c() {
+    tidy -std=c11 -D_DEFAULT_SOURCE -Ishare/suite -isystem generated -isystem build/objects/gen \
+        -isystem build/objects/features -isystem build/objects/tour -isystem build/objects/project \
+        @build/objects/python/include.flags -DRW_TABLE=rw_ops "$@"
+}
+sources '\.c$' | grep -v '^gen/' | tidy_c -iquote runtime -iquote tests
+sources '^gen/.*\.c$' | tidy_c -iquote gen
 # The vector primitives, for each instruction set
 for isa in avx2 avx512; do
-    sources '*.c' | grep /isa/ | tidy -iquote runtime "@build/objects/$isa/flags"
+    sources /isa/ | tidy_c -iquote runtime "@build/objects/$isa/flags"
 done
+sources /isa/ | tidy_c -iquote runtime @build/objects/neon/flags --target=aarch64-linux-gnu \
+    -isystem /usr/aarch64-linux-gnu/include
+# The skeletons are templates, and these files use them all.
+printf '%s\n' runtime/cuda/copy.cu generated/cuda/bias_gelu.cu generated/cuda/layer_norm.cu |
+    tidy -x c++ -std=c++17 -include cuda_runtime.h -Wno-unknown-pragmas
 
 build/fit_polynomials | diff runtime/include/rankwise/simd/polynomials.h -
+
+rm -rf build/objects/listed
+sh packaging/sources.sh build/objects/listed
+git ls-files | while read -r file; do
+    [ -e "build/objects/listed/$file" ] || { echo "lint: packaging/sources.sh leaves out $file" && exit 1; }
+done
 git diff --exit-code generated || {
     echo 'lint: these generated files have changed; commit them' >&2
     exit 1

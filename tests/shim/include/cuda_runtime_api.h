@@ -70,6 +70,15 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, enum cudaM
                             cudaStream_t stream);
 cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind);
 
+/* ---- Only declared, for the lint of bench/gpu.c ---- */
+
+struct cudaDeviceProp {
+    char name[256];
+};
+
+cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device);
+cudaError_t cudaMemset(void *data, int byte, size_t bytes);
+
 /* ---- Kernels ---- */
 
 typedef struct dim3 {

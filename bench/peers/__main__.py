@@ -70,6 +70,8 @@ def main() -> None:
     threads = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
     # The allocator keeps what is freed, so no one pays for page faults in new results.
     os.environ.update(MALLOC_MMAP_MAX_="0", MALLOC_TRIM_THRESHOLD_="8000000000")
+    # JAX allocates on its own threads, whose arenas would map large blocks afresh.
+    os.environ.update(MALLOC_ARENA_MAX="1")
     os.environ.update(OMP_NUM_THREADS=str(threads), JAX_PLATFORMS="cpu", KEOPS_VERBOSE="0")
 
     with contextlib.ExitStack() as stack:

@@ -25,7 +25,10 @@ static rw_status gather_tensors(rw_request *request, rw_tensor *const *results,
     for (int t = 0; t < request->tensor_count; t++) {
         const rw_tensor *tensor = t < input_count ? inputs[t] : results[t - input_count];
         request->tensors[t] = tensor;
-        if (t >= input_count && tensor && rw_is_new(tensor)) {
+        if (!tensor)
+            return RW_FAIL(RW_ERR_ARGUMENT, op->name, "%s is a null pointer",
+                           rw_tensor_name(op, t));
+        if (t >= input_count && rw_is_new(tensor)) {
             request->new_results |= RW_BIT(t);
             continue;
         }

@@ -17,18 +17,23 @@ tidy() {
     xargs -P "$(nproc)" -I {} clang-tidy-14 --quiet {} -- -Wall -Wextra -fno-caret-diagnostics \
         -Iruntime/include -Iruntime/cuda/include -Itests/shim/include "$@"
 }
+# clang-tidy would pass over an @file.
+flags() {
+    cat "build/objects/$1"
+}
+python_include=$(flags python/include.flags | xargs printf '%s\n' | tail -n 1)
 tidy_c() {
     tidy -std=c11 -D_DEFAULT_SOURCE -Ishare/suite -isystem generated -isystem build/objects/gen \
         -isystem build/objects/features -isystem build/objects/tour -isystem build/objects/project \
-        @build/objects/python/include.flags -DRW_TABLE=rw_ops "$@"
+        -isystem "$python_include" -DRW_TABLE=rw_ops "$@"
 }
 sources '\.c$' | grep -v '^gen/' | tidy_c -iquote runtime -iquote tests
 sources '^gen/.*\.c$' | tidy_c -iquote gen
 # The vector primitives, for each instruction set
 for isa in avx2 avx512; do
-    sources /isa/ | tidy_c -iquote runtime "@build/objects/$isa/flags"
+    sources /isa/ | tidy_c -iquote runtime $(flags $isa/flags)
 done
-sources /isa/ | tidy_c -iquote runtime @build/objects/neon/flags --target=aarch64-linux-gnu \
+sources /isa/ | tidy_c -iquote runtime $(flags neon/flags) --target=aarch64-linux-gnu \
     -isystem /usr/aarch64-linux-gnu/include
 # The skeletons are templates, and these files use them all.
 printf '%s\n' runtime/cuda/copy.cu generated/cuda/bias_gelu.cu generated/cuda/layer_norm.cu |

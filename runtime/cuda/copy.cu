@@ -29,6 +29,7 @@ template <class Dtype> struct copy {
 
 extern "C" const rw_cuda_program *rw_device_copier(rw_dtype dtype)
 {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a type
 #define RW_LIST_COPIER(Dtype, code) map_program<copy<Dtype>>(),
     static constexpr rw_cuda_program copiers[] = {RW_EACH_DTYPE(RW_LIST_COPIER)};
     return &copiers[dtype - RW_BOOL];

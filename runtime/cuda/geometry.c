@@ -27,6 +27,15 @@ static void use(rw_cuda_job *job, rw_cuda_skeleton skeleton)
 
 /* ---- Lanes ---- */
 
+/* A plan always has such an axis, if only of size 1. */
+static const rw_axis *innermost_axis(const rw_plan *plan, bool reduced)
+{
+    rw_axis *const *axis = plan->axes;
+    while ((*axis)->reduced != reduced)
+        axis++;
+    return *axis;
+}
+
 /* The tensor whose accesses matter most: a full result, or else the largest input. */
 static int find_leader(const rw_request *request)
 {
@@ -67,10 +76,10 @@ static int choose_gap(const rw_cuda_job *job, const rw_axis *lanes, int most)
  * else the first that has room for a whole warp between lanes, else the longest. */
 static void walk_across(rw_cuda_job *job)
 {
-    const rw_axis *lanes = NULL;
+    const rw_axis *lanes = innermost_axis(job->plan, false);
     for (int i = 0; i < job->plan->rank; i++) {
         const rw_axis *axis = job->plan->axes[i];
-        if (axis->reduced || (lanes && axis->size <= lanes->size))
+        if (axis->reduced || (axis != lanes && axis->size <= lanes->size))
             continue;
         lanes = axis;
         if (suits_wide_accesses(job, axis) || choose_gap(job, axis, WARP_SHIFT) == WARP_SHIFT)
@@ -215,15 +224,13 @@ static void arrange_lines(rw_cuda_job *job, int64_t wanted)
     } else {
         /* A `step` wants each thread's elements in order. So the lanes lie along the line's
          * innermost axis, and a team is at least as large as the gap between them. */
-        rw_axis *const *lanes = job->plan->axes;
-        while (!(*lanes)->reduced)
-            lanes++;
+        const rw_axis *lanes = innermost_axis(job->plan, true);
         const int64_t packs =
-            request->count / (*lanes)->size * rw_divide_up((*lanes)->size, job->kernel->lanes);
+            request->count / lanes->size * rw_divide_up(lanes->size, job->kernel->lanes);
         choose_team(job, request->domain_size / request->count, packs, wanted);
         rw_walk_by_packs(
-            job, *lanes,
-            choose_gap(job, *lanes, (int)rw_least(WARP_SHIFT, launch->teams.size_shift)));
+            job, lanes,
+            choose_gap(job, lanes, (int)rw_least(WARP_SHIFT, launch->teams.size_shift)));
     }
     choose_splits(job, wanted);
 }

@@ -105,6 +105,7 @@ typedef int rw_device;
 #define RW_CPU 0
 #define RW_CUDA(n) (1 + (n))
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the optional fields come last */
 typedef struct rw_tensor {
     void *data;
     rw_dtype dtype;

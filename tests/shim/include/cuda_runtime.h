@@ -14,7 +14,7 @@
 #define __noinline__
 #define __launch_bounds__(...)
 /* Written after an argument's type, this makes every kernel a function of one pointer. */
-#define __grid_constant__ &
+#define __grid_constant__ & // NOLINT(bugprone-macro-parentheses)
 
 #define __syncthreads shim_barrier
 #define __shfl_xor_sync shim_shuffle_xor

@@ -46,7 +46,7 @@ template <class Integer, class Float> RW_DEVICE Integer saturate(Float x)
 {
     constexpr uint64_t highest = UINT64_MAX >> (64 - 8 * size_of<Integer> + is_signed<Integer>);
     constexpr Float end = 2 * Float((highest >> 1) + 1), start = is_signed<Integer> ? -end : 0;
-    return x >= end ? Integer(highest) : x > start ? Integer(x) : x == x ? Integer(start) : 0;
+    return x >= end ? Integer(highest) : x > start ? Integer(x) : x <= start ? Integer(start) : 0;
 }
 
 /* An f32 whose last bit is set if anything was lost, so that rounding it again is right. */

@@ -90,10 +90,11 @@ static bool add_axis(const rw_op *op, PyObject *given, rw_axes *axes)
 
 bool read_axes(const rw_op *op, PyObject *axis, PyObject *keepdims, rw_axes *axes)
 {
-    *axes = (rw_axes){.kind = !axis || axis == Py_None ? RW_AXES_ALL : RW_AXES_LISTED};
+    const bool all = !axis || axis == Py_None;
+    *axes = (rw_axes){.kind = all ? RW_AXES_ALL : RW_AXES_LISTED};
     if (keepdims && !read_truth(op, "keepdims", keepdims, &axes->keepdims))
         return false;
-    if (axes->kind == RW_AXES_ALL)
+    if (all)
         return true;
     if (!PyTuple_Check(axis))
         return add_axis(op, axis, axes);

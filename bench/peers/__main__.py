@@ -52,9 +52,13 @@ def measure(work: Workload, workers: dict[str, Worker]) -> report.Row:
 
 
 def processor() -> str:
-    facts = Path("/proc/cpuinfo")
-    model = facts.exists() and re.search(r"model name\s*: (.*)", facts.read_text())
-    return model[1] if model else platform.machine()
+    """A virtual machine's model name may not tell one generation from another."""
+    file = Path("/proc/cpuinfo")
+    facts = dict(re.findall(r"(.*?)\s*: (.*)", file.read_text() if file.exists() else ""))
+    if "cpu family" not in facts:
+        return platform.machine()
+    widest = next((isa for isa in ("avx512", "avx2") if isa in facts["flags"]), "portable")
+    return f"{facts['model name']} (family {facts['cpu family']}, model {facts['model']}; {widest})"
 
 
 def main() -> None:

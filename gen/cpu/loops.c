@@ -116,7 +116,8 @@ static void open_vectors(kernel *k, const char *first)
     line(k->out, "for (int v = %s; v < VECTORS; v++) {", first);
 }
 
-static void print_whole_steps(kernel *k)
+/* Its vectors are `gap` lanes apart. */
+static void print_whole_step(kernel *k, const char *gap)
 {
     EACH(port, k->loaded)
         if (k->printer.whole->ports.items[*port].kind == PORT_TENSOR)
@@ -126,7 +127,7 @@ static void print_whole_steps(kernel *k)
                              "sizeof($));",
                              *port));
     open_vectors(k, "0");
-    line(k->out, "const int64_t at = i0 + v * LANES;");
+    line(k->out, "const int64_t at = i0 + v * %s;", gap);
     print_body(k, "at", "state_@[v]", NULL);
     close_loops(k, 1);
 }
@@ -216,16 +217,21 @@ static void print_along(kernel *k)
 {
     print_uniforms(&k->printer, &k->part->merge);
     open_results(k);
+    /* With more to load, a gap that is no constant takes too many registers. */
+    line(k->out, "const bool abreast = %s;", k->loaded.count == 1 ? "tile->abreast" : "false");
+    line(k->out, "const int64_t steps = size0 / (VECTORS * LANES);");
+    line(k->out, "const int64_t gap = abreast ? steps * LANES : LANES;");
+    line(k->out, "const int64_t pace = abreast ? LANES : VECTORS * LANES;");
     open_vectors(k, "0");
     start_states(k, "state_@[v]");
     close_loops(k, 1);
 
     open_loops(k, 1, 1);
     find_rows(k);
-    line(k->out, "int64_t i0 = 0;");
-    line(k->out, "for (; i0 <= size0 - VECTORS * LANES; i0 += VECTORS * LANES) {");
-    print_whole_steps(k);
+    line(k->out, "for (int64_t i0 = 0; i0 < steps * pace; i0 += pace) {");
+    print_whole_step(k, "gap");
     close_loops(k, 1);
+    line(k->out, "int64_t i0 = steps * VECTORS * LANES;");
     open_partial_vectors(k);
     print_body(k, "i0", "state_@[0]", "live");
     close_loops(k, 2);
@@ -267,7 +273,7 @@ static void print_across(kernel *k)
     close_loops(k, 1);
     open_loops(k, 1, 1);
     find_rows(k);
-    print_whole_steps(k);
+    print_whole_step(k, "LANES");
     close_loops(k, 1);
     open_vectors(k, "0");
     save_states(k, "saved_@ + i0 + v * LANES", "state_@[v]", NULL);

@@ -34,9 +34,9 @@ void rw_trace_tiling(const rw_tiling *tiling, rw_isa isa)
     }
     RW_EACH_BIT(t, tiling->packed)
         rw_phrase_add(&notes, ", packs %s", rw_tensor_name(request->op, (int)t));
-    rw_trace(request->op, request->variant, "plan (%s), %s kernels%s%s%s, threads %d", axes.text,
-             rw_isa_name(isa), kernels.text, notes.text, tiling->stream ? ", streams" : "",
-             tiling->workers);
+    rw_trace(request->op, request->variant, "plan (%s), %s kernels%s%s%s%s, threads %d", axes.text,
+             rw_isa_name(isa), kernels.text, notes.text, tiling->abreast ? ", abreast" : "",
+             tiling->stream ? ", streams" : "", tiling->workers);
 }
 
 void rw_trace_shortcut(const rw_op *op, const rw_variant *variant, const rw_tile *tile, rw_isa isa)

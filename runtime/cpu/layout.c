@@ -76,7 +76,8 @@ static int64_t look_ahead_in_panel(const rw_tiling *tiling, int64_t size, int64_
 /* Later passes find it in cache, and prefetch the same place in the next panel. */
 static rw_look_ahead look_ahead(const rw_tiling *tiling, int t, const rw_strides *strides)
 {
-    if (tiling->form == RW_FORM_MAP || (tiling->packed & RW_BIT(t)) || !strides->by_loop[0])
+    if (tiling->form == RW_FORM_MAP || tiling->abreast || (tiling->packed & RW_BIT(t)) ||
+        !strides->by_loop[0])
         return (rw_look_ahead){0, 0};
     const int64_t size = rw_dtype_table[tiling->request->variant->dtypes[t]].size;
     const int64_t first = look_ahead_in_panel(tiling, size, strides->by_loop[1]);

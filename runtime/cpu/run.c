@@ -183,7 +183,7 @@ rw_status rw_run_on_cpu(rw_context *ctx, const rw_request *request, const rw_pla
 {
     static const rw_movers *const movers[RW_ISA_COUNT] = {RW_EACH_ISA(RW_LIST_MOVERS, )};
     rw_job job;
-    rw_make_tiling(request, plan, rw_context_threads(ctx), &job.tiling);
+    rw_make_tiling(request, plan, ctx->isa, rw_context_threads(ctx), &job.tiling);
     rw_make_layout(&job.tiling, &job.layout);
     job.kernels = request->op->kernels->by_isa[ctx->isa];
     job.movers = movers[ctx->isa];

@@ -21,9 +21,11 @@ enum {
     /* Wide rows are read this many at a time: prefetchers follow only so many streams. */
     STREAMED_ROWS = 16,
     WIDE_ROW = 128,
-    /* A fold this cheap waits for memory, which is fastest read as one stream of long rows. */
+    /* A fold this cheap waits for memory, which is fastest read in long runs. */
     CHEAP_FOLD = 4, /* vector instructions */
-    LONG_ROW_BYTES = 4 << 10,
+    LONG_RUN_BYTES = 4 << 10,
+    ROWS_ABREAST = 8,
+    PARTS_ABREAST = 4, /* of a row; as many as a kernel has vectors of states */
 
     MAP_TILE = 1 << 16,
     PANEL = 1 << 14,       /* stays in or near the first-level cache between stages */
@@ -287,6 +289,33 @@ static void fill_panel(rw_tiling *tiling, int first)
     }
 }
 
+/* The bytes that each element of the domain reads anew, moving along all of the first `cuts`. */
+static int64_t streamed_bytes(const rw_tiling *tiling, int cuts)
+{
+    int64_t bytes = 0;
+    RW_EACH_BIT(t, tiling->full) {
+        bool moves = true;
+        for (int c = tiling->lane_cuts - 1; c < cuts; c++)
+            moves &= tiling->cuts[c].axis->strides[t] != 0;
+        bytes += moves ? element_size(tiling->request, (int)t) : 0;
+    }
+    return bytes;
+}
+
+static bool waits_for_memory(const rw_tiling *tiling, int64_t streamed, int64_t run)
+{
+    return !(tiling->packed & tiling->full) && tiling->program->cost <= CHEAP_FOLD * streamed &&
+           run * streamed >= LONG_RUN_BYTES &&
+           tiling->request->domain_size >= 2 * UNCACHED_BYTES / streamed;
+}
+
+/* Such a fold is fastest as one prefetched stream on Zen 5, but as several plain ones on Zen 3.
+ * The instruction set stands for the kind of CPU, since nothing else about it may change a bit. */
+static bool prefers_abreast(const rw_tiling *tiling)
+{
+    return tiling->isa == RW_ISA_AVX2;
+}
+
 static void size_along(rw_tiling *tiling)
 {
     rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *rows = lanes + 1, *results = lanes + 2;
@@ -298,22 +327,22 @@ static void size_along(rw_tiling *tiling)
     if (rows->extent == 1)
         grow(tiling, rows, rw_least(LEAF_ROWS, LEAF_ELEMENTS / volume(tiling, true)), PACK_BYTES);
     fill_panel(tiling, 0);
+    tiling->abreast = prefers_abreast(tiling) &&
+                      waits_for_memory(tiling, streamed_bytes(tiling, tiling->lane_cuts),
+                                       rw_row_length(tiling) / PARTS_ABREAST);
 }
 
-static int64_t rows_per_tile(const rw_tiling *tiling, int64_t width)
+static int64_t choose_rows(rw_tiling *tiling, int64_t width)
 {
-    const rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *rows = lanes + 1;
     if (tiling->packed)
         return SHORT_REDUCED_ROW;
-    int64_t streamed = 0; /* bytes that each element of the domain reads anew */
-    RW_EACH_BIT(t, tiling->full)
-        if (lanes->axis->strides[t] && rows->axis->strides[t])
-            streamed += element_size(tiling->request, (int)t);
+    const int64_t streamed = streamed_bytes(tiling, tiling->lane_cuts + 1);
     if (!streamed || width <= WIDE_ROW)
         return LEAF_ROWS;
-    bool waits_for_memory = tiling->program->cost <= CHEAP_FOLD * streamed &&
-                            tiling->request->domain_size >= 2 * UNCACHED_BYTES / streamed;
-    return waits_for_memory && width * streamed >= LONG_ROW_BYTES ? 1 : STREAMED_ROWS;
+    if (!waits_for_memory(tiling, streamed, width))
+        return STREAMED_ROWS;
+    tiling->abreast = prefers_abreast(tiling);
+    return tiling->abreast ? ROWS_ABREAST : 1;
 }
 
 static void size_across(rw_tiling *tiling)
@@ -326,7 +355,7 @@ static void size_across(rw_tiling *tiling)
     results = rw_most(results, WHOLE_VECTORS);
 
     set_extent(rows,
-               rows_per_tile(tiling, rw_least(results, volume(tiling, false) * lanes->axis->size)));
+               choose_rows(tiling, rw_least(results, volume(tiling, false) * lanes->axis->size)));
     tiling->tiles_per_leaf = LEAF_ROWS / rw_most(rows->extent, 1);
     grow(tiling, lanes, results / volume(tiling, false), PACK_BYTES);
     fill_panel(tiling, tiling->lane_cuts);
@@ -413,9 +442,12 @@ static bool should_stream(const rw_tiling *tiling)
            rw_row_length(tiling) * size >= STREAM_ROW_BYTES;
 }
 
-void rw_make_tiling(const rw_request *request, const rw_plan *plan, int threads, rw_tiling *tiling)
+void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, int threads,
+                    rw_tiling *tiling)
 {
     tiling->request = request;
+    tiling->isa = isa;
+    tiling->abreast = false;
     tiling->rank = tiling->lane_cuts = 0;
     tiling->full = tiling->reduced = 0;
     for (int t = 0; t < request->tensor_count; t++)

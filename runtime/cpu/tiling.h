@@ -29,12 +29,14 @@ typedef struct rw_cut {
 typedef struct rw_tiling {
     const rw_request *request;
     const rw_program *program;
+    rw_isa isa;
     rw_form form;
     int rank, lane_cuts;
     rw_cut cuts[RW_MAX_LOOPS]; /* in loop order */
     uint32_t reduced;          /* tensors: kept inputs and reduced results */
     uint32_t full;             /* the other tensors, unless they are empty */
     uint32_t packed;           /* tensors that kernels see as a copy in scratch */
+    bool abreast; /* a fold reads several streams at once, and leaves prefetching to the hardware */
     bool stream;
 
     int64_t panels, results_per_panel;
@@ -44,7 +46,8 @@ typedef struct rw_tiling {
     int64_t chunks, leaves_per_chunk;
 } rw_tiling;
 
-void rw_make_tiling(const rw_request *request, const rw_plan *plan, int threads, rw_tiling *tiling);
+void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, int threads,
+                    rw_tiling *tiling);
 
 /* Whether a dense map is too small to share, and has too few short rows to be worth fusing. */
 bool rw_is_one_tile(const rw_program *program, int64_t elements, int64_t row);

@@ -37,6 +37,7 @@ void rw_start_worker(rw_worker *worker, const rw_job *job, int number)
         tiling->form == RW_FORM_MAP ? 0 : tiling->cuts[tiling->lane_cuts].axis->index_stride;
     tile->second_state = layout->slot;
     tile->resume = false;
+    tile->abreast = tiling->abreast;
     tile->stream = tiling->stream;
 }
 

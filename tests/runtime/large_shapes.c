@@ -157,3 +157,28 @@ Test(large_shapes, reductions)
                   "trial %d of RANKWISE_TEST_SEED=%" PRIu64, trial, test_seed());
     }
 }
+
+/* A cheap fold of more than the caches hold is read in its own ways. */
+Test(large_shapes, sums_that_wait_for_memory)
+{
+    dice random = {test_seed()};
+    const rw_shape shape = RW_SHAPE(2003, 4211);
+    guarded x = guard(lay_out(&random, RW_F32, shape, CONTIGUOUS), false);
+    for (int64_t i = 0; i < count_elements(&x.tensor); i++)
+        ((float *)x.tensor.data)[i] = (float)(roll(&random, 7) - 3);
+    const rw_axes axes[] = {RW_AXES(0), RW_AXES(1), RW_AXES(0, 1)};
+    for (int a = 0; a < LENGTH(axes); a++) {
+        const rw_shape kept = with_ones(shape, a + 1);
+        guarded sums = guard(lay_out(&random, RW_F32, kept, CONTIGUOUS), false);
+        const rw_tensor line = rw_tensor_wrap(NULL, RW_F32, kept);
+        tally *tallies = tally_lines(&x.tensor, &line);
+        IN_EACH_SETTING() {
+            ASSERT_OK(rw_sum(NULL, &sums.tensor, &x.tensor, axes[a]));
+            for (int64_t i = 0; i < count_elements(&line); i++)
+                cr_assert_eq(element(&sums.tensor, i), tallies[i].sum);
+        }
+        free(tallies);
+        release_guarded(&sums);
+    }
+    release_guarded(&x);
+}

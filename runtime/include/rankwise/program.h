@@ -74,7 +74,8 @@ typedef struct rw_tile {
     int64_t index, index_strides[2]; /* `index` of the first element; its steps in loops 0 and 1 */
     int64_t second_state;            /* merge: elements from state a to state b */
     bool resume;                     /* across: go on from the stored state, not the identity */
-    bool stream;                     /* map: write the first result past the caches */
+    bool abreast; /* along: each vector of states may take its own part of a row */
+    bool stream;  /* map: write the first result past the caches */
 } rw_tile;
 
 typedef void rw_kernel(const rw_tile *tile, const rw_port *ports);

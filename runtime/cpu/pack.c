@@ -62,8 +62,9 @@ void rw_move_box(const rw_movers *movers, rw_box *box, char *to, const char *fro
 static void convert_sides(rw_converter *convert, const rw_side *sides, int rank, char *to,
                           int to_size, const char *from, int from_size)
 {
-    if (rank == 1) {
-        convert(to, from, sides[0].size);
+    /* No side is dense where the box is only one element thick along the one that would be. */
+    if (rank == 0 || (rank == 1 && sides[0].to == 1)) {
+        convert(to, from, rank ? sides[0].size : 1);
         return;
     }
     rw_side outer = sides[rank - 1];

@@ -12,7 +12,7 @@ typedef struct rw_box {
 /* Both functions rearrange the box. */
 void rw_move_box(const rw_movers *movers, rw_box *box, char *to, const char *from, int size);
 
-/* `to` must be dense along its innermost side. `staging` has room for it in the source's dtype. */
+/* `staging` has room for all that `to` spans, in the source's dtype. */
 void rw_convert_box(const rw_movers *movers, rw_box *box, char *to, rw_dtype to_dtype,
                     const char *from, rw_dtype from_dtype, char *staging);
 

@@ -8,7 +8,7 @@ import os
 import unittest
 import warnings
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -149,6 +149,14 @@ def random_domain(random: Random) -> list[int]:
     return [int(size) for size in domain]
 
 
+def ragged_domain(random: Random) -> list[int]:
+    """Large enough for several tiles, of which the last may be one element thick."""
+    sizes = [2, 3, 7, 9, 15, 26] * 2 + [2**power + 1 for power in range(5, 13)]
+    while not 4000 < np.prod(domain := random.choice(sizes, random.integers(2, 5))) < 60_000:
+        pass
+    return [int(size) for size in domain]
+
+
 def random_part(random: Random, domain: list[int]) -> list[int]:
     """A shape that broadcasts to the domain; or, now and then, one that may not."""
     first = random.integers(len(domain) + 1) if random.random() < 0.3 else 0
@@ -169,7 +177,7 @@ def random_axis(random: Random, rank: int) -> Any:
     return None if random.random() < 0.15 else tuple(axes)
 
 
-def random_call(random: Random, name: str) -> tuple[list[Array], dict[str, Any]]:
+def random_call(random: Random, name: str, domain: list[int]) -> tuple[list[Array], dict[str, Any]]:
     parameters = getattr(rw, name).__text_signature__
     count = next(
         i for i, each in enumerate(parameters.split(", ")) if "=" in each or each == "axis"
@@ -177,7 +185,6 @@ def random_call(random: Random, name: str) -> tuple[list[Array], dict[str, Any]]
     dtypes = random.choice(DTYPES, count if random.random() < 0.7 else 1).tolist() * count
     if name == "where" and random.random() < 0.9:
         dtypes[0] = DTYPES[0]
-    domain = random_domain(random)
     inputs = [
         in_random_layout(random, random_values(random, name, dtype, random_part(random, domain)))
         for dtype in dtypes[:count]
@@ -220,9 +227,9 @@ class Agreement(unittest.TestCase):
     def test_every_op_is_compared(self) -> None:
         self.assertCountEqual(rw.__all__, [*EXACT, *ROUNDED, "get_threads", "set_threads"])
 
-    def compare(self, random: Random, name: str) -> bool:
+    def compare(self, random: Random, name: str, domain: list[int]) -> bool:
         """Gives whether the call was one to be accepted."""
-        inputs, options = random_call(random, name)
+        inputs, options = random_call(random, name, domain)
         call = functools.partial(getattr(rw, name), *inputs, **options)
         about = f"{name}{[(str(x.dtype), x.shape, x.strides) for x in inputs]} {options}"
         try:
@@ -253,12 +260,21 @@ class Agreement(unittest.TestCase):
             )
         return True
 
-    def test_values_dtypes_and_refusals(self) -> None:
-        for name in EXACT | ROUNDED:
+    def compare_many(self, names: Iterable[str], domain: Callable[[Random], list[int]]) -> None:
+        for name in names:
             with self.subTest(name):
                 random = np.random.default_rng([SEED, zlib.crc32(name.encode())])
-                accepted = sum(self.compare(random, name) for _ in range(CALLS_PER_OP))
+                accepted = sum(
+                    self.compare(random, name, domain(random)) for _ in range(CALLS_PER_OP)
+                )
                 self.assertGreater(accepted, CALLS_PER_OP / 3)
+
+    def test_values_dtypes_and_refusals(self) -> None:
+        self.compare_many(EXACT | ROUNDED, random_domain)
+
+    def test_calls_of_several_tiles(self) -> None:
+        names = "add where lerp sum argmax logsumexp center softmax layer_norm gauss_sum"
+        self.compare_many(names.split(), ragged_domain)
 
     def test_python_scalars_are_weak(self) -> None:
         for name in ("add", "multiply", "divide", "maximum", "less"):

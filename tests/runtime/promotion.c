@@ -59,6 +59,24 @@ Test(promotion, of_signed_with_u64_is_refused_with_the_reason)
         "u64, f16, bf16, f32 or f64, and no dtype holds both a signed integer and u64");
 }
 
+/* One past a power of two, an axis may end in a tile that is one element thick. */
+Test(promotion, converts_the_thinnest_tiles)
+{
+    for (int64_t rows = 65; rows <= 1025; rows = 2 * rows - 1) {
+        for (int64_t columns = 2; columns <= 30; columns += 7) {
+            const rw_tensor *x = counting(RW_I16, RW_SHAPE(rows, columns), 0);
+            const double excess = log((1 - exp(-(double)columns)) / (1 - exp(-1)));
+            IN_EACH_SETTING() {
+                rw_tensor *out = new_result();
+                ASSERT_OK(rw_logsumexp(NULL, out, x, RW_AXES(1)));
+                for (int64_t row = 0; row < rows; row++)
+                    cr_assert_float_eq(value_at(out, row),
+                                       (double)((row + 1) * columns - 1) + excess, 0.01);
+            }
+        }
+    }
+}
+
 Test(promotion, a_concrete_float_input_takes_any_number)
 {
     rw_tensor *out = new_result();

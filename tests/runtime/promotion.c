@@ -69,9 +69,10 @@ Test(promotion, converts_the_thinnest_tiles)
             IN_EACH_SETTING() {
                 rw_tensor *out = new_result();
                 ASSERT_OK(rw_logsumexp(NULL, out, x, RW_AXES(1)));
-                for (int64_t row = 0; row < rows; row++)
-                    cr_assert_float_eq(value_at(out, row),
-                                       (double)((row + 1) * columns - 1) + excess, 0.01);
+                for (int64_t row = 0; row < rows; row++) {
+                    const double largest = (double)((row + 1) * columns - 1);
+                    cr_assert(fabs(value_at(out, row) - (largest + excess)) <= 0.01);
+                }
             }
         }
     }

@@ -13,8 +13,10 @@ mypy
 sources '\.(c|h|cu|cuh)$' | xargs clang-format-14 --dry-run --Werror
 
 # The shim's headers stand in for the CUDA Toolkit's, which clang 14 cannot read.
+# A long function has more paths than the analyser can follow, so its budget sets the time.
 tidy() {
     xargs -P "$(nproc)" -I {} clang-tidy-14 --quiet {} -- -Wall -Wextra -fno-caret-diagnostics \
+        -Xclang -analyzer-config -Xclang max-nodes=50000 \
         -Iruntime/include -Iruntime/cuda/include -Itests/shim/include "$@"
 }
 # clang-tidy would pass over an @file.
@@ -29,11 +31,12 @@ tidy_c() {
 }
 sources '\.c$' | grep -v '^gen/' | tidy_c -iquote runtime -iquote tests
 sources '^gen/.*\.c$' | tidy_c -iquote gen
-# The vector primitives, for each instruction set
+# The vector primitives, for each instruction set. This file includes them all.
+primitives=runtime/cpu/isa/move.c
 for isa in avx2 avx512; do
-    sources /isa/ | tidy_c -iquote runtime $(flags $isa/flags)
+    echo $primitives | tidy_c -iquote runtime $(flags $isa/flags)
 done
-sources /isa/ | tidy_c -iquote runtime $(flags neon/flags) --target=aarch64-linux-gnu \
+echo $primitives | tidy_c -iquote runtime $(flags neon/flags) --target=aarch64-linux-gnu \
     -isystem /usr/aarch64-linux-gnu/include
 # The skeletons are templates, and these files use them all.
 printf '%s\n' runtime/cuda/copy.cu generated/cuda/bias_gelu.cu generated/cuda/layer_norm.cu |

@@ -49,7 +49,7 @@ static bool is_left_out(const arm_test *test, char **patterns)
         return true;
     char path[256];
     snprintf(path, sizeof path, "%s/%s", test->suite, test->name);
-    while (*patterns && fnmatch(*patterns, path, 0) != 0)
+    while (*patterns && fnmatch(*patterns, path, FNM_EXTMATCH) != 0)
         patterns++;
     return *patterns;
 }

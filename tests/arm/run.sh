@@ -18,8 +18,12 @@ ninja build/tests build/objects/checks build/objects/feature_checks
 export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu OMP_WAIT_POLICY=passive
 # These suites run the generator and the compiler, and no kernels of their own.
 set -- 'building/*' 'diagnostics/*' 'output/*'
-# These take minutes when they are emulated.
-[ -n "${RANKWISE_TEST_ALL:-}" ] || set -- "$@" 'accuracy/*' 'beyond_2_31/*' 'large_shapes/*'
-qemu-aarch64 build/tests "$@"
-qemu-aarch64 build/objects/checks
-qemu-aarch64 build/objects/feature_checks
+if [ -z "${RANKWISE_TEST_ALL:-}" ]; then
+    # These take minutes when they are emulated. Of the variant suite, an op of each kind is left.
+    kinds='add|multiply|floor_divide|maximum|less|where|bitwise_right_shift|sqrt|log|tanh'
+    kinds="$kinds|sum|min|any|argmax|softmax|gauss_sum"
+    set -- "$@" 'accuracy/*' 'beyond_2_31/*' 'large_shapes/*' "rw_variants/!(@($kinds)_matches_*)"
+fi
+for suite in build/tests build/objects/checks build/objects/feature_checks; do
+    qemu-aarch64 $suite "$@"
+done

@@ -19,7 +19,7 @@ static void describe_axes(const rw_tiling *tiling, rw_phrase *axes)
     }
 }
 
-void rw_trace_tiling(const rw_tiling *tiling, rw_isa isa)
+void rw_trace_tiling(const rw_tiling *tiling)
 {
     const rw_request *request = tiling->request;
     rw_phrase axes = {""}, kernels = {""}, notes = {""};
@@ -35,7 +35,7 @@ void rw_trace_tiling(const rw_tiling *tiling, rw_isa isa)
     RW_EACH_BIT(t, tiling->packed)
         rw_phrase_add(&notes, ", packs %s", rw_tensor_name(request->op, (int)t));
     rw_trace(request->op, request->variant, "plan (%s), %s kernels%s%s%s%s, threads %d", axes.text,
-             rw_isa_name(isa), kernels.text, notes.text, tiling->abreast ? ", abreast" : "",
+             rw_isa_name(tiling->isa), kernels.text, notes.text, tiling->abreast ? ", abreast" : "",
              tiling->stream ? ", streams" : "", tiling->workers);
 }
 

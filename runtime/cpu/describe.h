@@ -4,7 +4,7 @@
 
 #include "tiling.h"
 
-void rw_trace_tiling(const rw_tiling *tiling, rw_isa isa);
+void rw_trace_tiling(const rw_tiling *tiling);
 void rw_trace_shortcut(const rw_op *op, const rw_variant *variant, const rw_tile *tile, rw_isa isa);
 
 #endif

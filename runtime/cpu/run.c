@@ -188,7 +188,7 @@ rw_status rw_run_on_cpu(rw_context *ctx, const rw_request *request, const rw_pla
     job.kernels = request->op->kernels->by_isa[ctx->isa];
     job.movers = movers[ctx->isa];
     if (ctx->trace)
-        rw_trace_tiling(&job.tiling, ctx->isa);
+        rw_trace_tiling(&job.tiling);
     RW_TRY(rw_reserve_scratch(ctx, request->op->name, job.layout.bytes, &job.scratch));
     if (job.tiling.chunks)
         for (int64_t panel = 0; panel < job.tiling.panels; panel++)

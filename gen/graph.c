@@ -10,7 +10,7 @@ graph *new_graph(arena *memory)
 static bool equal(const node *a, const node *b)
 {
     return a->op == b->op && a->type == b->type && a->slot == b->slot && a->level == b->level &&
-           a->varies == b->varies && a->value.bits == b->value.bits &&
+           a->varies == b->varies && a->along == b->along && a->value.bits == b->value.bits &&
            a->operands[0] == b->operands[0] && a->operands[1] == b->operands[1] &&
            a->operands[2] == b->operands[2];
 }
@@ -83,9 +83,29 @@ const node *make_node(graph *nodes, opcode op, const node *a, const node *b, con
     return inner_node(nodes, wanted);
 }
 
-static const node *small_integer(graph *nodes, int64_t integer, dtype type)
+const node *integer_node(graph *nodes, int64_t integer, dtype type)
 {
     return constant_node(nodes, convert((constant){I64, .integer = integer}, type));
+}
+
+const node *index_node(graph *nodes, variation axis)
+{
+    return leaf_node(nodes, (node){OP_INDEX, I64, .varies = axis | BY_RESULT, .along = axis});
+}
+
+const node *axis_node(graph *nodes, node wanted)
+{
+    const node *source = wanted.operands[0], *position = wanted.operands[1];
+    wanted.type = wanted.op == OP_POSITION ? I64 : source->type;
+    wanted.varies = (source->varies & ~wanted.along) | BY_RESULT;
+    wanted.level = source->level;
+    if (wanted.op == OP_SMALLEST || wanted.op == OP_LARGEST)
+        wanted.varies |= core_axis(wanted.slot);
+    if (position) {
+        wanted.varies |= position->varies;
+        wanted.level = position->level > source->level ? position->level : source->level;
+    }
+    return leaf_node(nodes, wanted);
 }
 
 const node *cast_node(graph *nodes, const node *from, dtype to)
@@ -96,10 +116,10 @@ const node *cast_node(graph *nodes, const node *from, dtype to)
     if (from->op == OP_CONSTANT && type == to)
         return constant_node(nodes, convert(from->value, to));
     if (to == BOOL)
-        return make_node(nodes, OP_NE, from, small_integer(nodes, 0, from->type), NULL);
+        return make_node(nodes, OP_NE, from, integer_node(nodes, 0, from->type), NULL);
     if (from->type == BOOL)
-        return make_node(nodes, OP_SELECT, from, small_integer(nodes, 1, type),
-                         small_integer(nodes, 0, type));
+        return make_node(nodes, OP_SELECT, from, integer_node(nodes, 1, type),
+                         integer_node(nodes, 0, type));
     return inner_node(nodes,
                       (node){.op = OP_CAST, .type = type, .slot = (int)to, .operands = {from}});
 }
@@ -108,6 +128,9 @@ const node *remake_node(graph *nodes, const node *old, const node *const *operan
 {
     if (arity_of(old) == 0)
         return old;
+    if (reads_whole_axis(old->op))
+        return axis_node(nodes, (node){old->op, .operands = {operands[0], operands[1]},
+                                       .slot = old->slot, .along = old->along});
     if (old->op == OP_CAST)
         return cast_node(nodes, operands[0], (dtype)old->slot);
     return make_node(nodes, old->op, operands[0], operands[1], operands[2]);
@@ -120,6 +143,17 @@ void name_node(graph *nodes, const node *named, const char *name)
 }
 
 /* ---- Formulas ---- */
+
+const node *field_node(const formula *whole, opcode op, int number)
+{
+    const field *part = &whole->fields.items[number];
+    node leaf = {op, part->type, .slot = number, .varies = part->space};
+    if (op == OP_FOLDED)
+        leaf.varies &= ~part->along;
+    if (op == OP_FOLDED || op == OP_SCANNED)
+        leaf.level = part->level;
+    return leaf_node(whole->nodes, leaf);
+}
 
 usage usage_of(const formula *whole, node_list roots)
 {
@@ -136,9 +170,7 @@ usage usage_of(const formula *whole, node_list roots)
             continue;
         for (int k = 0; k < arity_of(value); k++)
             APPEND(memory, pending, value->operands[k]);
-        bool of_field =
-            value->op == OP_STATE_A || value->op == OP_STATE_B || value->op == OP_FOLDED;
-        if (!of_field || used.fields[value->slot])
+        if (!reads_field(value->op) || used.fields[value->slot])
             continue;
         used.fields[value->slot] = true;
         const field *part = &whole->fields.items[value->slot];

@@ -3,15 +3,33 @@
 #ifndef GEN_GRAPH_H
 #define GEN_GRAPH_H
 
+#include "capacity.h"
 #include "primitives.h"
 
-/* What a value varies with, as a set. */
-typedef enum variation {
+/* What a value varies with, as a set. Each core axis is a member too, and "an axis" is any member:
+ * the axes that a call reduces count as one. */
+typedef uint32_t variation;
+enum {
     UNIFORM = 0,
-    BY_RESULT = 1,
-    ALONG_REDUCED_AXES = 2,
+    BY_RESULT = RW_BY_RESULT,
+    ALONG_REDUCED_AXES = RW_ALONG_REDUCED_AXES,
     FULL = BY_RESULT | ALONG_REDUCED_AXES
-} variation;
+};
+
+static inline variation core_axis(int number)
+{
+    return RW_ALONG_CORE(number);
+}
+
+/* The number of the lowest core axis in a set that has one. */
+static inline int core_number(variation axes)
+{
+    return __builtin_ctz(axes / core_axis(0));
+}
+
+#define EACH_CORE(number, axes)                             \
+    for (int(number) = 0; (number) < MAX_CORES; (number)++) \
+        if ((axes)&core_axis(number))
 
 typedef struct node {
     opcode op;
@@ -20,7 +38,8 @@ typedef struct node {
     int slot;       /* the port, param or field; a cast's dtype */
     constant value; /* of a constant */
     variation varies;
-    int level; /* how many passes over the domain must end before it is known */
+    variation along; /* the axis of a count or an index, or the one that is read whole */
+    int level;       /* how many passes over the domain must end before it is known */
     int id;
     const char *name;  /* the spec's, if it has one */
     struct node *next; /* in its hash bucket */
@@ -45,6 +64,10 @@ const node *constant_node(graph *nodes, constant value);
 const node *make_node(graph *nodes, opcode op, const node *a, const node *b, const node *c);
 /* As `as` converts, bool included. */
 const node *cast_node(graph *nodes, const node *from, dtype to);
+const node *integer_node(graph *nodes, int64_t integer, dtype type);
+const node *index_node(graph *nodes, variation axis);
+/* Of a primitive that reads a whole axis. */
+const node *axis_node(graph *nodes, node wanted);
 /* `old` with other operands. */
 const node *remake_node(graph *nodes, const node *old, const node *const *operands);
 void name_node(graph *nodes, const node *named, const char *name);
@@ -65,7 +88,11 @@ static inline int arity_of(const node *value)
 typedef struct field {
     const char *name;
     dtype type;
-    int level; /* the pass that folds it, from 1 */
+    int level;        /* the pass that folds it, from 1 */
+    int first, count; /* the fields of that use */
+    variation along;  /* the axis that it reduces */
+    variation space;  /* all that its elements vary with */
+    bool scans;
     bool nonempty;
     bool stepwise; /* the spec wrote `step`, which may count on the order of the elements */
     const node *identity, *lift, *merge, *step;
@@ -76,6 +103,9 @@ typedef struct formula {
     node_list results;
     LIST(field) fields;
 } formula;
+
+/* A leaf that reads a field. */
+const node *field_node(const formula *whole, opcode op, int number);
 
 /* What computing some nodes takes: how often each node is used, and which fields are. A field
  * takes its identity, merge and step, but not its lift. */

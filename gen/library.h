@@ -4,7 +4,17 @@
 
 #include "graph.h"
 #include "lower/program.h"
+#include "recipe/recipe.h"
 #include "syntax/spec.h"
+
+/* A core axis of an op. */
+typedef struct core {
+    const char *name; /* NULL if it is known by its size alone */
+    int leader;       /* the core axis that has the size of them both; often itself */
+    int size;         /* of a leader: fixed by the spec, or -1 */
+    int param;        /* of a leader that neither the spec nor an input fixes, else -1 */
+    variation among;  /* the axes from which as many elements are selected */
+} core;
 
 typedef struct variant {
     const declaration *declared;
@@ -14,14 +24,18 @@ typedef struct variant {
     formula written; /* before any optimisation */
 
     /* Lowered */
-    bool nonempty, in_order;
-    LIST(program) programs; /* fastest first; the last suits every call */
+    variation nonempty; /* the axes that must have an element */
+    bool in_order;
+    /* It has one or the other. Both are fastest first, and the last suits every call. */
+    LIST(program) programs;
+    LIST(recipe) recipes;
 } variant;
 
 typedef struct tensor {
     const char *name;
     bool reduced;  /* a kept input, or a result that has the reduced shape */
     bool concrete; /* an input whose type names no type variable */
+    int_list cores;
 } tensor;
 
 typedef struct param {
@@ -51,21 +65,48 @@ typedef struct example {
     LIST(int) variants; /* those that it fits */
 } example;
 
-typedef struct op {
+typedef struct op op;
+typedef LIST(op) op_list;
+
+struct op {
     const char *name;
     declaration_list declarations; /* several, if they share the name */
     LIST(tensor) tensors;          /* the inputs, then the results */
     int input_count;
     LIST(param) params;
+    LIST(core) cores;
     bool has_axes;
+    bool scans;    /* along the axes of the call, so there must be one */
+    bool pairwise; /* it has a kept input, so it gets kernels for when that meets all the rest */
     LIST(variant) variants; /* by the dtypes of their inputs, in promotion order */
     LIST(example) examples;
-} op;
+    /* What its recipes run: ops of one variant, without core axes, that have programs. */
+    op_list routines;
+};
+
+static inline variation cores_of(const tensor *own)
+{
+    variation axes = 0;
+    EACH(number, own->cores)
+        axes |= core_axis(*number);
+    return axes;
+}
+
+static inline const core *leader_of(const op *whole, int number)
+{
+    return &whole->cores.items[whole->cores.items[number].leader];
+}
+
+/* The ops whose programs do an op's work: its routines, or else itself. */
+static inline op_list routines_of(const op *whole)
+{
+    return whole->variants.items[0].recipes.count ? whole->routines : (op_list){(op *)whole, 1};
+}
 
 typedef struct library {
     const spec *source;
     const char *name;
-    LIST(op) ops;
+    op_list ops;
 } library;
 
 #endif

@@ -1,6 +1,7 @@
 /* rankwise-gen: reads a spec, resolves, checks and lowers it, and writes a library's sources. */
 #include "check/check.h"
 #include "check/resolve.h"
+#include "emit/emit.h"
 #include "generate.h"
 #include "lower/lower.h"
 
@@ -15,6 +16,7 @@ enum { EXIT_USAGE = 2, GO_ON = -1 };
 static const char help[] =
     "Usage: rankwise-gen SPEC.rw -o DIRECTORY\n"
     "       rankwise-gen --check SPEC.rw\n"
+    "       rankwise-gen --explain SPEC.rw\n"
     "\n"
     "Turns a spec into C kernels, a header and a build.ninja. Then `ninja -C DIRECTORY` builds "
     "the\n"
@@ -22,13 +24,14 @@ static const char help[] =
     "\n"
     "  -o, --output DIRECTORY  where to write; made if it is missing\n"
     "      --check             report the spec's errors, and write nothing\n"
+    "      --explain           show each op's signature, dtypes, stages and kernel count\n"
     "      --subninja          write no build.ninja: a larger build includes kernels.ninja\n"
     "  -h, --help              show this\n"
     "      --version           show the version\n";
 
 typedef struct options {
     const char *command, *spec, *directory;
-    bool check_only, subninja;
+    bool check_only, explain, subninja;
 } options;
 
 static int refuse_usage(const char *fault)
@@ -42,14 +45,18 @@ static int refuse_usage(const char *fault)
 /* Gives the exit status, or GO_ON. */
 static int read_options(int count, char **words, options *chosen)
 {
-    static const struct option known[] = {
-        {"output", required_argument, NULL, 'o'}, {"check", no_argument, NULL, 'c'},
-        {"subninja", no_argument, NULL, 's'},     {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},      {0}};
+    static const struct option known[] = {{"output", required_argument, NULL, 'o'},
+                                          {"check", no_argument, NULL, 'c'},
+                                          {"subninja", no_argument, NULL, 's'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {"version", no_argument, NULL, 'v'},
+                                          {"explain", no_argument, NULL, 'e'},
+                                          {0}};
     for (int option; (option = getopt_long(count, words, "o:h", known, NULL)) != -1;) {
         switch (option) {
         case 'o': chosen->directory = optarg; break;
         case 'c': chosen->check_only = true; break;
+        case 'e': chosen->explain = true; break;
         case 's': chosen->subninja = true; break;
         case 'h': return fputs(help, stdout) < 0;
         case 'v': return puts("rankwise-gen " RW_VERSION) < 0;
@@ -60,6 +67,7 @@ static int read_options(int count, char **words, options *chosen)
         return refuse_usage(optind == count ? "no spec is given"
                                             : "give one spec; it may import others");
     chosen->spec = words[optind];
+    chosen->check_only |= chosen->explain && !chosen->directory;
     if (!chosen->check_only && !(chosen->directory && *chosen->directory))
         return refuse_usage("give an output directory with -o, or use --check");
     return GO_ON;
@@ -78,6 +86,11 @@ static int run(arena *memory, const options *chosen)
     if (!report.errors)
         lower_library(&report, &whole);
     print_diagnostics(&report, stderr);
+    if (!report.errors && chosen->explain) {
+        text explanation = new_text(memory);
+        write_explanation(&explanation, &whole);
+        fputs(explanation.bytes, stdout);
+    }
     if (report.errors || chosen->check_only)
         return report.errors ? EXIT_FAILURE : EXIT_SUCCESS;
 

@@ -15,7 +15,14 @@ typedef enum opcode {
     OP_STATE_A, /* a field of the state so far */
     OP_STATE_B, /* a field of the state that it merges with */
     OP_FOLDED,  /* a field's final value */
-    OP_CAST,    /* between numbers; to f16 or bf16 it rounds, and gives an f32 */
+    OP_SCANNED, /* a field's running value */
+    /* These five read a whole axis of their first operand, so no kernel holds them. */
+    OP_PICK,     /* its element at a position, which is clamped into range */
+    OP_NTH,      /* its element of a rank, likewise */
+    OP_SMALLEST, /* its extreme elements, along the core axis in the slot */
+    OP_LARGEST,
+    OP_POSITION, /* where the elements of a smallest or largest came from */
+    OP_CAST,     /* between numbers; to f16 or bf16 it rounds, and gives an f32 */
     OP_SELECT,
     OP_EQ,
     OP_NE,
@@ -62,6 +69,16 @@ const primitive *find_primitive(const char *spelling);
 static inline bool compares(opcode op)
 {
     return op >= OP_EQ && op <= OP_LE;
+}
+
+static inline bool reads_whole_axis(opcode op)
+{
+    return op >= OP_PICK && op <= OP_POSITION;
+}
+
+static inline bool reads_field(opcode op)
+{
+    return op >= OP_STATE_A && op <= OP_SCANNED;
 }
 
 /* Computes a primitive of constants. False if that is better left to run time. */

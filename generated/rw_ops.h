@@ -322,6 +322,62 @@ rw_status rw_std(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, double 
  * From reductions.rw:61. */
 rw_status rw_logsumexp(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
+/* The middle value, or the mean of the middle two; NaN if any is. Integers give f64.
+ * x: integers or floats -> out: floats, reduced
+ * From order.rw:2. */
+rw_status rw_median(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
+
+/* The median of the values that are not NaN; NaN if there are none.
+ * x: integers or floats -> out: floats, reduced
+ * From order.rw:10. */
+rw_status rw_nanmedian(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
+
+/* The value that a share q of the others lie below, interpolated linearly. It is NaN if any value
+ * is, or if q is not from 0 to 1.
+ * x: integers or floats -> out: floats, reduced
+ * From order.rw:15. */
+rw_status rw_quantile(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, double param_q,
+                      rw_axes axes);
+
+/* The k largest values, largest first, and their row-major positions. NaN is the greatest, and
+ * ties go to the earlier.
+ * x: integers or floats -> values[k]: integers or floats, reduced; indices[k]: i64, reduced
+ * From order.rw:22. */
+rw_status rw_topk(rw_context *ctx, rw_tensor *out_values, rw_tensor *out_indices,
+                  const rw_tensor *in_x, int64_t param_k, rw_axes axes);
+
+/* The k smallest values, smallest first, and their row-major positions.
+ * x: integers or floats -> values[k]: integers or floats, reduced; indices[k]: i64, reduced
+ * From order.rw:28. */
+rw_status rw_bottomk(rw_context *ctx, rw_tensor *out_values, rw_tensor *out_indices,
+                     const rw_tensor *in_x, int64_t param_k, rw_axes axes);
+
+/* The running sum along one axis. Integers are summed in 64 bits.
+ * x: any -> out: i64, u64 or floats
+ * From scans.rw:2. */
+rw_status rw_cumulative_sum(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
+
+/* The running product along one axis. Integers are multiplied in 64 bits.
+ * x: any -> out: i64, u64 or floats
+ * From scans.rw:8. */
+rw_status rw_cumulative_prod(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
+
+/* The largest value so far along one axis; NaN from the first NaN on.
+ * x: any -> out: any
+ * From scans.rw:12. */
+rw_status rw_cumulative_max(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
+
+/* The smallest value so far along one axis; NaN from the first NaN on.
+ * x: any -> out: any
+ * From scans.rw:17. */
+rw_status rw_cumulative_min(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
+
+/* The running log(sum(exp(x))) along one axis, without overflow.
+ * x: floats -> out: floats
+ * From scans.rw:21. */
+rw_status rw_cumulative_logsumexp(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                                  rw_axes axes);
+
 /* x less its mean along the axes. Integers give f64.
  * x: any -> out: floats
  * From fused.rw:2. */
@@ -346,11 +402,58 @@ rw_status rw_layer_norm(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
                         const rw_tensor *in_weight, const rw_tensor *in_bias, double param_eps,
                         rw_axes axes);
 
-/* sum(exp(-p * (x - y)^2)). The pairs are never stored.
+/* sum(exp(-p * (x - y)^2)).
  * x: floats; y: floats; p: floats -> out: floats, reduced
- * From fused.rw:20. */
+ * From pairwise.rw:6. */
 rw_status rw_gauss_sum(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
                        const rw_tensor *in_y, const rw_tensor *in_p, rw_axes axes);
+
+/* The sum of b, weighted by exp(-gamma * |x - y|^2).
+ * x[d]: f32 or f64, kept; y[d]: f32 or f64; b[e]: f32 or f64 -> out[e]: f32 or f64, reduced
+ * The default for gamma is 1.0.
+ * From pairwise.rw:11. */
+rw_status rw_gauss_conv(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                        const rw_tensor *in_y, const rw_tensor *in_b, double param_gamma,
+                        rw_axes axes);
+
+/* The sum of b, weighted by exp(-gamma * |x - y|).
+ * x[d]: f32 or f64, kept; y[d]: f32 or f64; b[e]: f32 or f64 -> out[e]: f32 or f64, reduced
+ * The default for gamma is 1.0.
+ * From pairwise.rw:19. */
+rw_status rw_laplace_conv(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                          const rw_tensor *in_y, const rw_tensor *in_b, double param_gamma,
+                          rw_axes axes);
+
+/* |x - y|^2.
+ * x[d]: f32 or f64; y[d]: f32 or f64 -> out: f32 or f64
+ * From pairwise.rw:25. */
+rw_status rw_sqdist(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, const rw_tensor *in_y);
+
+/* The row-major position of the first y that is nearest to x.
+ * x[d]: f32 or f64, kept; y[d]: f32 or f64 -> out: i64, reduced
+ * From pairwise.rw:30. */
+rw_status rw_nearest(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, const rw_tensor *in_y,
+                     rw_axes axes);
+
+/* The squared distances of the k points y that are nearest to x, nearest first, and their positions.
+ * x[d]: f32 or f64, kept; y[d]: f32 or f64 -> sqdists[k]: f32 or f64, reduced; indices[k]: i64, reduced
+ * From pairwise.rw:34. */
+rw_status rw_knn(rw_context *ctx, rw_tensor *out_sqdists, rw_tensor *out_indices,
+                 const rw_tensor *in_x, const rw_tensor *in_y, int64_t param_k, rw_axes axes);
+
+/* -eps * logsumexp(h - |x - y|^2 / (2 * eps)): one half-step of Sinkhorn's iteration.
+ * x[d]: f32 or f64, kept; y[d]: f32 or f64; h: f32 or f64 -> out: f32 or f64, reduced
+ * The default for eps is 1e-05.
+ * From pairwise.rw:40. */
+rw_status rw_softmin(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, const rw_tensor *in_y,
+                     const rw_tensor *in_h, double param_eps, rw_axes axes);
+
+/* The mean of v, weighted by softmax(scale * dot(q, k)).
+ * q[d]: f32 or f64, kept; k[d]: f32 or f64; v[e]: f32 or f64 -> out[e]: f32 or f64, reduced
+ * From pairwise.rw:46. */
+rw_status rw_attention(rw_context *ctx, rw_tensor *out, const rw_tensor *in_q,
+                       const rw_tensor *in_k, const rw_tensor *in_v, double param_scale,
+                       rw_axes axes);
 
 #ifdef __cplusplus
 }

@@ -4,6 +4,7 @@
 #include "cpu/shortcut.h"
 #include "device.h"
 #include "numbers.h"
+#include "recipe/run.h"
 #include "shape.h"
 
 #include <string.h>
@@ -30,6 +31,8 @@ rw_status rw_infer(const rw_op *op, rw_tensor *const *results, const rw_tensor *
 
 static rw_status run(rw_context *ctx, const rw_request *request)
 {
+    if (request->recipe)
+        return rw_run_recipe(ctx, request);
     rw_plan plan;
     if (!rw_make_plan(request, &plan))
         return RW_OK;

@@ -16,11 +16,17 @@ static rw_context fresh_context(const rw_allocator *allocator)
     return (rw_context){.isa = settings->isa, .trace = settings->trace, .allocator = *allocator};
 }
 
+static void release_use(rw_context *ctx, int use)
+{
+    rw_release_block(ctx->scratch[use].block);
+    ctx->scratch[use].block = NULL;
+    ctx->scratch[use].bytes = 0;
+}
+
 static void release_scratch(rw_context *ctx)
 {
-    rw_release_block(ctx->scratch);
-    ctx->scratch = NULL;
-    ctx->scratch_bytes = 0;
+    for (int use = 0; use < RW_SCRATCH_USES; use++)
+        release_use(ctx, use);
 }
 
 static void release_all_scratch(void *ctx)
@@ -51,17 +57,18 @@ rw_context *rw_context_or_default(rw_context *ctx)
     return &thread_default;
 }
 
-rw_status rw_reserve_scratch(rw_context *ctx, const char *who, size_t bytes, char **scratch)
+rw_status rw_reserve_scratch(rw_context *ctx, const char *who, rw_scratch_use use, size_t bytes,
+                             char **scratch)
 {
-    if (bytes > ctx->scratch_bytes) {
-        release_scratch(ctx);
-        ctx->scratch = rw_acquire_block(&ctx->allocator, bytes);
-        if (!ctx->scratch)
+    if (bytes > ctx->scratch[use].bytes) {
+        release_use(ctx, (int)use);
+        ctx->scratch[use].block = rw_acquire_block(&ctx->allocator, bytes);
+        if (!ctx->scratch[use].block)
             return RW_FAIL(RW_ERR_MEMORY, who, "cannot allocate %zu bytes of scratch", bytes);
-        ctx->scratch_bytes = bytes;
+        ctx->scratch[use].bytes = bytes;
         rw_release_at_thread_exit(ctx);
     }
-    *scratch = bytes ? rw_owned_data(ctx->scratch) : (char *)ctx;
+    *scratch = bytes ? rw_owned_data(ctx->scratch[use].block) : (char *)ctx;
     return RW_OK;
 }
 

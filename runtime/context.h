@@ -4,6 +4,9 @@
 
 #include "memory.h"
 
+/* A recipe's temporaries outlive the scratch of each of its steps. */
+typedef enum rw_scratch_use { RW_FOR_KERNELS, RW_FOR_TEMPORARIES, RW_SCRATCH_USES } rw_scratch_use;
+
 struct rw_context {
     int threads; /* 0 for the default */
     rw_isa isa;
@@ -13,8 +16,10 @@ struct rw_context {
     rw_executor *executor;
     void *executor_user;
     rw_allocator allocator;
-    rw_owner *scratch;
-    size_t scratch_bytes;
+    struct {
+        rw_owner *block;
+        size_t bytes;
+    } scratch[RW_SCRATCH_USES];
     struct rw_device_block *device_scratch;
     rw_owner *self; /* the block that holds this context */
 };
@@ -25,8 +30,9 @@ rw_context *rw_context_or_default(rw_context *ctx);
 /* Has the scratch of a thread's default context released when the thread ends. */
 void rw_release_at_thread_exit(rw_context *ctx);
 
-/* Scratch on a cache line, good until the next request. It only ever grows. Even no
+/* Scratch on a cache line, good until the next request for that use. It only ever grows. Even no
  * bytes are not a null pointer, so that they can be offset. */
-rw_status rw_reserve_scratch(rw_context *ctx, const char *who, size_t bytes, char **scratch);
+rw_status rw_reserve_scratch(rw_context *ctx, const char *who, rw_scratch_use use, size_t bytes,
+                             char **scratch);
 
 #endif

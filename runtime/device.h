@@ -4,7 +4,7 @@
 #define RW_DEVICE_H
 
 #include "context.h"
-#include "plan.h"
+#include "recipe/selection.h"
 
 /* Whether the GPU that the tensor called `name` is on can be used. Nothing below is called for
  * one that has not passed. */
@@ -21,6 +21,12 @@ void rw_release_device_scratch(rw_context *ctx);
 
 /* Queues the call on the context's stream. */
 rw_status rw_run_on_device(rw_context *ctx, const rw_request *request, const rw_plan *plan);
+
+rw_status rw_select_on_device(rw_context *ctx, const rw_selection *selection);
+/* Reserves all the scratch of a recipe, for the context's stream: that of its kernels, and `bytes`
+ * for its temporaries. */
+rw_status rw_reserve_device_scratch(rw_context *ctx, const char *who, rw_device device,
+                                    size_t bytes, char **temporaries);
 
 /* Copies after the work on the context's stream, and waits for that. One tensor may be on the CPU.
  */

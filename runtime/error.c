@@ -29,6 +29,12 @@ void rw_set_error(const char *who, const char *format, ...)
     va_end(arguments);
 }
 
+void rw_extend_error(const char *more)
+{
+    size_t used = strlen(last_error);
+    snprintf(last_error + used, sizeof last_error - used, "%s", more);
+}
+
 void rw_phrase_add(rw_phrase *phrase, const char *format, ...)
 {
     size_t used = strlen(phrase->text);

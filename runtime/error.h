@@ -18,6 +18,9 @@
 __attribute__((cold, format(printf, 2, 3))) void rw_set_error(const char *who, const char *format,
                                                               ...);
 
+/* Adds to the end of that error. */
+void rw_extend_error(const char *more);
+
 /* A piece of a message. It is returned by value so that it can be built in an argument list. */
 typedef struct rw_phrase {
     char text[400];

@@ -39,6 +39,17 @@ rw_status rw_run_on_device(rw_context *ctx, const rw_request *request, const rw_
     return RW_ERR_DEVICE;
 }
 
+rw_status rw_select_on_device(rw_context *ctx, const rw_selection *selection)
+{
+    return RW_ERR_DEVICE;
+}
+
+rw_status rw_reserve_device_scratch(rw_context *ctx, const char *who, rw_device device,
+                                    size_t bytes, char **temporaries)
+{
+    return RW_ERR_DEVICE;
+}
+
 rw_status rw_move_bytes(const rw_context *ctx, const rw_tensor *to, const rw_tensor *from,
                         size_t bytes)
 {

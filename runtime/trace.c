@@ -2,6 +2,7 @@
 
 #include "error.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 
 void rw_trace(const rw_op *op, const rw_variant *variant, const char *format, ...)
@@ -16,4 +17,12 @@ void rw_trace(const rw_op *op, const rw_variant *variant, const char *format, ..
     vsnprintf(rest.text, sizeof rest.text, format, arguments);
     va_end(arguments);
     fprintf(stderr, "rankwise: %s(%s) %s\n", op->name, dtypes.text, rest.text);
+}
+void rw_trace_selection(const rw_selection *selection, const char *sharers, int count)
+{
+    static const char *const kinds[] = {[RW_STEP_PICK] = "look-up", "nth", "smallest", "largest"};
+    const rw_request *request = selection->request;
+    fprintf(stderr, "rankwise: %s(%s) %s in %" PRId64 " lines of %" PRId64 ", %s %d\n",
+            request->op->name, rw_dtype_name(request->tensors[0]->dtype), kinds[selection->kind],
+            request->domain_size, selection->length, sharers, count);
 }

@@ -48,26 +48,43 @@ static rw_status check_params(const rw_op *op, const rw_scalar *params)
     return RW_OK;
 }
 
-static rw_status find_domain(rw_request *request)
+static rw_status find_domain(rw_request *request, const rw_tensor *const *inputs)
 {
     const rw_op *op = request->op;
     rw_shape *domain = &request->domain;
     rw_clash clash;
-    if (!rw_broadcast_shapes(op->input_count, request->tensors, domain, &clash))
-        return rw_report_clash(op->name, request->tensors, clash, op->inputs[clash.first].name,
+    if (!rw_broadcast_shapes(op->input_count, inputs, domain, &clash))
+        return rw_report_clash(op->name, inputs, clash, op->inputs[clash.first].name,
                                op->inputs[clash.second].name);
     return rw_check_shape(op->name, "the domain", domain->rank, domain->sizes,
                           &request->domain_size);
+}
+
+__attribute__((noinline)) static rw_status find_domain_before_cores(rw_request *request)
+{
+    RW_TRY(rw_find_core_sizes(request));
+    rw_tensor coreless[RW_MAX_TENSORS];
+    const rw_tensor *inputs[RW_MAX_TENSORS] = {0};
+    for (int t = 0; t < request->op->input_count; t++) {
+        coreless[t] = *request->tensors[t];
+        coreless[t].rank = rw_domain_rank(request, t);
+        inputs[t] = &coreless[t];
+    }
+    const rw_status status = find_domain(request, inputs);
+    if (status != RW_OK)
+        rw_extend_error("; these shapes leave out the core axes");
+    return status;
 }
 
 static rw_status check_rank(const rw_request *request)
 {
     const rw_op *op = request->op;
     for (int t = 0; t < op->input_count; t++)
-        if (request->tensors[t]->rank > request->variant->max_rank)
+        if (rw_domain_rank(request, t) > request->variant->max_rank)
             return RW_FAIL(RW_ERR_RANK, op->name, "%s %s has rank %d; the op takes at most rank %d",
                            op->inputs[t].name, RW_SHAPE_TEXT(request->tensors[t]),
-                           request->tensors[t]->rank, request->variant->max_rank);
+                           request->tensors[t]->rank,
+                           request->variant->max_rank + op->inputs[t].cores.rank);
     return RW_OK;
 }
 
@@ -79,12 +96,13 @@ static rw_status find_trailing_axes(rw_request *request)
         if (!rw_is_reduced(op, t) || !is_given(request, t))
             continue;
         const rw_tensor *result = request->tensors[t];
-        if (result->rank >= domain->rank)
+        const int rank = (int)rw_most(rw_domain_rank(request, t), 0);
+        if (rank >= domain->rank)
             return RW_FAIL(RW_ERR_AXIS, op->name,
                            "%s %s leaves no trailing axes of the domain %s to reduce",
                            rw_tensor_name(op, t), RW_SHAPE_TEXT(result),
                            rw_shape_phrase(domain->rank, domain->sizes).text);
-        request->reduced_axes = RW_BIT(domain->rank) - RW_BIT(result->rank);
+        request->reduced_axes = RW_BIT(domain->rank) - RW_BIT(rank);
         return RW_OK;
     }
     return RW_FAIL(RW_ERR_AXIS, op->name,
@@ -113,7 +131,8 @@ static rw_status check_reduced_axis(const rw_request *request, int axis)
                        op->input_count == 1 ? op->inputs[0].name : "the domain",
                        rw_shape_phrase(domain->rank, domain->sizes).text);
     for (int t = 0; t < op->input_count; t++) {
-        int64_t size = rw_size_along(request->tensors[t], domain->rank, axis);
+        int64_t size =
+            rw_size_along(request->tensors[t], domain->rank + op->inputs[t].cores.rank, axis);
         if (op->inputs[t].kept && size != 1)
             return RW_FAIL(
                 RW_ERR_SHAPE, op->name,
@@ -132,6 +151,9 @@ static void find_result_shape(const rw_request *request, int t, bool keepdims, r
             shape->sizes[shape->rank++] = request->domain.sizes[axis];
         else if (keepdims)
             shape->sizes[shape->rank++] = 1;
+    const rw_cores *cores = rw_cores_of(request->op, t);
+    for (int i = 0; i < cores->rank; i++)
+        shape->sizes[shape->rank++] = request->core_sizes[cores->axes[i]];
 }
 
 rw_tensor rw_describe_result(const rw_request *request, int t)
@@ -147,7 +169,7 @@ static rw_status check_result_shape(const rw_request *request, int t)
 {
     const rw_tensor *result = request->tensors[t];
     rw_shape wanted;
-    find_result_shape(request, t, result->rank == request->domain.rank, &wanted);
+    find_result_shape(request, t, rw_domain_rank(request, t) == request->domain.rank, &wanted);
     bool same = result->rank == wanted.rank;
     for (int axis = 0; same && axis < wanted.rank; axis++)
         same = result->shape[axis] == wanted.sizes[axis];
@@ -167,9 +189,11 @@ rw_status rw_validate_call(rw_request *request, const rw_op *op, rw_tensor *cons
     request->reduced_axes = 0;
     request->keepdims = false;
     request->count = 1;
+    request->recipe = NULL;
     RW_TRY(gather_tensors(request, results, inputs));
     RW_TRY(check_params(op, params));
-    RW_TRY(find_domain(request));
+    RW_TRY(op->core_count ? find_domain_before_cores(request)
+                          : find_domain(request, request->tensors));
     RW_TRY(rw_choose_variant(request));
     RW_TRY(check_rank(request));
     if (op->has_axes)
@@ -178,10 +202,24 @@ rw_status rw_validate_call(rw_request *request, const rw_op *op, rw_tensor *cons
         RW_TRY(check_reduced_axis(request, (int)axis));
         request->count *= request->domain.sizes[axis];
     }
+    if (op->scans && __builtin_popcount(request->reduced_axes) != 1)
+        return RW_FAIL(RW_ERR_AXIS, op->name, "a scan runs along exactly one axis, but axes has %d",
+                       __builtin_popcount(request->reduced_axes));
+    if (request->variant->recipes)
+        RW_TRY(rw_choose_recipe(request));
     for (int t = op->input_count; t < request->tensor_count; t++)
         if (is_given(request, t))
             RW_TRY(check_result_shape(request, t));
     return RW_OK;
+}
+
+/* A full result is written last, each element after the last read of its place. */
+static bool may_replace(const rw_request *request, int input, int result)
+{
+    const rw_op *op = request->op;
+    return !rw_is_reduced(op, result) && !rw_cores_of(op, result)->rank &&
+           !op->inputs[input].cores.rank &&
+           (!request->recipe || (request->recipe->in_place & RW_BIT(result)));
 }
 
 static bool overlap(const rw_request *request, int s, int t)
@@ -192,8 +230,7 @@ static bool overlap(const rw_request *request, int s, int t)
     const rw_footprint *a_bytes = &request->footprints[s], *b_bytes = &request->footprints[t];
     if (!rw_ranges_meet(a, a_bytes, b, b_bytes))
         return false;
-    /* A full result is written last, each element after the last read of its place. */
-    if (s < request->op->input_count && !rw_is_reduced(request->op, t) && rw_aliases_exactly(b, a))
+    if (s < request->op->input_count && may_replace(request, s, t) && rw_aliases_exactly(b, a))
         return false;
     return rw_elements_meet(a, a_bytes, b, b_bytes);
 }

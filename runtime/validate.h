@@ -4,7 +4,7 @@
 
 #include "tensor.h"
 
-#include <rankwise/program.h>
+#include <rankwise/recipe.h>
 
 typedef struct rw_request {
     const rw_op *op;
@@ -21,6 +21,8 @@ typedef struct rw_request {
     bool keepdims;
     int64_t domain_size; /* elements in the domain */
     int64_t count;       /* elements reduced into each result */
+    int64_t core_sizes[RW_MAX_CORES];
+    const rw_recipe *recipe; /* NULL if the variant has programs */
 } rw_request;
 
 /* Checks everything about a call that does not depend on where its data is. */
@@ -41,6 +43,22 @@ rw_tensor rw_describe_result(const rw_request *request, int t);
 
 /* Sets request->variant from the tensors' dtypes. */
 rw_status rw_choose_variant(rw_request *request);
+
+/* cores.c: sets request->core_sizes from the inputs and params. */
+rw_status rw_find_core_sizes(rw_request *request);
+/* Checks those against the reduced axes, and sets request->recipe. */
+rw_status rw_choose_recipe(rw_request *request);
+
+static inline const rw_cores *rw_cores_of(const rw_op *op, int t)
+{
+    return t < op->input_count ? &op->inputs[t].cores : &op->results[t - op->input_count].cores;
+}
+
+/* How many of a given tensor's axes belong to the domain. */
+static inline int rw_domain_rank(const rw_request *request, int t)
+{
+    return request->tensors[t]->rank - rw_cores_of(request->op, t)->rank;
+}
 
 static inline const char *rw_tensor_name(const rw_op *op, int t)
 {

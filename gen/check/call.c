@@ -189,11 +189,28 @@ static dtype bind_variable(checker *c, const declaration *callee, const type_var
     return type;
 }
 
+/* A helper goes on along its caller's axis, and with its caller's scan, unless the call differs. */
+static frame start_frame(checker *c, const declaration *callee, const expr *call,
+                         value_list operands)
+{
+    frame inner = {callee,   call,
+                   c->frame, NEW_ARRAY(c->memory, dtype, callee->variables.count),
+                   operands, .along = find_axis(c, call->axis, false)};
+    inner.scan = call->scans                      ? 1 + c->made.fields.count
+                 : inner.along == c->frame->along ? c->frame->scan
+                                                  : 0;
+    EACH(argument, callee->arguments) {
+        int i = POSITION(argument, callee->arguments);
+        if (argument->cores.count)
+            name_axes(c, &inner, argument, operands.items[i], call->operands.items[i]->where);
+    }
+    return inner;
+}
+
 static value inline_helper(checker *c, const declaration *callee, const expr *call,
                            value_list operands)
 {
-    frame inner = {callee, call, c->frame, NEW_ARRAY(c->memory, dtype, callee->variables.count),
-                   operands};
+    frame inner = start_frame(c, callee, call, operands);
     bool *by_variable = NEW_ARRAY(c->memory, bool, operands.count);
     EACH(variable, callee->variables) {
         inner.variables[POSITION(variable, callee->variables)] =
@@ -215,19 +232,29 @@ static value inline_helper(checker *c, const declaration *callee, const expr *ca
         operands.items[i] =
             coerce(c, operands.items[i], type, call->operands.items[i]->where, what);
     }
+    const int axis_uses = c->axis_uses;
     c->frame = &inner;
     value result = callee->kind == DECLARE_REDUCTION ? apply_reduction(c) : evaluate_body(c);
     c->frame = outer;
+    if ((call->scans || call->axis.where.source) && c->axis_uses == axis_uses)
+        REFUSE(c, call->where, "%s reduces nothing, so it %s", callee->name.text,
+               call->scans ? "cannot be scanned" : "takes no axis");
     return result;
 }
 
 value evaluate_call(checker *c, const expr *call)
 {
+    if (call->operands.count && call->operands.items[0]->kind == EXPR_SCANNING)
+        return evaluate(c, call->operands.items[c->frame->scan ? 1 : 2]); /* of an `if` */
     bool takes_tuples = !call->primitive && !in_prelude(call->overloads.items[0]->where) &&
                         call->overloads.items[0]->kind == DECLARE_FN;
     value_list operands = {0};
     EACH(operand, call->operands)
         APPEND(c->memory, operands, (takes_tuples ? evaluate : evaluate_scalar)(c, *operand));
     const declaration *callee = call->overloads.count ? choose_overload(c, call, operands) : NULL;
-    return callee ? inline_helper(c, callee, call, operands) : apply_primitive(c, call, operands);
+    if (callee)
+        return inline_helper(c, callee, call, operands);
+    return reads_whole_axis((opcode)(call->primitive - primitives))
+               ? apply_selection(c, call, operands)
+               : apply_primitive(c, call, operands);
 }

@@ -19,11 +19,13 @@ typedef struct op_check {
     op *made;
 } op_check;
 
-static checker start_checker(reporter *report, frame *top)
+static checker start_checker(reporter *report, frame *top, op *whole)
 {
+    top->along = ALONG_REDUCED_AXES;
     return (checker){.memory = report->memory,
                      .report = report,
                      .made = {.nodes = new_graph(report->memory)},
+                     .whole = whole,
                      .frame = top};
 }
 
@@ -32,7 +34,7 @@ constant evaluate_constant(reporter *report, const expr *expression, dtype type)
     if (expression->kind == EXPR_LITERAL && !type)
         return expression->literal;
     frame top = {.declared = &(declaration){.where = expression->where}};
-    checker c = start_checker(report, &top);
+    checker c = start_checker(report, &top, NEW(report->memory, op));
     c.sealed_clause = "a constant";
     value result = evaluate_scalar(&c, expression);
     if (type)
@@ -82,7 +84,7 @@ static void describe_signature(const op_check *check)
             APPEND(check->memory, made->params, check_param(check, argument));
         else
             APPEND(check->memory, made->tensors,
-                   (tensor){argument->name.text, argument->role == ROLE_KEPT, true});
+                   (tensor){argument->name.text, argument->role == ROLE_KEPT, .concrete = true});
     }
     made->input_count = made->tensors.count;
     EACH(result, declared->results)
@@ -90,6 +92,9 @@ static void describe_signature(const op_check *check)
     if (made->tensors.count > MAX_TENSORS || made->params.count > MAX_PARAMS)
         FAIL(check->report, declared->name.where,
              "an op has at most %d inputs and results, and %d params", MAX_TENSORS, MAX_PARAMS);
+    frame top = {.declared = &(declaration){.where = declared->where}};
+    checker c = start_checker(check->report, &top, made);
+    declare_cores(&c, declared);
 }
 
 /* Holds a declaration to the signature that the first of its name gave. */
@@ -127,10 +132,12 @@ static void bind_arguments(checker *c, variant *made)
             bound.needs_64_bits = type == I64 ? argument->name.text : NULL;
         } else {
             variation varies = argument->role == ROLE_KEPT ? BY_RESULT : FULL;
+            varies |= cores_of(&c->whole->tensors.items[made->dtypes.count]);
             bound.node =
                 leaf_node(c->made.nodes, (node){OP_LOAD, computed_as(type),
                                                 .slot = made->dtypes.count, .varies = varies});
             c->has_axes |= argument->role == ROLE_KEPT;
+            c->whole->pairwise |= argument->role == ROLE_KEPT;
             APPEND(c->memory, made->dtypes, type);
         }
         name_node(c->made.nodes, bound.node, argument->name.text);
@@ -190,7 +197,7 @@ static void add_variant(const op_check *check, dtype_list variables)
     const declaration *declared = check->declared;
     variant made = {declared, variables, .limits = limits_of(check->whole, declared)};
     frame top = {.declared = declared, .variables = variables.items};
-    checker c = start_checker(check->report, &top);
+    checker c = start_checker(check->report, &top, check->made);
     bind_arguments(&c, &made);
     value returned = evaluate_body(&c);
     EACH(result, declared->results) {
@@ -199,6 +206,8 @@ static void add_variant(const op_check *check, dtype_list variables)
         APPEND(c.memory, made.dtypes, evaluate_type(&c, result->type));
     }
     made.written = c.made;
+    EACH(listed, declared->unrolled)
+        find_axis(&c, (written_axis){listed->axis.where, .name = listed->axis}, false);
     match_shapes(check->made, &c);
     insert_variant(check, &c, made);
 }

@@ -48,6 +48,22 @@ static value evaluate_extreme(checker *c, const expr *call)
     return (value){.node = constant_node(c->made.nodes, extreme)};
 }
 
+/* A scan has counted the elements so far. */
+static value evaluate_counter(checker *c, const expr *counter)
+{
+    graph *nodes = c->made.nodes;
+    bool counts = counter->kind == EXPR_COUNT;
+    variation axis = find_axis(c, counter->axis, !counts);
+    use_axis(c, axis, counter->where, counts ? "count" : "index");
+    if (!counts)
+        return (value){.node = index_node(nodes, axis)};
+    const node *count =
+        c->frame->scan && axis == c->frame->along
+            ? make_node(nodes, OP_ADD, index_node(nodes, axis), integer_node(nodes, 1, I64), NULL)
+            : leaf_node(nodes, (node){OP_COUNT, I64, .along = axis});
+    return (value){.node = count, .weak = true, .needs_64_bits = "count"};
+}
+
 static value evaluate_kind(checker *c, const expr *expression)
 {
     graph *nodes = c->made.nodes;
@@ -59,14 +75,9 @@ static value evaluate_kind(checker *c, const expr *expression)
     case EXPR_LOWEST:
     case EXPR_HIGHEST: return evaluate_extreme(c, expression);
     case EXPR_COUNT:
-        use_axes(c, expression->where, "count");
-        return (value){.node = leaf_node(nodes, (node){.op = OP_COUNT, .type = I64}),
-                       .weak = true,
-                       .needs_64_bits = "count"};
-    case EXPR_INDEX:
-        use_axes(c, expression->where, "index");
-        return (value){.node = leaf_node(nodes, (node){OP_INDEX, I64, .varies = FULL})};
-    case EXPR_LIST: REFUSE(c, expression->where, "expected a number, not a list");
+    case EXPR_INDEX: return evaluate_counter(c, expression);
+    case EXPR_LIST: return evaluate_list(c, expression);
+    case EXPR_PICK: return evaluate_pick(c, expression);
     default: return (value){.node = constant_node(nodes, expression->literal), .weak = true};
     }
 }
@@ -132,8 +143,10 @@ value evaluate_body(checker *c)
         const char *what =
             parts.count == 1 ? "the result" : format(c->memory, "the result %s", result->name.text);
         span where = (written->kind == EXPR_TUPLE ? written->operands.items[i] : written)->where;
-        APPEND(c->memory, typed,
-               coerce(c, parts.items[i], evaluate_type(c, result->type), where, what));
+        value part = coerce(c, parts.items[i], evaluate_type(c, result->type), where, what);
+        /* A helper's plain result type leaves it free to work on core axes too. */
+        bool shaped = declared->kind == DECLARE_OP || result->cores.count;
+        APPEND(c->memory, typed, shaped ? shape_result(c, part, result, where) : part);
     }
     return typed.count == 1 ? typed.items[0] : (value){.parts = typed};
 }

@@ -3,8 +3,7 @@
 #ifndef GEN_EVALUATE_H
 #define GEN_EVALUATE_H
 
-#include "graph.h"
-#include "syntax/tree.h"
+#include "library.h"
 
 typedef struct value value;
 typedef LIST(value) value_list;
@@ -18,6 +17,12 @@ struct value {
     const expr *origin;         /* the user's expression that gave it */
 };
 
+/* What a core axis is called within a fn. */
+typedef struct axis_name {
+    const char *name;
+    variation axis;
+} axis_name;
+
 /* One activation of an op, fn or reduction. */
 typedef struct frame {
     const declaration *declared;
@@ -25,20 +30,26 @@ typedef struct frame {
     const struct frame *caller;
     dtype *variables;
     value_list locals;
+    LIST(axis_name) axes;
+    variation along; /* what its reductions reduce, unless they say otherwise */
+    int scan;        /* 0, or under `scan` 1 + the number of fields that there were before it */
 } frame;
 
 /* A reduction that has been applied, so that applying it again shares its fields. */
 typedef struct applied {
     const declaration *declared;
     value_list arguments;
-    int first_field;
+    variation along;
+    int scan, first_field;
 } applied;
 
 typedef struct checker {
     arena *memory;
     reporter *report;
     formula made;
+    op *whole; /* it gains core axes and params as the body names them */
     bool has_axes;
+    int axis_uses;
     frame *frame;
     const char *sealed_clause; /* a clause that may not reduce or count, while in one */
     LIST(applied) applied;
@@ -61,8 +72,31 @@ value evaluate_call(checker *c, const expr *call);
 /* ---- reduction.c: the current frame is the reduction's, and holds its arguments ---- */
 
 value apply_reduction(checker *c);
-/* Notes a use of the reduced axes. */
-void use_axes(checker *c, span where, const char *what);
+/* Notes that something reduces, counts or reads along an axis. */
+void use_axis(checker *c, variation axis, span where, const char *what);
+
+/* ---- cores.c ---- */
+
+/* Gives the op the core axes of a declaration's signature. */
+void declare_cores(checker *c, const declaration *declared);
+/* The axis written, or the frame's if none is. A new name is an error unless `may_be_new`. */
+variation find_axis(checker *c, written_axis written, bool may_be_new);
+/* An axis known by its size alone, and not among those `taken`. */
+variation unnamed_axis(checker *c, int size, variation taken, span where);
+/* "core axis d", "a core axis of size 3" or "the reduced axes" */
+const char *describe_axis(const checker *c, variation axis);
+/* The first of a value's core axes that is in `among`. */
+variation first_axis(const checker *c, const node *of, variation among);
+/* Names an argument's core axes as the fn's signature does. */
+void name_axes(checker *c, frame *callee, const item *argument, value given, span where);
+/* Fails if a value has a core axis that its declared result lacks. */
+value shape_result(checker *c, value given, const item *result, span where);
+
+/* ---- selection.c: what reads a whole axis, and what builds one ---- */
+
+value evaluate_list(checker *c, const expr *list);
+value evaluate_pick(checker *c, const expr *pick);
+value apply_selection(checker *c, const expr *call, value_list operands);
 
 /* ---- types.c ---- */
 

@@ -1,6 +1,37 @@
 /* Checking examples: their arrays, and the variants that they fit. */
 #include "capacity.h"
 #include "check.h"
+#include "resolve.h"
+
+/* ---- Arguments ---- */
+
+/* Leaves the call's operands as the op's inputs, then its params. Gives the axes, if any. */
+static const expr *sort_operands(reporter *report, expr *call, const op *target)
+{
+    item_list arguments = {0};
+    for (int t = 0; t < target->input_count; t++)
+        APPEND(report->memory, arguments, (item){.name = {target->tensors.items[t].name}});
+    bool axes_is_taken = false;
+    EACH(each, target->params) {
+        expr *fallback = NEW(report->memory, expr);
+        *fallback = (expr){EXPR_LITERAL, call->where, .literal = each->default_value};
+        APPEND(report->memory, arguments,
+               (item){.name = {each->name}, .value = each->has_default ? fallback : NULL});
+        axes_is_taken |= same(each->name, "axes");
+    }
+    const expr *axes = NULL;
+    expr_list operands = {0};
+    EACH(operand, call->operands) {
+        const char *label = (*operand)->label.text;
+        if (label && same(label, "axes") && !axes && !axes_is_taken)
+            axes = *operand;
+        else
+            APPEND(report->memory, operands, *operand);
+    }
+    call->operands = operands;
+    match_arguments(report, call, arguments);
+    return axes;
+}
 
 /* ---- Arrays ---- */
 
@@ -116,13 +147,14 @@ static const char *find_variants(arena *memory, const declaration *declared, con
 void check_example(reporter *report, const declaration *declared, op *target)
 {
     example made = {.where = declared->where, .fails = !declared->value};
+    const expr *axes = sort_operands(report, declared->call, target);
     expr **operand = declared->call->operands.items;
     for (int t = 0; t < target->input_count; t++)
         APPEND(report->memory, made.tensors, read_array(report, *operand++));
     EACH(each, target->params)
         APPEND(report->memory, made.params, evaluate_constant(report, *operand++, each->type));
-    if (declared->axes)
-        read_axes(report, declared->axes, target, &made);
+    if (axes)
+        read_axes(report, axes, target, &made);
     if (declared->value)
         read_results(report, declared->value, target, &made);
 

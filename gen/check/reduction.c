@@ -1,11 +1,12 @@
 /* Applying a reduction: its clauses become the fields of a fold. */
 #include "evaluate.h"
 
-void use_axes(checker *c, span where, const char *what)
+void use_axis(checker *c, variation axis, span where, const char *what)
 {
     if (c->sealed_clause)
         REFUSE(c, where, "%s cannot be used in %s", what, c->sealed_clause);
-    c->has_axes = true;
+    c->has_axes |= axis == ALONG_REDUCED_AXES;
+    c->axis_uses++;
 }
 
 static value_list joined(checker *c, value_list first, value_list second)
@@ -22,13 +23,8 @@ static value_list joined(checker *c, value_list first, value_list second)
 static value_list state_values(checker *c, opcode op, int first)
 {
     value_list values = {0};
-    for (int i = 0; i < c->frame->declared->state.count; i++) {
-        const field *part = &c->made.fields.items[first + i];
-        node leaf = {op, part->type, .slot = first + i,
-                     .varies = op == OP_FOLDED ? BY_RESULT : FULL,
-                     .level = op == OP_FOLDED ? part->level : 0};
-        APPEND(c->memory, values, (value){.node = leaf_node(c->made.nodes, leaf)});
-    }
+    for (int i = 0; i < c->frame->declared->state.count; i++)
+        APPEND(c->memory, values, (value){.node = field_node(&c->made, op, first + i)});
     return values;
 }
 
@@ -63,6 +59,13 @@ static int deepest_level(value_list values, int level)
     return level;
 }
 
+static variation widest_variation(value_list values, variation varies)
+{
+    EACH(each, values)
+        varies |= each->node->varies;
+    return varies;
+}
+
 /* Adds the reduction's fields to the formula, and gives the number of the first. */
 static int add_fields(checker *c, value_list arguments)
 {
@@ -71,13 +74,20 @@ static int add_fields(checker *c, value_list arguments)
     value_list lift = evaluate_clause(c, reduction->lift, arguments);
 
     int first = c->made.fields.count;
+    variation space =
+        widest_variation(lift, widest_variation(arguments, c->frame->along | BY_RESULT));
     EACH(part, reduction->state) {
         int i = POSITION(part, reduction->state);
         APPEND(c->memory, c->made.fields,
                (field){.name = part->name.text,
                        .type = identity.items[i].node->type,
                        .level = 1 + deepest_level(lift, deepest_level(arguments, 0)),
-                       .nonempty = reduction->nonempty,
+                       .first = first,
+                       .count = reduction->state.count,
+                       .along = c->frame->along,
+                       .space = space,
+                       .scans = c->frame->scan > 0,
+                       .nonempty = reduction->nonempty && !c->frame->scan,
                        .stepwise = reduction->step.count > 0,
                        .identity = identity.items[i].node,
                        .lift = lift.items[i].node});
@@ -91,6 +101,9 @@ static int add_fields(checker *c, value_list arguments)
     if (c->made.fields.count > field_count ||
         deepest_level(step, 0) >= c->made.fields.items[first].level)
         REFUSE(c, reduction->step.items[0].name.where, "step cannot use another reduction");
+    if (widest_variation(step, space) != space)
+        REFUSE(c, reduction->step.items[0].name.where, "step cannot use %s, since lift does not",
+               describe_axis(c, widest_variation(step, 0) & ~space));
     for (int i = 0; i < reduction->state.count; i++) {
         c->made.fields.items[first + i].merge = merge.items[i].node;
         c->made.fields.items[first + i].step = step.items[i].node;
@@ -101,35 +114,59 @@ static int add_fields(checker *c, value_list arguments)
 static int find_or_add_fields(checker *c, value_list arguments)
 {
     EACH(known, c->applied) {
-        bool matches = known->declared == c->frame->declared;
+        bool matches = known->declared == c->frame->declared && known->along == c->frame->along &&
+                       known->scan == c->frame->scan;
         for (int i = 0; matches && i < arguments.count; i++)
             matches = known->arguments.items[i].node == arguments.items[i].node;
         if (matches)
             return known->first_field;
     }
     int first = add_fields(c, arguments);
-    APPEND(c->memory, c->applied, (applied){c->frame->declared, arguments, first});
+    APPEND(c->memory, c->applied,
+           (applied){c->frame->declared, arguments, c->frame->along, c->frame->scan, first});
     return first;
+}
+
+/* A running value of this scan is not the same for all of the elements so far, as it would have to
+ * be for a second pass over them. */
+static void refuse_second_pass(checker *c, value_list arguments)
+{
+    node_list roots = {0};
+    EACH(argument, arguments)
+        APPEND(c->memory, roots, argument->node);
+    usage used = usage_of(&c->made, roots);
+    for (int f = c->frame->scan - 1; f < c->made.fields.count; f++) {
+        if (!used.fields[f] || !c->made.fields.items[f].scans)
+            continue;
+        complain(c, c->frame->call->where,
+                 "this cannot be scanned, since one of its reductions needs the result of another");
+        report_note(c->report, "declare a reduction that keeps all that it needs in one state");
+        abandon(c);
+    }
 }
 
 value apply_reduction(checker *c)
 {
     const declaration *reduction = c->frame->declared;
     span where = c->frame->call->where;
-    use_axes(c, where, "a reduction");
-    if (reduction->ordered)
+    const bool scans = c->frame->scan > 0;
+    use_axis(c, c->frame->along, where, "a reduction");
+    c->whole->scans |= scans && c->frame->along == ALONG_REDUCED_AXES;
+    if (reduction->ordered && !scans)
         REFUSE(c, where, "%s is ordered, so it is legal only under scan", reduction->name.text);
     value_list arguments = c->frame->locals;
     EACH(argument, arguments)
         *argument = settle(c, *argument, argument->node->type, where);
+    if (scans)
+        refuse_second_pass(c, arguments);
 
     int first = find_or_add_fields(c, arguments);
-    c->frame->locals = joined(c, arguments, state_values(c, OP_FOLDED, first));
+    c->frame->locals = joined(c, arguments, state_values(c, scans ? OP_SCANNED : OP_FOLDED, first));
     value result = evaluate_body(c);
     value_list parts = result.node ? (value_list){&result, 1} : result.parts;
-    EACH(part, parts)
-        if (is_full(part->node))
-            REFUSE(c, reduction->value->where,
-                   "finish must give a reduced value, but this one varies along the reduced axes");
+    if (!scans && (widest_variation(parts, 0) & c->frame->along))
+        REFUSE(c, reduction->value->where,
+               "finish must give a reduced value, but this one varies along %s",
+               describe_axis(c, c->frame->along));
     return result;
 }

@@ -129,11 +129,11 @@ static void resolve_reduction(resolver *r)
 
 /* ---- Examples ---- */
 
-/* Leaves the call's operands as the op's inputs, then its params. */
+/* Only the checker knows all of an op's params, so it matches the operands with them. */
 static void resolve_example(resolver *r)
 {
     declaration *example = r->current;
-    expr *call = example->call, *axes = NULL;
+    expr *call = example->call;
     call->overloads = look_up(r, DECLARE_OP, call->name.text);
     if (!call->overloads.count) {
         report_error(r->report, call->name.where, "unknown op %s", call->name.text);
@@ -144,29 +144,9 @@ static void resolve_example(resolver *r)
         require(r, *overload, call->name.where);
     EACH(type, example->picked_types)
         resolve_type(r, *type);
-
-    item_list arguments = {0};
-    bool axes_is_taken = false;
-    for (int params = 0; params <= 1; params++) {
-        EACH(argument, call->overloads.items[0]->arguments) {
-            if ((argument->role == ROLE_PARAM) == params)
-                APPEND(r->memory, arguments, *argument);
-            axes_is_taken |= argument->role == ROLE_PARAM && same(argument->name.text, "axes");
-        }
-    }
     r->clause = "an example";
-    expr_list operands = {0};
-    EACH(operand, call->operands) {
+    EACH(operand, call->operands)
         resolve_value(r, *operand);
-        const char *label = (*operand)->label.text;
-        if (label && same(label, "axes") && !axes && !axes_is_taken)
-            axes = *operand;
-        else
-            APPEND(r->memory, operands, *operand);
-    }
-    call->operands = operands;
-    match_arguments(r, call, arguments);
-    example->axes = axes;
     if (example->value->kind == EXPR_NAME && same(example->value->name.text, "error"))
         example->value = NULL;
     else
@@ -175,10 +155,26 @@ static void resolve_example(resolver *r)
 
 /* ---- Any declaration ---- */
 
+static bool same_or_absent(name a, name b)
+{
+    return a.text && b.text ? same(a.text, b.text) : a.text == b.text;
+}
+
+static bool same_cores(written_axes a, written_axes b)
+{
+    for (int i = 0; i < a.count && a.count == b.count; i++)
+        if (!same_or_absent(a.items[i].name, b.items[i].name) ||
+            !same_or_absent(a.items[i].sized_like, b.items[i].sized_like) ||
+            a.items[i].has_size != b.items[i].has_size || a.items[i].size != b.items[i].size)
+            return false;
+    return a.count == b.count;
+}
+
 static bool same_names(item_list a, item_list b)
 {
     for (int i = 0; i < a.count && a.count == b.count; i++)
-        if (!same(a.items[i].name.text, b.items[i].name.text) || a.items[i].role != b.items[i].role)
+        if (!same(a.items[i].name.text, b.items[i].name.text) ||
+            a.items[i].role != b.items[i].role || !same_cores(a.items[i].cores, b.items[i].cores))
             return false;
     return a.count == b.count;
 }

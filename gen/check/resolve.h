@@ -7,6 +7,9 @@
 
 void resolve_spec(reporter *report, const spec *whole);
 
+/* Puts a call's operands in the order of `arguments`, with defaults for those left out. */
+void match_arguments(reporter *report, expr *call, item_list arguments);
+
 /* ---- For the resolver's own files ---- */
 
 typedef struct resolver {
@@ -29,8 +32,5 @@ string_list names_in_sight(const resolver *r, declaration_kind kind);
 void resolve_type(resolver *r, expr *type);
 dtype_list resolve_members(resolver *r, expr_list members);
 void resolve_value(resolver *r, expr *value);
-
-/* Puts a call's operands in the order of `arguments`, with defaults for those left out. */
-void match_arguments(resolver *r, expr *call, item_list arguments);
 
 #endif

@@ -177,6 +177,10 @@ static void resolve_name(resolver *r, expr *value)
             return;
         }
     }
+    if (in_prelude(value->where) && same(wanted, "_scanning")) {
+        value->kind = EXPR_SCANNING;
+        return;
+    }
     for (int i = 0; i < LENGTH(built_in_values); i++) {
         APPEND(r->memory, candidates, built_in_values[i].name);
         if (same(built_in_values[i].name, wanted)) {
@@ -196,42 +200,42 @@ static void resolve_name(resolver *r, expr *value)
     give_up(r->report);
 }
 
-static noreturn void fail_arity(resolver *r, const expr *call, int wanted)
+static noreturn void fail_arity(reporter *report, const expr *call, int wanted)
 {
-    FAIL(r->report, call->where, "%s takes %d argument%s, not %d", call->name.text, wanted,
+    FAIL(report, call->where, "%s takes %d argument%s, not %d", call->name.text, wanted,
          plural(wanted), call->operands.count);
 }
 
-static int find_argument(resolver *r, const expr *call, item_list arguments, name label)
+static int find_argument(reporter *report, const expr *call, item_list arguments, name label)
 {
     string_list names = {0};
     EACH(argument, arguments) {
         if (same(argument->name.text, label.text))
             return POSITION(argument, arguments);
-        APPEND(r->memory, names, argument->name.text);
+        APPEND(report->memory, names, argument->name.text);
     }
-    report_error(r->report, label.where, "%s has no argument %s", call->name.text, label.text);
-    suggest_name(r->report, label.text, names);
-    give_up(r->report);
+    report_error(report, label.where, "%s has no argument %s", call->name.text, label.text);
+    suggest_name(report, label.text, names);
+    give_up(report);
 }
 
-void match_arguments(resolver *r, expr *call, item_list arguments)
+void match_arguments(reporter *report, expr *call, item_list arguments)
 {
     if (call->operands.count > arguments.count)
-        fail_arity(r, call, arguments.count);
-    expr **matched = NEW_ARRAY(r->memory, expr *, arguments.count);
+        fail_arity(report, call, arguments.count);
+    expr **matched = NEW_ARRAY(report->memory, expr *, arguments.count);
     EACH(operand, call->operands) {
         name label = (*operand)->label;
-        int at = label.text ? find_argument(r, call, arguments, label)
+        int at = label.text ? find_argument(report, call, arguments, label)
                             : POSITION(operand, call->operands);
         if (matched[at])
-            FAIL(r->report, (*operand)->where, "%s is given twice", arguments.items[at].name.text);
+            FAIL(report, (*operand)->where, "%s is given twice", arguments.items[at].name.text);
         matched[at] = *operand;
     }
     EACH(argument, arguments) {
         expr **operand = &matched[POSITION(argument, arguments)];
         if (!*operand && !argument->value)
-            FAIL(r->report, call->where, "this call of %s lacks the argument %s", call->name.text,
+            FAIL(report, call->where, "this call of %s lacks the argument %s", call->name.text,
                  argument->name.text);
         if (!*operand)
             *operand = argument->value;
@@ -242,9 +246,8 @@ void match_arguments(resolver *r, expr *call, item_list arguments)
 static noreturn void fail_unknown_callable(resolver *r, const expr *call)
 {
     const char *wanted = call->name.text;
-    if (same(wanted, "nth") || same(wanted, "complex"))
-        fail_unsupported(r->report, call->name.where,
-                         same(wanted, "nth") ? "nth" : "complex types");
+    if (same(wanted, "complex"))
+        fail_unsupported(r->report, call->name.where, "complex types");
     report_error(r->report, call->name.where, "unknown function %s", wanted);
     string_list candidates = names_in_sight(r, DECLARE_FN);
     for (int i = 0; i < primitive_count; i++)
@@ -265,7 +268,7 @@ static noreturn void fail_unknown_callable(resolver *r, const expr *call)
 static void check_plain_operands(resolver *r, const expr *call, int arity)
 {
     if (call->operands.count != arity)
-        fail_arity(r, call, arity);
+        fail_arity(r->report, call, arity);
     EACH(operand, call->operands)
         if (!call->callee && (*operand)->label.text)
             FAIL(r->report, (*operand)->label.where, "the arguments of %s have no names",
@@ -282,6 +285,44 @@ static void resolve_extreme(resolver *r, expr *call)
     call->kind = same(call->name.text, "lowest") ? EXPR_LOWEST : EXPR_HIGHEST;
 }
 
+/* Only what reduces can take an axis or be scanned. The checker tells whether a fn does. */
+static void check_decoration(resolver *r, const expr *call)
+{
+    const char *wanted = call->name.text;
+    bool selects = call->primitive && reads_whole_axis((opcode)(call->primitive - primitives));
+    bool built_in = call->primitive ||
+                    (!call->overloads.count && (same(wanted, "lowest") || same(wanted, "highest")));
+    if (built_in && call->scans)
+        FAIL(r->report, call->where, "%s is not a reduction, so it cannot be scanned", wanted);
+    if (built_in && !selects && call->axis.where.source)
+        FAIL(r->report, call->axis.where, "%s reduces nothing, so it takes no axis", wanted);
+    if (selects && call->primitive != &primitives[OP_NTH] && !call->axis.where.source)
+        FAIL(r->report, call->name.where, "%s needs a core axis for what it gives: %s[k](...)",
+             wanted, wanted);
+}
+
+/* count[d] and index[d] only look like picks. */
+static void resolve_pick(resolver *r, expr *pick)
+{
+    expr *source = pick->operands.items[0], *position = pick->operands.items[1];
+    resolve_value(r, source);
+    if ((source->kind != EXPR_COUNT && source->kind != EXPR_INDEX) || source->axis.where.source) {
+        resolve_value(r, position);
+        return;
+    }
+    pick->kind = source->kind;
+    pick->axis.where = position->where;
+    if (position->kind == EXPR_NAME) {
+        pick->axis.name = position->name;
+        return;
+    }
+    if (position->kind != EXPR_LITERAL || position->literal.type != I64 ||
+        position->literal.bits > INT32_MAX)
+        FAIL(r->report, position->where, "expected a core axis: a name or a size");
+    pick->axis.has_size = true;
+    pick->axis.size = (int)position->literal.integer;
+}
+
 static void resolve_call(resolver *r, expr *call)
 {
     bool from_prelude = call->callee || in_prelude(call->where);
@@ -290,6 +331,7 @@ static void resolve_call(resolver *r, expr *call)
     bool hidden = call->overloads.count && !in_prelude(call->overloads.items[0]->where);
     if (!hidden && in_sight(from_prelude, true, wanted))
         call->primitive = find_primitive(wanted);
+    check_decoration(r, call);
     if (!call->overloads.count && !call->primitive) {
         resolve_extreme(r, call);
         return;
@@ -302,7 +344,7 @@ static void resolve_call(resolver *r, expr *call)
         check_plain_operands(r, call,
                              call->primitive ? call->primitive->arity : call->operands.count);
     else
-        match_arguments(r, call, call->overloads.items[0]->arguments);
+        match_arguments(r->report, call, call->overloads.items[0]->arguments);
 }
 
 void resolve_value(resolver *r, expr *value)
@@ -314,10 +356,7 @@ void resolve_value(resolver *r, expr *value)
         resolve_value(r, value->operands.items[0]);
         resolve_type(r, value->operands.items[1]);
         break;
-    case EXPR_LIST:
-        if (r->current->kind != DECLARE_EXAMPLE)
-            fail_unsupported(r->report, value->where, "core axes");
-        /* fall through */
+    case EXPR_PICK: resolve_pick(r, value); break;
     default: EACH(operand, value->operands) resolve_value(r, *operand);
     }
 }

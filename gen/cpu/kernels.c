@@ -20,7 +20,7 @@ int loops_of(const op *own, const variant *typed)
 /* Variants often share a kernel: every signed sum merges and finishes as i64. */
 static int add_kernel(kernel_file *file, const program *within, const stage *part, form shape)
 {
-    static const char *const form_names[] = {"map", "finish", "merge", "along", "across"};
+    static const char *const form_names[] = {"map", "finish", "merge", "along", "across", "pairs"};
     arena *memory = file->out->memory;
     text body = new_text(memory);
     body.indent = 1;
@@ -45,12 +45,15 @@ static int add_kernel(kernel_file *file, const program *within, const stage *par
 static stage_kernels add_stage(kernel_file *file, const program *within, const stage *part)
 {
     stage_kernels made = {0};
-    if (part->kind != STAGE_FOLD) {
+    if (!has_states(part)) {
         made.map = add_kernel(file, within, part, part->kind == STAGE_MAP ? FORM_MAP : FORM_FINISH);
         return made;
     }
     made.along = add_kernel(file, within, part, FORM_ALONG);
     made.across = add_kernel(file, within, part, FORM_ACROSS);
+    made.pairs = file->own->pairwise && part->kind == STAGE_FOLD
+                     ? add_kernel(file, within, part, FORM_PAIRS)
+                     : made.across;
     made.map = add_kernel(file, within, part, FORM_MERGE);
     return made;
 }
@@ -59,20 +62,25 @@ op_kernels write_kernels(text *out, const library *whole, const op *own)
 {
     quote_declarations(out, whole, own);
     put(out, "#include <rankwise/simd.h>\n\n#if RW_ISA_BUILT\n");
-    kernel_file file = {.out = out, .whole = whole, .own = own};
+    kernel_file file = {.out = out, .whole = whole};
     op_kernels made = {0};
-    EACH(typed, own->variants) {
-        file.typed = typed;
-        EACH(each, typed->programs)
-            EACH(part, each->stages)
-                APPEND(out->memory, made.stages, add_stage(&file, each, part));
+    const op_list routines = routines_of(own);
+    EACH(routine, routines) {
+        file.own = routine;
+        EACH(typed, routine->variants) {
+            file.typed = typed;
+            EACH(each, typed->programs)
+                EACH(part, each->stages)
+                    APPEND(out->memory, made.stages, add_stage(&file, each, part));
+        }
     }
     put(out, "\n");
+    made.count = file.names.count;
+    APPEND(out->memory, file.names, "NULL"); /* an op may have no kernel, and C no empty array */
     list_line(out,
               format(out->memory, "rw_kernel *const RW_FOR_ISA(%s)[] = {",
                      private_symbol(out->memory, whole, "kernels", own)),
               file.names, "};");
     put(out, "\n#endif\n");
-    made.count = file.names.count;
     return made;
 }

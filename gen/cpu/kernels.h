@@ -6,12 +6,12 @@
 
 /* Positions in the op's table of kernels. A fold's `map` merges states. */
 typedef struct stage_kernels {
-    int map, along, across;
+    int map, along, across, pairs;
 } stage_kernels;
 
 typedef struct op_kernels {
     int count;
-    LIST(stage_kernels) stages; /* of every program of every variant, in order */
+    LIST(stage_kernels) stages; /* of every program of every variant of every routine, in order */
 } op_kernels;
 
 op_kernels write_kernels(text *out, const library *whole, const op *own);

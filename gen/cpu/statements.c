@@ -45,6 +45,14 @@ const char *load_call(const printer *p, int port_number, const char *address, co
     return type == BOOL ? resize_mask(p, call, 1, p->width) : call;
 }
 
+const char *splat_call(const printer *p, int port_number, const char *address)
+{
+    dtype type = p->whole->ports.items[port_number].type;
+    const char *call = format(p->out->memory, "rw_load_one_%s(%s)", dtypes[type].name,
+                              fill_in(p, address, port_number));
+    return type == BOOL ? resize_mask(p, call, 1, p->width) : call;
+}
+
 static void print_store_call(const printer *p, const char *verb, int port_number,
                              const char *address, const char *vector, const char *rest)
 {
@@ -91,7 +99,10 @@ static const char *leaf_expression(const copy *c, const node *value)
                       value->type == BOOL ? "boolean" : type);
     case OP_COUNT: return "rw_splat_i64(tile->count)";
     case OP_INDEX: return format(memory, "rw_index_%s(%s, index_step)", type, c->at.index);
-    case OP_LOAD: return load_call(c->p, value->slot, c->at.load, c->at.live);
+    case OP_LOAD:
+        return c->at.splats_tensors && c->p->whole->ports.items[value->slot].kind == PORT_TENSOR
+                   ? splat_call(c->p, value->slot, c->at.load)
+                   : load_call(c->p, value->slot, c->at.load, c->at.live);
     default:
         return c->states_in_memory ? load_call(c->p, value->slot, state, c->at.live)
                                    : fill_in(c->p, state, value->slot);

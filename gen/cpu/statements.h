@@ -19,6 +19,7 @@ typedef struct access {
     const char *state_a, *state_b;
     const char *index; /* of the first lane */
     bool may_stream;
+    bool splats_tensors; /* a tensor's `load` is one element, for every lane */
 } access;
 
 void print_uniforms(printer *p, const block *code);
@@ -29,6 +30,7 @@ void print_block(printer *p, const block *code, access at, bool states_in_memory
 const char *vector_type(const printer *p, dtype type);
 const char *fill_in(const printer *p, const char *pattern, int port_number);
 const char *load_call(const printer *p, int port_number, const char *address, const char *live);
+const char *splat_call(const printer *p, int port_number, const char *address);
 void print_store(const printer *p, int port_number, const char *address, const char *vector,
                  const char *live);
 

@@ -50,6 +50,11 @@ static void put_fold(const description *d, const stage *part)
                  &part->body);
     put_function(d, "static RW_DEVICE state merge(RW_LAUNCH, RW_STATE(a), RW_STATE(b))",
                  &part->merge);
+    if (part->kind == STAGE_SCAN) {
+        put_function(d, "template <class At> static RW_DEVICE void emit(RW_ELEMENT, RW_STATE(a))",
+                     &part->emit);
+        return;
+    }
     line(d->out, "static RW_DEVICE void keep(line &known, state total) {");
     for (int number = part->first_state; number < end; number++)
         line(d->out, "known.%s = total.%s;", port_name(d, number), port_name(d, number));
@@ -58,20 +63,21 @@ static void put_fold(const description *d, const stage *part)
 
 static void put_stage(description *d, const stage *part, const char *name)
 {
-    const uint32_t reads = tensors_read(d->whole, &part->body);
+    const uint32_t reads = tensors_read(d->whole, part);
     const uint32_t reread = part->kind == STAGE_FINISH ? 0 : reads & d->read;
     d->read |= part->kind == STAGE_FINISH ? 0 : reads;
     d->reread |= reread;
     put(d->out, "\n");
     if (part->kind == STAGE_FOLD)
         line(d->out, "struct %s : fold_stage<%d, 0x%" PRIx32 "> {", name, d->folds++, reread);
-    else if (part->kind == STAGE_MAP)
-        line(d->out, "struct %s : map_stage<0x%" PRIx32 "> {", name, reread);
+    else if (part->kind != STAGE_FINISH)
+        line(d->out, "struct %s : %s_stage<0x%" PRIx32 "> {", name,
+             part->kind == STAGE_MAP ? "map" : "scan", reread);
     else
         line(d->out, "struct %s : finish_stage {", name);
     put_tensor_list(d, "reads", reads);
-    put_tensor_list(d, "writes", tensors_written(d->whole, &part->body));
-    if (part->kind == STAGE_FOLD)
+    put_tensor_list(d, "writes", tensors_written(d->whole, part));
+    if (has_states(part))
         put_fold(d, part);
     else
         put_function(d, "template <class At> static RW_DEVICE void run(RW_ELEMENT)", &part->body);
@@ -97,16 +103,24 @@ static void put_ports(const description *d)
     line(d->out, "};");
 }
 
-/* Returns the name of its struct. A GPU has arithmetic to spare, so it runs the last program,
- * which keeps no full values and suits every call. */
-static const char *put_variant(text *out, const op *own, const variant *typed)
+static bool has_pairs(const op *own, const variant *typed)
+{
+    bool folds = false;
+    EACH(part, typed->programs.items[0].stages)
+        folds |= part->kind == STAGE_FOLD;
+    return own->pairwise && folds;
+}
+
+/* Returns its description for the runtime. A GPU has arithmetic to spare, so it runs the last
+ * program, which keeps no full values and suits every call. */
+static const char *put_variant(text *out, const op *own, const variant *typed, int number)
 {
     arena *memory = out->memory;
     description d = {.out = out, .whole = &typed->programs.items[typed->programs.count - 1]};
     string_list types = {0}, stages = {0};
     EACH(type, typed->dtypes)
         APPEND(memory, types, dtypes[*type].name);
-    const char *name = format(memory, "of_%s", join(memory, types, "_", "_"));
+    const char *name = format(memory, "v%d_%s", number, join(memory, types, "_", "_"));
     put(out, "\n/* %s */\n", variant_title(memory, own, typed));
     line(out, "struct %s {", name);
     put_ports(&d);
@@ -119,23 +133,35 @@ static const char *put_variant(text *out, const op *own, const variant *typed)
     line(out, "static constexpr int unroll = %d;", typed->limits.unroll);
     line(out, "static constexpr uint32_t resident = 0x%" PRIx32 ";", d.reread);
     line(out, "};");
-    return name;
+    return format(memory, "%s_program<%s>()",
+                  !own->has_axes          ? "map"
+                  : has_pairs(own, typed) ? "pairs"
+                                          : "lines",
+                  name);
 }
 
-void write_cuda_variants(text *out, const library *whole, const op *own)
+int write_cuda_variants(text *out, const library *whole, const op *own)
 {
     arena *memory = out->memory;
     const char *space = private_symbol(memory, whole, "variants", own);
     quote_declarations(out, whole, own);
     put(out, "#include <rankwise-cuda/kernels.cuh>\n\nnamespace rankwise::%s {\n", space);
-    string_list names = {0};
-    EACH(typed, own->variants)
-        APPEND(memory, names, put_variant(out, own, typed));
+    string_list programs = {0};
+    int kernels = 0;
+    const op_list routines = routines_of(own);
+    EACH(routine, routines) {
+        EACH(typed, routine->variants) {
+            APPEND(memory, programs, put_variant(out, routine, typed, programs.count));
+            kernels += has_pairs(routine, typed) ? 3 : 2;
+        }
+    }
     put(out, "\n");
     line(out, "extern \"C\" constexpr rw_cuda_program %s[] = {",
          private_symbol(memory, whole, "cuda", own));
-    EACH(name, names)
-        line(out, "%s_program<%s>(),", own->has_axes ? "lines" : "map", *name);
+    EACH(each, programs)
+        line(out, "%s,", *each);
+    line(out, "{},"); /* an op may have no routine, and C++ no empty array */
     line(out, "};");
     put(out, "\n}\n");
+    return kernels;
 }

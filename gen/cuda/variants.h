@@ -5,6 +5,7 @@
 
 #include "library.h"
 
-void write_cuda_variants(text *out, const library *whole, const op *own);
+/* Gives the number of its kernels. */
+int write_cuda_variants(text *out, const library *whole, const op *own);
 
 #endif

@@ -17,7 +17,7 @@ static int count_written_nodes(const formula *written)
     EACH(result, written->results)
         last = (*result)->id > last ? (*result)->id : last;
     EACH(part, written->fields) {
-        const node *roots[] = {part->identity, part->lift, part->merge};
+        const node *roots[] = {part->identity, part->lift ? part->lift : part->step, part->merge};
         for (int i = 0; i < LENGTH(roots); i++)
             last = roots[i]->id > last ? roots[i]->id : last;
     }
@@ -31,10 +31,10 @@ static void put_node(text *out, const node *value)
         operands[i] = value->operands[i]->id;
     const char *slot = value->op == OP_CAST ? dtype_symbol(out->memory, (dtype)value->slot)
                                             : format(out->memory, "%d", value->slot);
-    line(out, "{IS_%s, %s, %d, {%d, %d, %d}, %s, 0x%" PRIx64 "},",
+    line(out, "{IS_%s, %s, %d, {%d, %d, %d}, %s, 0x%" PRIx64 ", 0x%" PRIx32 ", 0x%" PRIx32 "},",
          upper_case(out->memory, primitives[value->op].name),
          dtype_symbol(out->memory, value->type), arity_of(value), operands[0], operands[1],
-         operands[2], slot, value->value.bits);
+         operands[2], slot, value->value.bits, value->varies, value->along);
 }
 
 static void put_formula(text *out, const formula *written)
@@ -52,8 +52,9 @@ static void put_formula(text *out, const formula *written)
     if (written->fields.count) {
         line(out, ".field_count = %d, .fields = (const check_field[]){", written->fields.count);
         EACH(part, written->fields)
-            line(out, "{%d, %d, %d, %d},", part->level, part->identity->id, part->lift->id,
-                 part->merge->id);
+            line(out, "{%d, %d, 0x%" PRIx32 ", 0x%" PRIx32 ", %s, %d, %d, %d},", part->first,
+                 part->count, part->along, part->space, truth(part->scans), part->identity->id,
+                 (part->lift ? part->lift : part->step)->id, part->merge->id);
         line(out, "},");
     }
     line(out, "},");
@@ -64,14 +65,6 @@ static void put_list(text *out, const char *member, const char *type, string_lis
 {
     if (items.count)
         list_line(out, format(out->memory, ".%s = (const %s[]){", member, type), items, "},");
-}
-
-static string_list decimals(arena *memory, const int *numbers, int count)
-{
-    string_list written = {0};
-    for (int i = 0; i < count; i++)
-        APPEND(memory, written, format(memory, "%d", numbers[i]));
-    return written;
 }
 
 static void put_array(text *out, const array *given)
@@ -124,6 +117,13 @@ static void put_op(text *out, const library *whole, const op *own)
     EACH(typed, own->variants)
         put_formula(out, &typed->written);
     line(out, "},");
+    if (own->routines.count) {
+        line(out, ".routine_count = %d, .routine_formulas = (const check_formula[]){",
+             own->routines.count);
+        EACH(routine, own->routines)
+            put_formula(out, &routine->variants.items[0].written);
+        line(out, "},");
+    }
     if (own->examples.count) {
         line(out, ".example_count = %d, .examples = (const check_example[]){", own->examples.count);
         EACH(shown, own->examples)

@@ -6,13 +6,14 @@
 
 static void put_stage(text *out, const program *listed, const stage *part, stage_kernels kernels)
 {
-    static const char *const kinds[] = {"FOLD", "FINISH", "MAP"};
+    static const char *const kinds[] = {"FOLD", "FINISH", "MAP", "SCAN"};
     const char *of_fold =
-        format(out->memory, ", .along = %d, .across = %d, .first_state = %d, .state_count = %d",
-               kernels.along, kernels.across, part->first_state, part->state_count);
+        format(out->memory,
+               ", .along = %d, .across = %d, .pairs = %d, .first_state = %d, .state_count = %d",
+               kernels.along, kernels.across, kernels.pairs, part->first_state, part->state_count);
     line(out, "{RW_STAGE_%s, 0x%" PRIx32 ", .map = %d%s},", kinds[part->kind],
-         tensors_read(listed, &part->body) | tensors_written(listed, &part->body), kernels.map,
-         part->kind == STAGE_FOLD ? of_fold : "");
+         tensors_read(listed, part) | tensors_written(listed, part), kernels.map,
+         has_states(part) ? of_fold : "");
 }
 
 static void put_buffers(text *out, const op *own, const program *listed)
@@ -32,8 +33,10 @@ static const stage_kernels *put_program(text *out, const op *own, const variant 
                                         const program *listed, const stage_kernels *kernels)
 {
     int cost = 0;
-    EACH(part, listed->stages)
+    EACH(part, listed->stages) {
         cost += part->kind == STAGE_FINISH ? 0 : cost_of(&part->body) * width_of(&part->body);
+        cost += cost_of(&part->emit) * width_of(&part->emit);
+    }
     line(out, "{");
     line(out, ".max_count = INT%d_MAX, .loops = %d, .cost = %d, .stage_count = %d,",
          listed->short_index ? 32 : 64, loops_of(own, typed), cost, listed->stages.count);
@@ -47,10 +50,16 @@ static const stage_kernels *put_program(text *out, const op *own, const variant 
     return kernels;
 }
 
-static void put_variants(text *out, const op *own, const char *on_cuda,
-                         const stage_kernels *kernels)
+/* How far the descriptors so far have got in the op's kernels and its programs for CUDA. */
+typedef struct cursor {
+    const stage_kernels *kernels;
+    const char *on_cuda;
+    int cuda_programs;
+} cursor;
+
+static void put_variants(text *out, const op *own, cursor *next)
 {
-    line(out, "static const rw_variant variants[] = {");
+    line(out, ".variant_count = %d, .variants = (const rw_variant[]){", own->variants.count);
     EACH(typed, own->variants) {
         string_list types = {0};
         EACH(type, typed->dtypes)
@@ -58,16 +67,22 @@ static void put_variants(text *out, const op *own, const char *on_cuda,
         line(out, "{");
         list_line(out, ".dtypes = (const rw_dtype[]){", types, "},");
         line(out, ".max_rank = %d, .unroll = %d, .nonempty = %s, .in_order = %s,",
-             typed->limits.rank, typed->limits.unroll, truth(typed->nonempty),
+             typed->limits.rank, typed->limits.unroll, truth(typed->nonempty & ALONG_REDUCED_AXES),
              truth(typed->in_order));
-        line(out, ".cuda = RW_IF_CUDA(&%s[%d]),", on_cuda, POSITION(typed, own->variants));
-        line(out, ".programs = (const rw_program[]){");
-        EACH(listed, typed->programs)
-            kernels = put_program(out, own, typed, listed, kernels);
-        line(out, "},");
+        line(out, ".cuda = RW_IF_CUDA(&%s[%d]),", next->on_cuda,
+             typed->recipes.count ? 0 : next->cuda_programs++);
+        if (typed->recipes.count) {
+            line(out, ".nonempty_cores = 0x%" PRIx32 ",", typed->nonempty / core_axis(0));
+            put_recipes(out, own, typed);
+        } else {
+            line(out, ".programs = (const rw_program[]){");
+            EACH(listed, typed->programs)
+                next->kernels = put_program(out, own, typed, listed, next->kernels);
+            line(out, "},");
+        }
         line(out, "},");
     }
-    line(out, "};");
+    line(out, "},");
 }
 
 /* ---- The signature ---- */
@@ -93,20 +108,44 @@ static int group_of(const op *own, int t)
     return t;
 }
 
+static const char *core_members(arena *memory, const tensor *own)
+{
+    if (!own->cores.count)
+        return "";
+    const string_list numbers = decimals(memory, own->cores.items, own->cores.count);
+    return format(memory, ", .cores = {%d, {%s}}", numbers.count,
+                  join(memory, numbers, ", ", ", "));
+}
+
+static void put_cores(text *out, const op *own)
+{
+    if (!own->cores.count)
+        return;
+    line(out, ".core_count = %d, .cores = (const rw_core_info[]){", own->cores.count);
+    EACH(each, own->cores) {
+        const core *leader = leader_of(own, each->leader);
+        line(out, "{%s, .leader = %d, .size = %d, .param = %d, .among = 0x%" PRIx32 "},",
+             each->name ? c_string(out->memory, each->name) : "NULL", each->leader, leader->size,
+             leader->param, each->among);
+    }
+    line(out, "},");
+}
+
 static void put_arguments(text *out, const op *own)
 {
     const tensor *tensors = own->tensors.items;
     if (own->input_count) {
         line(out, ".inputs = (const rw_input_info[]){");
         for (int t = 0; t < own->input_count; t++)
-            line(out, "{\"%s\", .kept = %s, .casts = RW_CASTS_%s, .group = %d},", tensors[t].name,
+            line(out, "{\"%s\", .kept = %s, .casts = RW_CASTS_%s, .group = %d%s},", tensors[t].name,
                  truth(tensors[t].reduced), is_concrete(own, t) ? "CONCRETE" : "PROMOTED",
-                 group_of(own, t));
+                 group_of(own, t), core_members(out->memory, &tensors[t]));
         line(out, "},");
     }
     line(out, ".results = (const rw_result_info[]){");
     for (int t = own->input_count; t < own->tensors.count; t++)
-        line(out, "{\"%s\", .reduced = %s},", tensors[t].name, truth(tensors[t].reduced));
+        line(out, "{\"%s\", .reduced = %s%s},", tensors[t].name, truth(tensors[t].reduced),
+             core_members(out->memory, &tensors[t]));
     line(out, "},");
     if (!own->params.count)
         return;
@@ -144,26 +183,48 @@ static void put_function(text *out, const library *whole, const op *own)
     line(out, "}");
 }
 
+static void put_members(text *out, const op *own, const char *name, cursor *next)
+{
+    line(out, ".name = \"%s\", .kernels = &kernels,", name);
+    line(out, ".input_count = %d, .result_count = %d, .param_count = %d,", own->input_count,
+         own->tensors.count - own->input_count, own->params.count);
+    line(out, ".has_axes = %s, .scans = %s,", truth(own->has_axes), truth(own->scans));
+    put_arguments(out, own);
+    put_cores(out, own);
+    put_variants(out, own, next);
+}
+
+/* They go by the op's name, since the runtime's messages are about the op. */
+static void put_routines(text *out, const op *own, cursor *next)
+{
+    line(out, "static const rw_op routines[] = {");
+    EACH(routine, own->routines) {
+        line(out, "{");
+        put_members(out, routine, own->name, next);
+        line(out, "},");
+    }
+    line(out, "};");
+    put(out, "\n");
+}
+
 void write_descriptor(text *out, const library *whole, const op *own, const op_kernels *kernels)
 {
     arena *memory = out->memory;
     const char *tables = private_symbol(memory, whole, "kernels", own);
     const char *on_cuda = private_symbol(memory, whole, "cuda", own);
     quote_declarations(out, whole, own);
-    put(out, "#include <rankwise/program.h>\n\nRW_EACH_ISA(RW_DECLARE_KERNELS, %s)\n", tables);
+    put(out, "#include <rankwise/recipe.h>\n\nRW_EACH_ISA(RW_DECLARE_KERNELS, %s)\n", tables);
     put(out, "extern const rw_cuda_program %s[];\n\n", on_cuda);
-    put_variants(out, own, on_cuda, kernels->stages.items);
-    put(out, "\n");
+    put(out, "static const rw_kernels kernels = {%d, {RW_EACH_ISA(RW_LIST_KERNELS, %s)}};\n\n",
+        kernels->count, tables);
+    cursor next = {kernels->stages.items, on_cuda, 0};
+    if (own->routines.count)
+        put_routines(out, own, &next);
     line(out, "const rw_op %s = {", private_symbol(memory, whole, "op", own));
-    line(out, ".name = \"%s\",", own->name);
     line(out, ".doc = %s,", c_string(memory, doc_of(memory, own)));
-    line(out, ".input_count = %d, .result_count = %d, .param_count = %d, .has_axes = %s,",
-         own->input_count, own->tensors.count - own->input_count, own->params.count,
-         truth(own->has_axes));
-    put_arguments(out, own);
-    line(out, ".variant_count = %d, .variants = variants,", own->variants.count);
-    line(out, ".kernels = &(const rw_kernels){%d, {RW_EACH_ISA(RW_LIST_KERNELS, %s)}},",
-         kernels->count, tables);
+    if (own->routines.count)
+        line(out, ".routines = routines,");
+    put_members(out, own, own->name, &next);
     line(out, "};");
     put(out, "\n");
     put_function(out, whole, own);

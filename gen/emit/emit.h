@@ -11,6 +11,8 @@ void write_header(text *out, const library *whole);
 void write_table(text *out, const library *whole);
 /* ops/OP.c: an op's descriptor and its function. */
 void write_descriptor(text *out, const library *whole, const op *own, const op_kernels *kernels);
+/* Within that, the `recipes` member of a variant. */
+void put_recipes(text *out, const op *own, const variant *typed);
 /* checks.c: the formulas and the examples, as data for the test suite. */
 void write_checks(text *out, const library *whole);
 
@@ -29,6 +31,9 @@ void write_manifest(text *out, const library *whole, const build_paths *paths);
 void write_cuda_manifest(text *out, const library *whole, const build_paths *paths);
 /* build.ninja, for a standalone build. */
 void write_build_file(text *out, const library *whole, const build_paths *paths);
+
+/* What rankwise-gen --explain prints. */
+void write_explanation(text *out, const library *whole);
 
 /* An op's doc, from whichever of its declarations have one. */
 const char *doc_of(arena *memory, const op *own);

@@ -20,12 +20,12 @@ static void describe_tensors(text *about, const op *own)
         EACH(typed, own->variants)
             taken |= ONLY(typed->dtypes.items[t]);
         const char *shape = t < own->input_count ? ", kept" : ", reduced";
-        put(about, "%s%s: %s%s",
+        put(about, "%s%s%s: %s%s",
             t == 0                  ? ""
             : t == own->input_count ? " -> "
                                     : "; ",
-            each->name, taken == EVERY_DTYPE ? "any" : describe_set(memory, taken),
-            each->reduced ? shape : "");
+            each->name, core_suffix(memory, own, t),
+            taken == EVERY_DTYPE ? "any" : describe_set(memory, taken), each->reduced ? shape : "");
     }
     EACH(each, own->params)
         if (each->has_default)

@@ -56,6 +56,28 @@ const char *truth(bool value)
     return value ? "true" : "false";
 }
 
+string_list decimals(arena *memory, const int *numbers, int count)
+{
+    string_list written = {0};
+    for (int i = 0; i < count; i++)
+        APPEND(memory, written, format(memory, "%d", numbers[i]));
+    return written;
+}
+
+const char *core_name(arena *memory, const op *own, int number)
+{
+    const core *axis = &own->cores.items[number];
+    return axis->name ? axis->name : format(memory, "%d", axis->size);
+}
+
+const char *core_suffix(arena *memory, const op *own, int t)
+{
+    string_list names = {0};
+    EACH(number, own->tensors.items[t].cores)
+        APPEND(memory, names, core_name(memory, own, *number));
+    return names.count ? format(memory, "[%s]", join(memory, names, ", ", ", ")) : "";
+}
+
 const char *variant_title(arena *memory, const op *own, const variant *typed)
 {
     string_list inputs = {0}, results = {0};

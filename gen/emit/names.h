@@ -18,6 +18,12 @@ const char *dtype_symbol(arena *memory, dtype type);
 /* An rw_scalar's initialiser. */
 const char *scalar_initialiser(arena *memory, dtype type, const char *value);
 const char *truth(bool value);
+string_list decimals(arena *memory, const int *numbers, int count);
+
+/* "d", or "3" for a core axis that has no name. */
+const char *core_name(arena *memory, const op *own, int number);
+/* "[e, d]", or nothing for a tensor without core axes. */
+const char *core_suffix(arena *memory, const op *own, int t);
 
 /* add(f32, f32) -> f32 */
 const char *variant_title(arena *memory, const op *own, const variant *typed);

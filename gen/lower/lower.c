@@ -1,6 +1,6 @@
 #include "lower.h"
 
-#include "capacity.h"
+#include "recipe/draft.h"
 
 int cost_of(const block *code)
 {
@@ -11,9 +11,14 @@ int cost_of(const block *code)
     return cost;
 }
 
+static int greater(int a, int b)
+{
+    return a > b ? a : b;
+}
+
 static int wider(int width, const node *value)
 {
-    return dtypes[value->type].size > width ? dtypes[value->type].size : width;
+    return greater(width, dtypes[value->type].size);
 }
 
 int width_of(const block *code)
@@ -31,19 +36,21 @@ int width_of(const block *code)
     return width;
 }
 
-uint32_t tensors_read(const program *whole, const block *code)
+uint32_t tensors_read(const program *whole, const stage *part)
 {
+    const block blocks[] = {part->body, part->emit};
     uint32_t tensors = 0;
-    EACH(each, code->nodes)
-        if ((*each)->op == OP_LOAD && whole->ports.items[(*each)->slot].kind == PORT_TENSOR)
-            tensors |= UINT32_C(1) << (*each)->slot;
+    for (int b = 0; b < LENGTH(blocks); b++)
+        EACH(each, blocks[b].nodes)
+            if ((*each)->op == OP_LOAD && whole->ports.items[(*each)->slot].kind == PORT_TENSOR)
+                tensors |= UINT32_C(1) << (*each)->slot;
     return tensors;
 }
 
-uint32_t tensors_written(const program *whole, const block *code)
+uint32_t tensors_written(const program *whole, const stage *part)
 {
     uint32_t tensors = 0;
-    EACH(each, code->stores)
+    EACH(each, (part->kind == STAGE_SCAN ? &part->emit : &part->body)->stores)
         if (whole->ports.items[each->port].kind == PORT_TENSOR)
             tensors |= UINT32_C(1) << each->port;
     return tensors;
@@ -69,21 +76,35 @@ static void add_programs(const op *whole, variant *typed, const formula *optimis
     APPEND(memory, typed->programs, plain);
 }
 
+/* The axes along which a value takes an element, so that they must have one. */
+static variation nonempty_axes(const formula *written, const node *value)
+{
+    const usage used = usage_of(written, (node_list){&value, 1});
+    variation axes = 0;
+    EACH(part, written->fields)
+        axes |= part->nonempty && used.fields[POSITION(part, written->fields)] ? part->along : 0;
+    for (int id = 0; id < used.node_count; id++) {
+        const node *each = written->nodes->nodes.items[id];
+        axes |= used.uses[id] && (each->op == OP_PICK || each->op == OP_NTH) ? each->along : 0;
+    }
+    return axes;
+}
+
 static void find_demands(const op *whole, variant *typed)
 {
     const formula *written = &typed->written;
-    node_list reduced = {0};
-    EACH(result, written->results)
-        if (whole->tensors.items[whole->input_count + POSITION(result, written->results)].reduced)
-            APPEND(written->nodes->memory, reduced, *result);
-    /* Full results of an empty domain are empty, so they need no element to reduce. */
-    usage by_reduced = usage_of(written, reduced), by_all = usage_of(written, written->results);
-    EACH(part, written->fields) {
-        typed->nonempty |= part->nonempty && by_reduced.fields[POSITION(part, written->fields)];
-        typed->in_order |= part->stepwise && by_all.fields[POSITION(part, written->fields)];
+    /* A result that has an empty axis is empty, so it needs no element. */
+    EACH(result, written->results) {
+        const tensor *own =
+            &whole->tensors.items[whole->input_count + POSITION(result, written->results)];
+        typed->nonempty |=
+            nonempty_axes(written, *result) & ~((own->reduced ? 0 : FULL) | cores_of(own));
     }
-    for (int id = 0; id < by_all.node_count; id++)
-        typed->in_order |= by_all.uses[id] && written->nodes->nodes.items[id]->op == OP_INDEX;
+    const usage used = usage_of(written, written->results);
+    EACH(part, written->fields)
+        typed->in_order |= part->stepwise && used.fields[POSITION(part, written->fields)];
+    for (int id = 0; id < used.node_count; id++)
+        typed->in_order |= used.uses[id] && written->nodes->nodes.items[id]->op == OP_INDEX;
 }
 
 static void lower_variant(reporter *report, const op *whole, variant *typed)
@@ -97,12 +118,40 @@ static void lower_variant(reporter *report, const op *whole, variant *typed)
         if (each->ports.count > MAX_PORTS)
             report_error(report, typed->declared->name.where,
                          "%s needs %d tensors, states and reduced values; the most is %d",
-                         whole->name, each->ports.count, MAX_PORTS);
+                         typed->declared->name.text, each->ports.count, MAX_PORTS);
+}
+
+/* A step's core axes become axes of its domain, which leaves fewer for the call's own. */
+static void limit_rank(const op *whole, variant *typed)
+{
+    int widest = 0;
+    for (int t = whole->input_count; t < whole->tensors.count; t++)
+        widest = greater(widest, whole->tensors.items[t].cores.count);
+    EACH(each, typed->recipes)
+        EACH(part, each->steps)
+            widest = greater(widest, __builtin_popcount(part->space & ~FULL));
+    if (typed->limits.rank > MAX_RANK - widest)
+        typed->limits.rank = MAX_RANK - widest;
+}
+
+static void lower_by_recipes(reporter *report, op *whole)
+{
+    EACH(typed, whole->variants) {
+        find_demands(whole, typed);
+        write_recipes(report, whole, typed);
+        limit_rank(whole, typed);
+    }
+    EACH(routine, whole->routines)
+        lower_variant(report, routine, routine->variants.items);
 }
 
 void lower_library(reporter *report, library *whole)
 {
-    EACH(each, whole->ops)
-        EACH(typed, each->variants)
-            lower_variant(report, each, typed);
+    EACH(each, whole->ops) {
+        if (needs_recipes(each))
+            lower_by_recipes(report, each);
+        else
+            EACH(typed, each->variants)
+                lower_variant(report, each, typed);
+    }
 }

@@ -28,13 +28,15 @@ typedef struct block {
 typedef enum stage_kind {
     STAGE_FOLD,   /* passes over the domain, folding it into states */
     STAGE_FINISH, /* computes reduced values from states and kept inputs */
-    STAGE_MAP     /* passes over the domain, writing full results */
+    STAGE_MAP,    /* passes over the domain, writing full results */
+    STAGE_SCAN    /* likewise, from the running value of states */
 } stage_kind;
 
 typedef struct stage {
     stage_kind kind;
     block body; /* a fold's stores to states are its step */
     block identity, merge;
+    block emit; /* a scan's stores to results; its state `a` has taken the element */
     int first_state, state_count;
 } stage;
 
@@ -48,8 +50,13 @@ typedef struct program {
 int cost_of(const block *code);
 /* Bytes in the widest type that varies or is stored. */
 int width_of(const block *code);
-/* A bit for each tensor that a block loads, and for each that it stores. */
-uint32_t tensors_read(const program *whole, const block *code);
-uint32_t tensors_written(const program *whole, const block *code);
+/* A bit for each tensor that a stage loads, and for each that it stores. */
+uint32_t tensors_read(const program *whole, const stage *part);
+uint32_t tensors_written(const program *whole, const stage *part);
+
+static inline bool has_states(const stage *part)
+{
+    return part->kind == STAGE_FOLD || part->kind == STAGE_SCAN;
+}
 
 #endif

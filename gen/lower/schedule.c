@@ -1,5 +1,6 @@
 /* Cutting a formula into stages. Pass n folds the fields of level n, and a last pass writes the
- * full results. Before a pass, a finish stage puts the reduced values that it needs in buffers. */
+ * full results, running any scans as it goes. Before a pass, a finish stage puts the reduced values
+ * that it needs in buffers. */
 #include "lower.h"
 
 /* A value that costs this much is cheaper to store and load than to compute again. */
@@ -93,8 +94,9 @@ static const node *translate_afresh(translator *t, const node *value)
         return port_leaf(s, OP_LOAD, s->buffers[value->id], value);
     if (value->op == OP_FOLDED)
         return port_leaf(s, OP_LOAD, s->state_ports[value->slot], value);
-    if (value->op == OP_STATE_A || value->op == OP_STATE_B)
-        return port_leaf(s, value->op, s->state_ports[value->slot], value);
+    if (reads_field(value->op))
+        return port_leaf(s, value->op == OP_STATE_B ? OP_STATE_B : OP_STATE_A,
+                         s->state_ports[value->slot], value);
     const node *operands[3] = {0};
     for (int i = 0; i < arity_of(value); i++)
         operands[i] = translate(t, value->operands[i]);
@@ -124,12 +126,18 @@ static void add_results(translator *t, const op *whole, bool reduced)
     }
 }
 
+/* The level of the pass that folds a field, or -1 if none does. Scans run in the last pass. */
+static int pass_of(const field *part)
+{
+    return !part->step ? -1 : part->scans ? 0 : part->level;
+}
+
 static void add_fields(translator *step, stage *fold, int level)
 {
     scheduler *s = step->s;
     fold->first_state = s->made.ports.count;
     EACH(part, s->source->fields)
-        if (part->step && part->level == level)
+        if (pass_of(part) == level)
             s->state_ports[POSITION(part, s->source->fields)] =
                 add_port(s, part->name, PORT_STATE, part->type);
     fold->state_count = s->made.ports.count - fold->first_state;
@@ -137,7 +145,7 @@ static void add_fields(translator *step, stage *fold, int level)
     translator identity = start_block(s, &fold->identity, NULL);
     translator merge = start_block(s, &fold->merge, NULL);
     EACH(part, s->source->fields) {
-        if (!part->step || part->level != level)
+        if (pass_of(part) != level)
             continue;
         int number = s->state_ports[POSITION(part, s->source->fields)];
         add_store(&identity, number, part->identity);
@@ -152,9 +160,10 @@ static void add_pass(scheduler *s, const op *whole, int level, int source_nodes)
     stage before = {.kind = STAGE_FINISH}, pass = {.kind = level ? STAGE_FOLD : STAGE_MAP};
     translator finish = start_block(s, &before.body, NULL);
     translator body = start_block(s, &pass.body, &finish);
-    if (level) {
-        add_fields(&body, &pass, level);
-    } else {
+    add_fields(&body, &pass, level);
+    if (!level) {
+        pass.kind = pass.state_count ? STAGE_SCAN : STAGE_MAP;
+        body.code = pass.state_count ? &pass.emit : &pass.body;
         add_results(&finish, whole, true);
         add_results(&body, whole, false);
     }
@@ -202,7 +211,7 @@ program schedule(const op *whole, const variant *typed, const formula *optimised
     EACH(each, whole->tensors)
         add_port(&s, each->name, PORT_TENSOR, typed->dtypes.items[POSITION(each, whole->tensors)]);
     EACH(part, optimised->fields)
-        levels = part->step && part->level > levels ? part->level : levels;
+        levels = pass_of(part) > levels ? pass_of(part) : levels;
     for (int level = 1; level <= levels; level++)
         add_pass(&s, whole, level, count);
     add_pass(&s, whole, 0, count);
@@ -210,6 +219,7 @@ program schedule(const op *whole, const variant *typed, const formula *optimised
         list_nodes(&s, &each->body);
         list_nodes(&s, &each->identity);
         list_nodes(&s, &each->merge);
+        list_nodes(&s, &each->emit);
     }
     return s.made;
 }

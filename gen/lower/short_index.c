@@ -22,8 +22,7 @@ static const node *shorten(void *context, const node *old, const node *const *op
 {
     const shortening *pass = context;
     graph *nodes = pass->nodes;
-    bool of_field = old->op == OP_STATE_A || old->op == OP_STATE_B || old->op == OP_FOLDED;
-    if (old->op == OP_INDEX || (of_field && pass->short_fields[old->slot])) {
+    if (old->op == OP_INDEX || (reads_field(old->op) && pass->short_fields[old->slot])) {
         node leaf = *old;
         leaf.type = I32;
         return cast_node(nodes, leaf_node(nodes, leaf), I64);

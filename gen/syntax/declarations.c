@@ -22,22 +22,36 @@ static int parse_limit(parser *p, const char *keyword)
     return (int)limit;
 }
 
-/* unroll = ("unroll" INTEGER)? */
+/* sizes = NAME "=" INTEGER ("|" INTEGER)* */
+static unrolling parse_sizes(parser *p)
+{
+    unrolling made = {.axis = expect_name(p, "a core axis")};
+    expect(p, "=");
+    do
+        APPEND(p->memory, made.sizes, parse_size(p));
+    while (accept(p, "|"));
+    return made;
+}
+
+/* unroll = "unroll" (INTEGER | sizes,+) */
 static void parse_unroll(parser *p)
 {
-    if (!accept(p, "unroll"))
+    if (p->current->kind == DECLARE_OP && p->next->kind == TOKEN_NAME) {
+        do
+            APPEND(p->memory, p->current->unrolled, parse_sizes(p));
+        while (accept(p, ",") && p->next->kind == TOKEN_NAME && is(p->next + 1, "="));
         return;
-    if (p->next->kind == TOKEN_NAME && is(p->next + 1, "="))
-        fail_unsupported(p->report, p->next->where, "core axes");
+    }
     p->current->limits.unroll_at = p->next->where;
     p->current->limits.unroll = parse_limit(p, "unroll");
 }
 
-/* rank = "rank" INTEGER unroll */
+/* rank = "rank" INTEGER unroll? */
 static void parse_rank(parser *p)
 {
     p->current->limits.rank = parse_limit(p, "rank");
-    parse_unroll(p);
+    if (accept(p, "unroll"))
+        parse_unroll(p);
 }
 
 /* members = type ("|" type)* */
@@ -63,7 +77,34 @@ static void parse_variables(parser *p)
     }
 }
 
-/* argument = ("kept" | "param")? NAME (":" type)? ("=" expression)? */
+/* core = axis | NAME "=" axis */
+static written_axis parse_core(parser *p)
+{
+    written_axis core = parse_axis(p);
+    if (core.name.text && accept(p, "=")) {
+        written_axis size = parse_axis(p);
+        core = (written_axis){core.where, core.name, size.name, size.has_size, size.size};
+    }
+    return core;
+}
+
+/* shaped = type ("[" core,+ "]")? */
+static void parse_shaped(parser *p, item *typed)
+{
+    typed->type = parse_type(p);
+    if (typed->role == ROLE_PARAM && is(p->next, "["))
+        FAIL(p->report, p->next->where, "a param is a scalar, so it has no core axes");
+    if (!accept(p, "["))
+        return;
+    do
+        APPEND(p->memory, typed->cores, parse_core(p));
+    while (list_goes_on(p, "]", typed->cores.count));
+    if (typed->cores.count > MAX_CORE_RANK)
+        FAIL(p->report, typed->cores.items[MAX_CORE_RANK].where,
+             "an operand has at most %d core axes", MAX_CORE_RANK);
+}
+
+/* argument = ("kept" | "param")? NAME (":" shaped)? ("=" expression)? */
 static item parse_argument(parser *p)
 {
     bool of_op = p->current->kind == DECLARE_OP;
@@ -75,7 +116,7 @@ static item parse_argument(parser *p)
     argument.name = expect_name(p, "an argument");
     if (of_op || is(p->next, ":")) {
         expect(p, ":");
-        argument.type = parse_type(p);
+        parse_shaped(p, &argument);
     }
     if (of_op && argument.role != ROLE_PARAM && is(p->next, "="))
         FAIL(p->report, p->next->where, "only a param can have a default");
@@ -84,19 +125,20 @@ static item parse_argument(parser *p)
     return argument;
 }
 
-/* results = type | "(" (NAME ":" type),+ ")" */
+/* results = shaped | "(" (NAME ":" shaped),+ ")" */
 static void parse_results(parser *p)
 {
     item_list *results = &p->current->results;
     if (!accept(p, "(")) {
-        expr *type = parse_type(p);
-        APPEND(p->memory, *results, (item){.name = {"out", type->where}, .type = type});
+        item only = {.name = {"out", p->next->where}};
+        parse_shaped(p, &only);
+        APPEND(p->memory, *results, only);
         return;
     }
     do {
         item result = {.name = expect_name(p, "the name of a result")};
         expect(p, ":");
-        result.type = parse_type(p);
+        parse_shaped(p, &result);
         APPEND(p->memory, *results, result);
     } while (list_goes_on(p, ")", results->count));
 }
@@ -147,13 +189,12 @@ static void parse_body(parser *p)
     expect(p, "}");
 }
 
-/* op = "op" signature rank? unroll body */
+/* op = "op" signature (rank | unroll)* body */
 static void parse_op(parser *p)
 {
     parse_signature(p);
-    if (accept(p, "rank"))
-        parse_rank(p);
-    parse_unroll(p);
+    while (is(p->next, "rank") || is(p->next, "unroll"))
+        (is(p->next++, "rank") ? parse_rank : parse_unroll)(p);
     parse_body(p);
 }
 

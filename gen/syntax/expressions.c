@@ -91,12 +91,6 @@ static expr *leave(parser *p, expr *made)
     return made;
 }
 
-static void refuse_core_axes(parser *p)
-{
-    if (is(p->next, "["))
-        fail_unsupported(p->report, p->next->where, "core axes");
-}
-
 static expr *parse_integer(parser *p)
 {
     expr *made = take_token(p, EXPR_LITERAL);
@@ -141,14 +135,48 @@ expr *parse_call(parser *p, name callee)
     return call;
 }
 
-/* named = call | NAME ("." NAME)? */
+int parse_size(parser *p)
+{
+    if (p->next->kind != TOKEN_INTEGER)
+        fail_expecting(p, "a size");
+    const expr *size = parse_integer(p);
+    if (size->literal.bits > INT32_MAX)
+        FAIL(p->report, size->where, "a core size in a spec is at most %d", INT32_MAX);
+    return (int)size->literal.bits;
+}
+
+/* axis = NAME | INTEGER */
+written_axis parse_axis(parser *p)
+{
+    written_axis axis = {.where = p->next->where, .has_size = p->next->kind == TOKEN_INTEGER};
+    if (axis.has_size)
+        axis.size = parse_size(p);
+    else
+        axis.name = expect_name(p, "a core axis");
+    return axis;
+}
+
+static bool opens_call_along_axis(const token *next)
+{
+    return is(next, "[") && (next[1].kind == TOKEN_NAME || next[1].kind == TOKEN_INTEGER) &&
+           is(next + 2, "]") && is(next + 3, "(");
+}
+
+/* named = NAME ("[" axis "]")? call | NAME ("." NAME)? */
 static expr *parse_named(parser *p)
 {
     name first = expect_name(p, "an expression");
-    if (is(p->next, "[") && (same(first.text, "smallest") || same(first.text, "largest")))
-        fail_unsupported(p->report, first.where, first.text);
-    if (is(p->next, "("))
-        return parse_call(p, first);
+    written_axis axis = {0};
+    if (opens_call_along_axis(p->next)) {
+        expect(p, "[");
+        axis = parse_axis(p);
+        expect(p, "]");
+    }
+    if (is(p->next, "(")) {
+        expr *call = parse_call(p, first);
+        call->axis = axis;
+        return call;
+    }
     if (accept(p, ".")) {
         first.text = format(p->memory, "%s.%s", first.text, expect_name(p, "a field").text);
         first.where = taken_since(p, first.where);
@@ -182,7 +210,20 @@ static expr *parse_conditional(parser *p)
     return made;
 }
 
-/* primary = INTEGER | FLOAT | "true" | "false" | named | group | conditional */
+/* scan = "scan" named */
+static expr *parse_scan(parser *p)
+{
+    span keyword = p->next++->where;
+    expr *call = parse_named(p);
+    if (call->kind != EXPR_CALL)
+        FAIL(p->report, call->where, "scan takes a call of a reduction, such as scan sum(%s)",
+             call->name.text);
+    call->scans = true;
+    call->where = taken_since(p, keyword);
+    return call;
+}
+
+/* primary = INTEGER | FLOAT | "true" | "false" | named | group | conditional | scan */
 static expr *parse_primary(parser *p)
 {
     if (p->next->kind == TOKEN_INTEGER)
@@ -200,9 +241,24 @@ static expr *parse_primary(parser *p)
         return parse_group(p, EXPR_LIST, "]");
     if (is(p->next, "if"))
         return parse_conditional(p);
-    if (is(p->next, "scan"))
-        fail_unsupported(p->report, p->next->where, "scans");
-    return parse_named(p);
+    return is(p->next, "scan") ? parse_scan(p) : parse_named(p);
+}
+
+/* picked = primary ("[" expression "]")* */
+static expr *parse_picked(parser *p)
+{
+    int start = p->next->where.start;
+    expr *source = parse_primary(p);
+    while (is(p->next, "[")) {
+        expr *pick = take_token(p, EXPR_PICK);
+        add_operand(p, pick, source);
+        add_operand(p, pick, parse_expression(p));
+        expect(p, "]");
+        pick->where = taken_since(p, pick->where);
+        pick->where.start = start;
+        source = pick;
+    }
+    return source;
 }
 
 static expr *parse_operators(parser *p, precedence loosest);
@@ -219,12 +275,12 @@ static expr *negate_literal(parser *p, expr *literal, span where)
     return literal;
 }
 
-/* prefixed = ("not" | "-" | "~") operators | primary */
+/* prefixed = ("not" | "-" | "~") operators | picked */
 static expr *parse_prefixed(parser *p, precedence loosest)
 {
     const operator_info *prefix = find_operator(prefix_operators, p->next);
     if (!prefix || prefix->precedence < loosest)
-        return parse_primary(p);
+        return parse_picked(p);
     expr *made = take_token(p, EXPR_CALL), *operand = parse_operators(p, prefix->precedence);
     made->callee = prefix->callee;
     made->where = taken_since(p, made->where);
@@ -241,7 +297,6 @@ static expr *parse_operators(parser *p, precedence loosest)
     enter(p);
     int start = p->next->where.start;
     expr *left = parse_prefixed(p, loosest);
-    refuse_core_axes(p);
     const operator_info *infix, *previous = NULL;
     while ((infix = find_operator(infix_operators, p->next)) && infix->precedence >= loosest) {
         if (infix->precedence == COMPARISON && previous && previous->precedence == COMPARISON)
@@ -275,6 +330,5 @@ expr *parse_type(parser *p)
         expect(p, ")");
         type->where = taken_since(p, type->where);
     }
-    refuse_core_axes(p);
     return leave(p, type);
 }

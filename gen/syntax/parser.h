@@ -38,6 +38,8 @@ bool opens_declaration(const token *candidate);
 expr *parse_expression(parser *p);
 expr *parse_type(parser *p);
 expr *parse_call(parser *p, name callee);
+int parse_size(parser *p);
+written_axis parse_axis(parser *p);
 
 /* Refuses a part of the language that this version does not build. */
 noreturn void fail_unsupported(reporter *report, span where, const char *feature);

@@ -10,6 +10,16 @@ typedef struct name {
     span where;
 } name;
 
+/* A core axis as a spec writes it: `d`, `3`, `d = 3` or `e = d`. All zeros if none is written. */
+typedef struct written_axis {
+    span where;
+    name name, sized_like;
+    bool has_size;
+    int size;
+} written_axis;
+
+typedef LIST(written_axis) written_axes;
+
 typedef struct expr expr;
 typedef struct declaration declaration;
 typedef LIST(expr *) expr_list;
@@ -23,10 +33,12 @@ typedef enum expr_kind {
     EXPR_CAST, /* a value and a type */
     EXPR_TUPLE,
     EXPR_LIST,
+    EXPR_PICK, /* a value and a position along its first core axis */
     /* Only the resolver makes these. */
     EXPR_LOCAL,
     EXPR_COUNT,
     EXPR_INDEX,
+    EXPR_SCANNING, /* whether the prelude's fn is called under `scan` */
     EXPR_LOWEST,
     EXPR_HIGHEST
 } expr_kind;
@@ -37,6 +49,8 @@ struct expr {
     name name;          /* as written */
     const char *callee; /* the prelude's or built-in name for an operator; else NULL */
     name label;         /* of a named argument */
+    written_axis axis;  /* in the brackets of a call, `count` or `index` */
+    bool scans;         /* a call after `scan` */
     expr_list operands;
     constant literal;
     double last_digit; /* the unit of the last digit after a decimal point, else 0 */
@@ -63,6 +77,7 @@ typedef struct item {
     name name;
     role role;
     expr *type, *value;
+    written_axes cores;
 } item;
 
 typedef LIST(item) item_list;
@@ -78,6 +93,14 @@ typedef struct limits {
     int rank, unroll;
     span unroll_at;
 } limits;
+
+typedef LIST(int) int_list;
+
+/* unroll d = 2 | 3 */
+typedef struct unrolling {
+    name axis;
+    int_list sizes;
+} unrolling;
 
 typedef enum declaration_kind {
     DECLARE_LIBRARY,
@@ -102,13 +125,14 @@ struct declaration {
     LIST(type_variable) variables; /* `types` has one, under its own name */
     item_list arguments, results;
     limits limits;
+    LIST(unrolling) unrolled;
     LIST(binding) lets;
     expr *value; /* what a body returns, a reduction finishes with, or an example expects */
 
     bool nonempty, ordered;
     item_list state, lift, step, merge; /* resolved into the order of `state` */
 
-    expr *call, *axes; /* of an example, whose value is NULL once resolved if it is `error` */
+    expr *call; /* of an example, whose value is NULL once resolved if it is `error` */
     expr_list picked_types;
 };
 

@@ -25,12 +25,11 @@ void rw_trace_tiling(const rw_tiling *tiling)
     rw_phrase axes = {""}, kernels = {""}, notes = {""};
     describe_axes(tiling, &axes);
     for (int s = 0; s < tiling->program->stage_count; s++) {
-        rw_stage_kind kind = tiling->program->stages[s].kind;
-        const char *fold = tiling->form == RW_FORM_ALONG ? "along" : "across";
-        rw_phrase_add(&kernels, " %s",
-                      kind == RW_STAGE_FOLD  ? fold
-                      : kind == RW_STAGE_MAP ? "map"
-                                             : "finish");
+        const char *fold = tiling->form == RW_FORM_ALONG ? "along"
+                           : tiling->pairs               ? "pairs"
+                                                         : "across";
+        const char *const kinds[] = {fold, "finish", "map", "scan"};
+        rw_phrase_add(&kernels, " %s", kinds[tiling->program->stages[s].kind]);
     }
     RW_EACH_BIT(t, tiling->packed)
         rw_phrase_add(&notes, ", packs %s", rw_tensor_name(request->op, (int)t));

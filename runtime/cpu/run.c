@@ -1,82 +1,43 @@
-/* Orders the stages, and merges partial states. */
+/* Orders the stages, and shares them among threads. */
 #include "run.h"
 
+#include "cascade.h"
 #include "describe.h"
-#include "dtype.h"
+#include "numbers.h"
 #include "threads.h"
-#include "worker.h"
 
-#include <string.h>
+/* ---- Passes ---- */
 
-/* ---- Folds ----
- * Leaves merge like the carries of a binary counter, on a stack of states, so that rounding
- * error grows with the logarithm of their number. The total ends at level 0. */
-
-typedef struct cascade {
-    rw_worker *worker;
-    const rw_stage *stage;
-    int64_t pushed;
-    int height;
-} cascade;
-
-static size_t slot_bytes(const rw_job *job, int port)
-{
-    rw_dtype dtype = job->tiling.program->buffers[port - job->tiling.request->tensor_count].dtype;
-    return (size_t)(job->layout.slot * rw_dtype_table[dtype].size);
-}
-
-static void aim_at_level(const cascade *stack, int level)
+static void fold_leaves(rw_cascade *stack, int64_t first, int64_t end)
 {
     rw_worker *worker = stack->worker;
-    for (int s = 0, port = stack->stage->first_state; s < stack->stage->state_count; s++, port++)
-        worker->ports[port].data = worker->scratch + worker->job->layout.offsets[port] +
-                                   (size_t)level * slot_bytes(worker->job, port);
-}
-
-static void merge_top(cascade *stack)
-{
-    aim_at_level(stack, --stack->height - 1);
-    rw_run_on_results(stack->worker, 0, stack->stage->map);
-}
-
-/* Accepts the states just written above the top of the stack. */
-static void push(cascade *stack)
-{
-    stack->height++;
-    for (int64_t carries = stack->pushed++; carries & 1; carries >>= 1)
-        merge_top(stack);
-}
-
-static void collapse(cascade *stack)
-{
-    while (stack->height > 1)
-        merge_top(stack);
-}
-
-static void fold_leaves(rw_worker *worker, const rw_stage *stage, int64_t first, int64_t end)
-{
+    const rw_stage *stage = stack->stage;
     const rw_tiling *tiling = &worker->job->tiling;
-    int kernel = tiling->form == RW_FORM_ALONG ? stage->along : stage->across;
-    cascade stack = {.worker = worker, .stage = stage};
+    const int kernel = tiling->form == RW_FORM_ALONG ? stage->along
+                       : tiling->pairs               ? stage->pairs
+                                                     : stage->across;
     for (int64_t leaf = first; leaf < end; leaf++) {
-        aim_at_level(&stack, stack.height);
+        worker->tile.prefixed = stage->kind == RW_STAGE_SCAN && !worker->tile.totals_only && leaf;
+        if (worker->tile.prefixed)
+            rw_find_prefix(stack);
+        rw_aim_at_level(stack, stack->height);
         int64_t start = leaf * tiling->tiles_per_leaf;
         int64_t stop = rw_least(start + tiling->tiles_per_leaf, tiling->tiles);
         for (int64_t tile = start; tile < stop; tile++) {
             worker->tile.resume = tile > start;
             rw_run_tile(worker, stage, kernel, tile);
         }
-        push(&stack);
+        rw_push_states(stack);
     }
-    collapse(&stack);
+    rw_collapse(stack);
 }
 
-/* Runs a fold or map stage on some leaves of the current panel. */
+/* Runs a stage on some leaves of the current panel. */
 static void run_pass(rw_worker *worker, const rw_stage *stage, int64_t first, int64_t end)
 {
     const rw_tiling *tiling = &worker->job->tiling;
-    if (stage->kind == RW_STAGE_FOLD) {
-        fold_leaves(worker, stage, first, end);
+    if (stage->kind != RW_STAGE_MAP) {
+        fold_leaves(&(rw_cascade){.worker = worker, .stage = stage}, first, end);
         return;
     }
     int64_t stop = rw_least(end * tiling->tiles_per_leaf, tiling->tiles);
@@ -116,20 +77,19 @@ typedef struct shared_pass {
     const rw_job *job;
     const rw_stage *stage;
     int64_t panel;
+    bool totals_only;
 } shared_pass;
 
-/* Copies the states that the worker's ports are aimed at to, or from, a chunk's place. */
-static void exchange_states(const rw_worker *worker, const rw_stage *stage, int64_t chunk,
-                            bool save)
+/* The stack as it would be had the worker folded the first chunks itself. */
+static rw_cascade stack_chunks(rw_worker *worker, const rw_stage *stage, int64_t chunks)
 {
-    const rw_job *job = worker->job;
-    char *saved = job->scratch + (size_t)job->tiling.workers * job->layout.worker_bytes +
-                  (size_t)chunk * job->layout.chunk_bytes;
-    for (int s = 0, port = stage->first_state; s < stage->state_count; s++, port++) {
-        char *own = worker->ports[port].data;
-        memcpy(save ? saved : own, save ? own : saved, slot_bytes(job, port));
-        saved += slot_bytes(job, port);
+    rw_cascade stack = {.worker = worker, .stage = stage};
+    for (int64_t chunk = 0; chunk < chunks; chunk++) {
+        rw_aim_at_level(&stack, stack.height);
+        rw_exchange_states(worker, stage, chunk, false);
+        rw_push_states(&stack);
     }
+    return stack;
 }
 
 static void run_chunks(const void *shared, int number, rw_queue *queue)
@@ -139,24 +99,20 @@ static void run_chunks(const void *shared, int number, rw_queue *queue)
     rw_worker worker;
     rw_start_worker(&worker, pass->job, number);
     rw_enter_panel(&worker, pass->panel);
+    worker.tile.totals_only = pass->totals_only;
     for (int64_t chunk; rw_take_item(queue, number, &chunk);) {
-        int64_t first = chunk * tiling->leaves_per_chunk;
-        run_pass(&worker, pass->stage, first,
-                 rw_least(first + tiling->leaves_per_chunk, tiling->leaves));
-        exchange_states(&worker, pass->stage, chunk, true);
+        const int64_t first = chunk * tiling->leaves_per_chunk;
+        const int64_t end = rw_least(first + tiling->leaves_per_chunk, tiling->leaves);
+        if (pass->stage->kind == RW_STAGE_SCAN && !pass->totals_only) {
+            rw_cascade stack = stack_chunks(&worker, pass->stage, chunk);
+            stack.pushed = first;
+            fold_leaves(&stack, first, end);
+        } else {
+            run_pass(&worker, pass->stage, first, end);
+            rw_exchange_states(&worker, pass->stage, chunk, true);
+        }
     }
     stop_worker(&worker);
-}
-
-static void merge_chunks(rw_worker *leader, const rw_stage *stage)
-{
-    cascade stack = {.worker = leader, .stage = stage};
-    for (int64_t chunk = 0; chunk < leader->job->tiling.chunks; chunk++) {
-        aim_at_level(&stack, stack.height);
-        exchange_states(leader, stage, chunk, false);
-        push(&stack);
-    }
-    collapse(&stack);
 }
 
 static void run_shared_panel(rw_context *ctx, const rw_job *job, int64_t panel)
@@ -167,29 +123,46 @@ static void run_shared_panel(rw_context *ctx, const rw_job *job, int64_t panel)
     rw_enter_panel(&leader, panel);
     for (const rw_stage *stage = program->stages; stage < program->stages + program->stage_count;
          stage++) {
+        if (stage->kind == RW_STAGE_SCAN)
+            rw_share_work(ctx, job->tiling.workers, job->tiling.chunks - 1, run_chunks,
+                          &(shared_pass){job, stage, panel, true});
         if (stage->kind == RW_STAGE_FINISH)
             rw_run_on_results(&leader, stage->tensors, stage->map);
         else
             rw_share_work(ctx, job->tiling.workers, job->tiling.chunks, run_chunks,
-                          &(shared_pass){job, stage, panel});
-        if (stage->kind == RW_STAGE_FOLD)
-            merge_chunks(&leader, stage);
+                          &(shared_pass){job, stage, panel, false});
+        if (stage->kind == RW_STAGE_FOLD) {
+            rw_cascade stack = stack_chunks(&leader, stage, job->tiling.chunks);
+            rw_collapse(&stack);
+        }
     }
 }
 
 /* ---- Calls ---- */
 
+static rw_status prepare(rw_context *ctx, const rw_request *request, const rw_plan *plan,
+                         rw_job *job)
+{
+    rw_make_tiling(request, plan, ctx->isa, rw_context_threads(ctx), &job->tiling);
+    rw_make_layout(&job->tiling, &job->layout);
+    job->kernels = request->op->kernels->by_isa[ctx->isa];
+    job->movers = rw_movers_for(ctx->isa);
+    return rw_reserve_scratch(ctx, request->op->name, RW_FOR_KERNELS, job->layout.bytes,
+                              &job->scratch);
+}
+
+rw_status rw_rehearse_on_cpu(rw_context *ctx, const rw_request *request, const rw_plan *plan)
+{
+    rw_job job;
+    return prepare(ctx, request, plan, &job);
+}
+
 rw_status rw_run_on_cpu(rw_context *ctx, const rw_request *request, const rw_plan *plan)
 {
-    static const rw_movers *const movers[RW_ISA_COUNT] = {RW_EACH_ISA(RW_LIST_MOVERS, )};
     rw_job job;
-    rw_make_tiling(request, plan, ctx->isa, rw_context_threads(ctx), &job.tiling);
-    rw_make_layout(&job.tiling, &job.layout);
-    job.kernels = request->op->kernels->by_isa[ctx->isa];
-    job.movers = movers[ctx->isa];
+    RW_TRY(prepare(ctx, request, plan, &job));
     if (ctx->trace)
         rw_trace_tiling(&job.tiling);
-    RW_TRY(rw_reserve_scratch(ctx, request->op->name, job.layout.bytes, &job.scratch));
     if (job.tiling.chunks)
         for (int64_t panel = 0; panel < job.tiling.panels; panel++)
             run_shared_panel(ctx, &job, panel);

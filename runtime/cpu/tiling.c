@@ -12,6 +12,8 @@ enum {
     WORTHWHILE_REUSE = 8,
     /* Below this, folding a vector's lanes into one result costs more than transposing. */
     SHORT_REDUCED_ROW = 48,
+    /* With fewer results, most lanes of a kernel for pairs would idle. */
+    FEWEST_PAIRED = 32,
     /* Cuts fall on whole vectors of every type. */
     WHOLE_VECTORS = 64,
 
@@ -83,6 +85,25 @@ static rw_form choose_form(const rw_request *request, const rw_plan *plan)
             return axis->reduced ? RW_FORM_ALONG : RW_FORM_ACROSS;
     }
     return request->count > request->domain_size / request->count ? RW_FORM_ALONG : RW_FORM_ACROSS;
+}
+
+/* The longest unreduced axis that no full tensor moves along, if the op has kernels for that and
+ * it would fill their lanes; else -1. */
+static int find_pairs_axis(const rw_tiling *tiling, const rw_plan *plan)
+{
+    const rw_program *program = tiling->request->variant->programs;
+    bool has_kernels = false;
+    for (int s = 0; s < program->stage_count; s++)
+        has_kernels |= program->stages[s].pairs != program->stages[s].across;
+    int found = -1;
+    for (int i = 0; has_kernels && i < plan->rank; i++) {
+        const rw_axis *axis = plan->axes[i];
+        bool suits = !axis->reduced && axis->size >= FEWEST_PAIRED;
+        RW_EACH_BIT(t, tiling->full)
+            suits &= axis->strides[t] == 0;
+        found = suits && (found < 0 || axis->size > plan->axes[found]->size) ? i : found;
+    }
+    return found;
 }
 
 static int buffer_bytes(const rw_program *program, rw_buffer_kind kind)
@@ -164,12 +185,14 @@ static bool transposes(const rw_tiling *tiling, const rw_axis *axis)
     return false;
 }
 
-static void assign_loops(rw_tiling *tiling, const rw_plan *plan)
+static void assign_loops(rw_tiling *tiling, const rw_plan *plan, int pairs_axis)
 {
     uint32_t reduced = 0, kept = 0;
     for (int i = 0; i < plan->rank; i++)
         *(plan->axes[i]->reduced ? &reduced : &kept) |= RW_BIT(i);
-    choose_lanes(tiling, plan, tiling->form == RW_FORM_ALONG ? &reduced : &kept);
+    uint32_t only = tiling->pairs ? RW_BIT(pairs_axis) : 0;
+    kept &= ~only;
+    choose_lanes(tiling, plan, only ? &only : tiling->form == RW_FORM_ALONG ? &reduced : &kept);
 
     if (tiling->form == RW_FORM_MAP) {
         RW_EACH_BIT(i, kept)
@@ -456,9 +479,11 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
         tiling->full = 0;
     tiling->tiles_per_leaf = 1;
     tiling->chunks = 0;
-    tiling->form = choose_form(request, plan);
+    const int pairs_axis = find_pairs_axis(tiling, plan);
+    tiling->pairs = pairs_axis >= 0;
+    tiling->form = tiling->pairs ? RW_FORM_ACROSS : choose_form(request, plan);
     tiling->program = choose_program(tiling);
-    assign_loops(tiling, plan);
+    assign_loops(tiling, plan, pairs_axis);
     switch (tiling->form) {
     case RW_FORM_MAP: size_map(tiling); break;
     case RW_FORM_ALONG: size_along(tiling); break;

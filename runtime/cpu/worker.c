@@ -36,7 +36,7 @@ void rw_start_worker(rw_worker *worker, const rw_job *job, int number)
     tile->index_strides[1] =
         tiling->form == RW_FORM_MAP ? 0 : tiling->cuts[tiling->lane_cuts].axis->index_stride;
     tile->second_state = layout->slot;
-    tile->resume = false;
+    tile->resume = tile->prefixed = tile->totals_only = false;
     tile->abreast = tiling->abreast;
     tile->stream = tiling->stream;
 }
@@ -194,7 +194,8 @@ void rw_run_tile(rw_worker *worker, const rw_stage *stage, int kernel, int64_t t
                                      : job->layout.ahead[t].later_passes;
     open_tensors(worker, stage->tensors & tiling->full);
     run_loops(worker, job->kernels[kernel], job->layout.loops, worker->ports);
-    close_tensors(worker, stage->tensors & tiling->full);
+    if (!worker->tile.totals_only)
+        close_tensors(worker, stage->tensors & tiling->full);
 }
 
 void rw_run_on_results(rw_worker *worker, uint32_t tensors, int kernel)

@@ -34,7 +34,7 @@ void rw_start_worker(rw_worker *worker, const rw_job *job, int number);
 
 void rw_enter_panel(rw_worker *worker, int64_t panel);
 
-/* Runs a fold or map kernel on one tile of the current panel. */
+/* Runs a pass's kernel on one tile of the current panel. */
 void rw_run_tile(rw_worker *worker, const rw_stage *stage, int kernel, int64_t tile);
 
 /* Runs a finish or merge kernel on the current panel's results. */

@@ -9,6 +9,8 @@ typedef struct rw_device_block {
     rw_device device;
     /* Of scratch. Calls on different streams may run at once, so each stream has its own. */
     void *stream;
+    rw_scratch_use use;
+    size_t bytes;
     struct rw_device_block *next;
 } rw_device_block;
 
@@ -66,26 +68,52 @@ rw_status rw_allocate_on_device(const rw_context *ctx, const char *who, const ch
     return RW_OK;
 }
 
-rw_status rw_find_device_scratch(rw_context *ctx, const char *who, rw_device device, char **scratch)
+/* A block that has become too small stays, since a captured graph may use it. */
+static rw_status find_scratch(rw_context *ctx, const char *who, rw_device device,
+                              rw_scratch_use use, size_t bytes, char **scratch)
 {
     rw_device_block *block = ctx->device_scratch;
-    while (block && (block->device != device || block->stream != ctx->stream))
+    while (block && (block->device != device || block->stream != ctx->stream || block->use != use ||
+                     block->bytes < bytes))
         block = block->next;
     if (!block) {
         /* This block outlives any graph that uses it, so allocating it amid a capture is safe. */
         enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
         cudaThreadExchangeStreamCaptureMode(&mode);
-        const cudaError_t error = acquire(device, RW_CUDA_SCRATCH_BYTES, &block);
+        const cudaError_t error = acquire(device, bytes, &block);
         cudaThreadExchangeStreamCaptureMode(&mode);
         if (error != cudaSuccess)
             return rw_cuda_status(error, who, "allocate scratch on the GPU");
         block->stream = ctx->stream;
+        block->use = use;
+        block->bytes = bytes;
         block->next = ctx->device_scratch;
         ctx->device_scratch = block;
         rw_release_at_thread_exit(ctx);
     }
     *scratch = block->owner.block;
     return RW_OK;
+}
+
+rw_status rw_find_device_scratch(rw_context *ctx, const char *who, rw_device device, char **scratch)
+{
+    return find_scratch(ctx, who, device, RW_FOR_KERNELS, RW_CUDA_SCRATCH_BYTES, scratch);
+}
+
+rw_status rw_reserve_device_scratch(rw_context *ctx, const char *who, rw_device device,
+                                    size_t bytes, char **temporaries)
+{
+    /* Each size is four times the last, so that the blocks that stay add little. */
+    size_t rounded = RW_CUDA_FEWEST_TEMPORARY_BYTES;
+    while (rounded < bytes)
+        rounded *= 4;
+    int callers;
+    RW_TRY(rw_enter_device(who, device, &callers));
+    rw_status status = rw_find_device_scratch(ctx, who, device, temporaries);
+    if (status == RW_OK && bytes)
+        status = find_scratch(ctx, who, device, RW_FOR_TEMPORARIES, rounded, temporaries);
+    rw_leave_device(device, callers);
+    return status;
 }
 
 void rw_release_device_scratch(rw_context *ctx)

@@ -149,7 +149,7 @@ int64_t rw_count_shared_bytes(const rw_cuda_job *job, const rw_cuda_teams *teams
 
 static bool can_be_resident(const rw_cuda_job *job, int64_t packs, int size_shift)
 {
-    return job->program->resident_inputs &&
+    return job->program->resident_inputs && job->skeleton != RW_CUDA_PAIRS &&
            bytes_if_resident(job, packs, size_shift) <= rw_cuda_limits.shared_bytes;
 }
 
@@ -173,14 +173,17 @@ static rw_cuda_skeleton choose_form(const rw_cuda_job *job)
  * else of neighbouring lines. Within that, a team grows until the GPU has `wanted` blocks. */
 static void choose_team(rw_cuda_job *job, int64_t lines, int64_t packs, int64_t wanted)
 {
-    const bool along = job->plan->axes[0]->reduced;
+    const bool along = job->plan->axes[0]->reduced && job->skeleton != RW_CUDA_PAIRS;
+    /* A scan's members confer at every step, so more of them pay only if the GPU would idle. */
+    const int64_t many_steps = job->program->scans ? INT64_MAX : MANY_STEPS;
+    wanted /= job->program->scans ? 4 : 1;
     int shift = along
                     ? (int)rw_least(WARP_SHIFT, rw_bits_for(packs / FEW_STEPS + 1))
                     : RW_CUDA_BLOCK_SHIFT - (int)rw_least(RW_CUDA_BLOCK_SHIFT, rw_bits_for(lines));
     shift = (int)rw_least(shift, rw_bits_for(packs));
     while (shift < RW_CUDA_BLOCK_SHIFT - (along ? 0 : WIDE_BLOCK_SHIFT) &&
            packs >> shift >= 2 * FEW_STEPS &&
-           (packs >> shift > MANY_STEPS || lines < wanted * (RW_CUDA_BLOCK >> shift)))
+           (packs >> shift > many_steps || lines < wanted * (RW_CUDA_BLOCK >> shift)))
         shift++;
     for (int larger = shift; larger <= RW_CUDA_BLOCK_SHIFT - (along ? 0 : NARROW_BLOCK_SHIFT);
          larger++) {
@@ -203,7 +206,7 @@ static void choose_splits(rw_cuda_job *job, int64_t wanted)
     splits = rw_most(splits, rw_divide_up(job->request->count / members, MOST_ELEMENTS));
     splits =
         rw_least(splits, rw_least(steps / rw_cuda_limits.steps_per_split, rw_cuda_limits.splits));
-    if (job->program->folds)
+    if (job->program->folds || job->program->scans)
         splits =
             rw_least(splits, RW_CUDA_SCRATCH_BYTES / job->kernel->slot_bytes / launch->outer.count -
                                  job->program->folds);
@@ -213,24 +216,48 @@ static void choose_splits(rw_cuda_job *job, int64_t wanted)
         teams->splits == 1 && can_be_resident(job, launch->line.count, teams->size_shift);
 }
 
+/* The longest unreduced axis that no full tensor moves along, if the op has a kernel for that, and
+ * the kernel can step through the line by adding to pointers. Else NULL. */
+static const rw_axis *find_pairs_axis(const rw_cuda_job *job)
+{
+    const rw_request *request = job->request;
+    const rw_axis *found = NULL;
+    int reduced = 0;
+    for (int i = 0; job->program->kernels[RW_CUDA_PAIRS].find && i < job->plan->rank; i++) {
+        const rw_axis *axis = job->plan->axes[i];
+        bool suits = !axis->reduced && axis->size >= RW_CUDA_WARP;
+        for (int t = 0; t < request->tensor_count; t++)
+            suits &= rw_is_reduced(request->op, t) ||
+                     (axis->strides[t] == 0 && request->tensors[t]->device != RW_CPU &&
+                      request->tensors[t]->dtype == request->variant->dtypes[t]);
+        found = suits && (!found || axis->size > found->size) ? axis : found;
+        reduced += axis->reduced;
+    }
+    return reduced == 1 ? found : NULL;
+}
+
 static void arrange_lines(rw_cuda_job *job, int64_t wanted)
 {
     const rw_request *request = job->request;
     const rw_cuda_launch *launch = &job->call.launch;
-    use(job, choose_form(job));
-    if (job->skeleton == RW_CUDA_COLUMNS) {
-        walk_across(job);
+    const rw_axis *paired = find_pairs_axis(job);
+    use(job, paired ? RW_CUDA_PAIRS : choose_form(job));
+    if (job->skeleton != RW_CUDA_ROWS) {
+        if (paired)
+            rw_walk_by_packs(job, paired, 0);
+        else
+            walk_across(job);
         choose_team(job, launch->outer.count, launch->line.count, wanted);
     } else {
         /* A `step` wants each thread's elements in order. So the lanes lie along the line's
-         * innermost axis, and a team is at least as large as the gap between them. */
+         * innermost axis, and a team is at least as large as the gap between them. A scan wants
+         * the team's elements in order too, so it has no gap. */
         const rw_axis *lanes = innermost_axis(job->plan, true);
         const int64_t packs =
             request->count / lanes->size * rw_divide_up(lanes->size, job->kernel->lanes);
         choose_team(job, request->domain_size / request->count, packs, wanted);
-        rw_walk_by_packs(
-            job, lanes,
-            choose_gap(job, lanes, (int)rw_least(WARP_SHIFT, launch->teams.size_shift)));
+        const int most = (int)rw_least(WARP_SHIFT, launch->teams.size_shift);
+        rw_walk_by_packs(job, lanes, choose_gap(job, lanes, job->program->scans ? 0 : most));
     }
     choose_splits(job, wanted);
 }

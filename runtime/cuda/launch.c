@@ -34,7 +34,7 @@ static rw_status start_job(rw_context *ctx, rw_cuda_job *job)
 
 static void trace(const rw_cuda_job *job)
 {
-    static const char *const skeletons[] = {"map", "tiled map", "rows", "columns"};
+    static const char *const skeletons[] = {"map", "tiled map", "rows", "columns", "pairs"};
     const rw_cuda_launch *launch = &job->call.launch;
     rw_phrase axes = {""}, notes = {""};
     for (int i = job->plan->rank - 1; i >= 0; i--)
@@ -65,11 +65,11 @@ static rw_status launch(const rw_context *ctx, rw_cuda_job *job, rw_cuda_teams t
     return rw_cuda_status(error, job->request->op->name, "launch a kernel");
 }
 
-/* Only the last launch writes results. */
+/* Only the last launch writes full results. */
 static rw_status launch_split(rw_context *ctx, rw_cuda_job *job)
 {
     rw_cuda_teams pass = job->call.launch.teams;
-    if (job->program->folds)
+    if (job->program->folds || job->program->scans)
         RW_TRY(rw_find_device_scratch(ctx, job->request->op->name, job->request->device,
                                       &pass.scratch));
     for (; pass.folds_done < job->program->folds; pass.folds_done++) {
@@ -80,6 +80,11 @@ static rw_status launch_split(rw_context *ctx, rw_cuda_job *job)
         merge.member_shift = 0;
         RW_TRY(launch(ctx, job, pass));
         RW_TRY(launch(ctx, job, merge));
+    }
+    if (job->program->scans) {
+        rw_cuda_teams totals = pass;
+        totals.totals_only = true;
+        RW_TRY(launch(ctx, job, totals));
     }
     return job->program->maps || !job->program->folds ? launch(ctx, job, pass) : RW_OK;
 }

@@ -42,7 +42,7 @@ static int64_t reach(const rw_cuda_launch *launch, bool line, const int64_t *str
 }
 
 /* Granlund and Montgomery's method, for dividends whose top bit is clear. */
-static void prepare_division(rw_cuda_axis *axis, bool narrow)
+void rw_prepare_division(rw_cuda_axis *axis, bool narrow)
 {
     axis->shift = rw_bits_for((int64_t)axis->size);
     const uint64_t excess = (UINT64_C(1) << axis->shift) - axis->size;
@@ -62,7 +62,7 @@ static void finish_walk(rw_cuda_job *job, bool line)
     walk->narrow = largest <= rw_cuda_limits.narrow && walk->rank >= 1 &&
                    walk->rank <= job->program->unrolled_axes;
     for (int i = 0; i < walk->rank; i++)
-        prepare_division(&launch->axes[slot_of(line, i)], walk->narrow);
+        rw_prepare_division(&launch->axes[slot_of(line, i)], walk->narrow);
 }
 
 static void set_lane_stride(rw_cuda_job *job, int t, int64_t bytes)

@@ -21,4 +21,7 @@ void rw_walk_by_packs(rw_cuda_job *job, const rw_axis *lanes, int gap_shift);
 void rw_walk_by_tiles(rw_cuda_job *job, const rw_axis *columns, const rw_axis *rows,
                       uint32_t turned);
 
+/* Sets the rest of an axis from its size. */
+void rw_prepare_division(rw_cuda_axis *axis, bool narrow);
+
 #endif

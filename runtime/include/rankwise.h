@@ -225,16 +225,34 @@ typedef enum rw_casts {
     RW_CASTS_ANY       /* every real dtype */
 } rw_casts;
 
+#define RW_MAX_CORE_RANK 2
+
+/* A tensor's last axes, which are no part of the domain. */
+typedef struct rw_cores {
+    int rank;
+    int axes[RW_MAX_CORE_RANK]; /* positions among the op's `cores` */
+} rw_cores;
+
+typedef struct rw_core_info {
+    const char *name; /* NULL if it is known by its size alone */
+    int leader;       /* the same for all core axes that must have one size */
+    int size;         /* that the spec fixes, or -1 */
+    int param;        /* the param that is its size, or -1 */
+    uint32_t among;   /* private */
+} rw_core_info;
+
 typedef struct rw_input_info {
     const char *name;
     bool kept;
     rw_casts casts;
     int group; /* the first input that has the same type variable */
+    rw_cores cores;
 } rw_input_info;
 
 typedef struct rw_result_info {
     const char *name;
     bool reduced;
+    rw_cores cores;
 } rw_result_info;
 
 typedef struct rw_param_info {
@@ -252,6 +270,9 @@ typedef struct rw_variant {
     bool in_order;                      /* it depends on the order of the reduced elements */
     const struct rw_program *programs;  /* private */
     const struct rw_cuda_program *cuda; /* private */
+    uint32_t nonempty_cores;            /* a bit for each core axis that must have an element */
+    int recipe_count;                   /* private */
+    const struct rw_recipe *recipes;    /* private */
 } rw_variant;
 
 typedef struct rw_op {
@@ -263,6 +284,10 @@ typedef struct rw_op {
     const rw_variant *variants; /* in promotion order */
     bool has_axes;
     const struct rw_kernels *kernels; /* private */
+    bool scans;                       /* it takes exactly one axis */
+    int core_count;
+    const rw_core_info *cores;
+    const struct rw_op *routines; /* private */
 } rw_op;
 
 /* NULL if the table has no such op. */

@@ -9,6 +9,7 @@
 /* clang-format off */
 typedef enum check_primitive {
     IS_CONSTANT, IS_LOAD, IS_PARAM, IS_COUNT, IS_INDEX, IS_STATE_A, IS_STATE_B, IS_FOLDED,
+    IS_SCANNED, IS_PICK, IS_NTH, IS_SMALLEST, IS_LARGEST, IS_POSITION,
     IS_SELECT, IS_EQ, IS_NE, IS_LT, IS_LE, IS_CAST,
     IS_AND, IS_OR, IS_XOR, IS_NOT, IS_SHL, IS_SHR, IS_QUOTIENT, IS_POWER, IS_LESSER, IS_GREATER,
     /* Correctly rounded */
@@ -25,13 +26,17 @@ typedef struct check_node {
     check_primitive primitive;
     rw_dtype dtype;
     int arity, operands[3];
-    int slot;      /* the input, param or field; a cast's dtype */
-    uint64_t bits; /* of a constant: an extended integer, or a double */
+    int slot;               /* the input, param or field; a cast's dtype */
+    uint64_t bits;          /* of a constant: an extended integer, or a double */
+    uint32_t varies, along; /* axes, as in rankwise/recipe.h */
 } check_node;
 
-/* A field of a reduction's state. Those of level n need only those of lower levels. */
+/* A field of a reduction's state. */
 typedef struct check_field {
-    int level, identity, lift, merge;
+    int first, count; /* the fields of that state */
+    uint32_t along, space;
+    bool scans;
+    int identity, lift, merge;
 } check_field;
 
 /* A variant's formula as its spec wrote it, with helpers inlined. */
@@ -68,11 +73,14 @@ typedef struct check_example {
 typedef struct check_op {
     const rw_op *op;
     const check_formula *formulas; /* by variant */
+    int routine_count;
+    const check_formula *routine_formulas;
     int example_count;
     const check_example *examples;
 } check_op;
 
-/* Runs every variant in every setting, in many shapes and layouts, against the reference. */
+/* Runs every variant in every setting, in many shapes and layouts, against the reference; and
+ * likewise each routine, as an op of its own. */
 void check_variants(const check_op *checked);
 void check_examples(const check_op *checked);
 

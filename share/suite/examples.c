@@ -85,7 +85,8 @@ static void bound_errors(showing *s, rw_axes axes)
 {
     int rank = 0;
     for (int t = 0; t < s->op->input_count; t++)
-        rank = s->tensors[t].rank > rank ? s->tensors[t].rank : rank;
+        while (rank < s->tensors[t].rank - cores_of(s->op, t)->rank)
+            rank++;
     for (int i = 0; i < axes.count; i++)
         s->reference.reduced_axes |= 1U << (axes.list[i] + (axes.list[i] < 0 ? rank : 0));
     if (s->op->has_axes && axes.kind == RW_AXES_ALL)

@@ -106,6 +106,14 @@ int count_programs(const rw_variant *variant)
     return count;
 }
 
+/* Gives how many; one may be listed twice. */
+static int list_kernels(const rw_stage *stage, int kernels[4])
+{
+    memcpy(kernels, (int[]){stage->map, stage->along, stage->across, stage->pairs},
+           4 * sizeof(int));
+    return stage->state_count ? 4 : 1;
+}
+
 /* The spies go to the program's first kernels that are yet to be entered. */
 static void post_spies(watch *own, const rw_program *program, rw_isa isa)
 {
@@ -114,8 +122,8 @@ static void post_spies(watch *own, const rw_program *program, rw_isa isa)
     int posted = 0;
     for (const rw_stage *stage = program->stages; stage < program->stages + program->stage_count;
          stage++) {
-        const int kernels[] = {stage->map, stage->along, stage->across};
-        for (int k = 0; k < (stage->kind == RW_STAGE_FOLD ? 3 : 1) && posted < SPIES; k++) {
+        int kernels[4];
+        for (int k = 0; k < list_kernels(stage, kernels) && posted < SPIES; k++) {
             if (own->entered[isa][kernels[k]])
                 continue;
             spied[posted].real = real[kernels[k]];
@@ -148,7 +156,28 @@ int count_entered(const watch *own)
     return count;
 }
 
+static bool has_kernel(const rw_variant *variant, int kernel)
+{
+    for (const rw_program *own = variant->programs;
+         own < variant->programs + count_programs(variant); own++) {
+        int kernels[4];
+        for (int s = 0; s < own->stage_count; s++)
+            for (int k = 0; k < list_kernels(&own->stages[s], kernels); k++)
+                if (kernels[k] == kernel)
+                    return true;
+    }
+    return false;
+}
+
+/* The routines of an op share one table, so each has only some of its kernels. */
 int count_kernels(const watch *own)
 {
-    return own->real->kernels->count * own->isa_count;
+    int count = 0;
+    for (int kernel = 0; kernel < own->real->kernels->count; kernel++) {
+        int v = 0;
+        while (v < own->op.variant_count && !has_kernel(&own->real->variants[v], kernel))
+            v++;
+        count += v < own->op.variant_count;
+    }
+    return count * own->isa_count;
 }

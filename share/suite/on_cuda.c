@@ -63,6 +63,7 @@ DEFINE_SPY(spy_on_map, RW_CUDA_MAP)
 DEFINE_SPY(spy_on_tiled_map, RW_CUDA_TILED_MAP)
 DEFINE_SPY(spy_on_rows, RW_CUDA_ROWS)
 DEFINE_SPY(spy_on_columns, RW_CUDA_COLUMNS)
+DEFINE_SPY(spy_on_pairs, RW_CUDA_PAIRS)
 
 watch *start_watch(const rw_op *op)
 {
@@ -96,6 +97,8 @@ const rw_op *aim_watch(watch *own, int variant, int program)
     own->program.kernels[RW_CUDA_TILED_MAP].find = spy_on_tiled_map;
     own->program.kernels[RW_CUDA_ROWS].find = spy_on_rows;
     own->program.kernels[RW_CUDA_COLUMNS].find = spy_on_columns;
+    if (own->program.kernels[RW_CUDA_PAIRS].find)
+        own->program.kernels[RW_CUDA_PAIRS].find = spy_on_pairs;
     own->variants[variant].cuda = &own->program;
     return &own->op;
 }
@@ -116,6 +119,8 @@ int count_kernels(const watch *own)
     for (int v = 0; v < own->op.variant_count; v++) {
         const bool can_turn = own->op.input_count > 0 && own->real->variants[v].max_rank >= 2;
         count += KERNELS_PER_VARIANT - (!own->op.has_axes && !can_turn);
+        count += own->real->variants[v].cuda->kernels[RW_CUDA_PAIRS].find &&
+                 own->real->variants[v].max_rank >= 2;
     }
     return count;
 }

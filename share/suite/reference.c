@@ -1,26 +1,16 @@
-#include "reference.h"
-
+#include "interpreter.h"
 #include "primitives.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* A kernel merges in another order, and some hundreds of elements in a row. This many roundings
  * for each level of the reference's pairwise tree cover that. */
 #define ROUNDINGS_PER_MERGE 32
 
-typedef struct interpreter {
-    reference_call *call;
-    const check_formula *formula;
-    rw_shape domain;
-    int64_t count;
-    int64_t coordinates[RW_MAX_RANK], index;
-    bool merging;
-    estimate *a, *b; /* the states of the latest merge */
-    estimate *folded;
-    estimate *values; /* by node; good where `stamps` holds `now` */
-    int64_t *stamps, now;
-} interpreter;
+const rw_cores *cores_of(const rw_op *op, int t)
+{
+    return t < op->input_count ? &op->inputs[t].cores : &op->results[t - op->input_count].cores;
+}
 
 int64_t count_shape(const rw_shape *shape)
 {
@@ -30,50 +20,74 @@ int64_t count_shape(const rw_shape *shape)
     return count;
 }
 
-static estimate *element_here(const interpreter *it, const dense *tensor)
+/* ---- Places ---- */
+
+static estimate *element_here(const interpreter *it, int t)
 {
-    const int64_t *coordinates = it->coordinates + it->domain.rank - tensor->shape.rank;
+    const dense *tensor = &it->call->tensors[t];
+    const rw_cores *cores = cores_of(it->call->op, t);
+    const int rank = tensor->shape.rank - cores->rank;
     int64_t position = 0;
     for (int axis = 0; axis < tensor->shape.rank; axis++)
         if (tensor->shape.sizes[axis] != 1)
-            position = position * tensor->shape.sizes[axis] + coordinates[axis];
+            position = position * tensor->shape.sizes[axis] +
+                       (axis < rank ? it->coordinates[it->domain.rank - rank + axis]
+                                    : it->at[axis_number(RW_ALONG_CORE(cores->axes[axis - rank]))]);
     return &tensor->values[position];
 }
 
-/* Moves to a row-major position among the reduced axes, or among the others. */
-static void move_to(interpreter *it, bool reduced, int64_t position)
+/* Along the reduced axes, or the others, a position is row-major. */
+void move_along(interpreter *it, uint32_t axis, int64_t position)
 {
-    if (reduced)
-        it->index = position;
-    for (int axis = it->domain.rank - 1; axis >= 0; axis--) {
-        if ((it->call->reduced_axes >> axis & 1) == reduced) {
-            it->coordinates[axis] = position % it->domain.sizes[axis];
-            position /= it->domain.sizes[axis];
+    it->at[axis_number(axis)] = position;
+    for (int i = it->domain.rank - 1; i >= 0 && axis <= RW_ALONG_REDUCED_AXES; i--) {
+        if ((it->call->reduced_axes >> i & 1) == (axis == RW_ALONG_REDUCED_AXES) &&
+            it->domain.sizes[i] > 0) {
+            it->coordinates[i] = position % it->domain.sizes[i];
+            position /= it->domain.sizes[i];
         }
     }
     it->now++;
 }
 
-static estimate leaf_value(const interpreter *it, const check_node *node)
+estimate *look_up(const interpreter *it, table *own, uint32_t axes, int width, bool *known)
+{
+    int64_t place = 0, places = 1;
+    for (int axis = axis_number(RW_ALONG_REDUCED_AXES); axis < AXES; axis++) {
+        if ((axes >> axis & 1) && it->sizes[axis] > 0) {
+            place = place * it->sizes[axis] + it->at[axis];
+            places *= it->sizes[axis];
+        }
+    }
+    if (!own->stamps)
+        *own =
+            (table){allocate(places * width, sizeof(estimate)), allocate(places, sizeof(int64_t))};
+    const int64_t stamp = 1 + it->at[axis_number(RW_BY_RESULT)];
+    *known = own->stamps[place] == stamp;
+    own->stamps[place] = stamp;
+    return own->values + place * width;
+}
+
+/* ---- Nodes ---- */
+
+static estimate leaf_value(interpreter *it, const check_node *node)
 {
     switch (node->primitive) {
     case IS_CONSTANT: return estimate_of(node->dtype, node->bits);
-    case IS_LOAD: return *element_here(it, &it->call->tensors[node->slot]);
-    case IS_COUNT: return (estimate){.bits = (uint64_t)it->count};
-    case IS_INDEX: return (estimate){.bits = (uint64_t)it->index};
+    case IS_LOAD: return *element_here(it, node->slot);
+    case IS_COUNT: return (estimate){.bits = (uint64_t)it->sizes[axis_number(node->along)]};
+    case IS_INDEX: return (estimate){.bits = (uint64_t)it->at[axis_number(node->along)]};
     case IS_STATE_A: return it->a[node->slot];
     case IS_STATE_B: return it->b[node->slot];
-    case IS_FOLDED: return it->folded[node->slot];
+    case IS_FOLDED:
+    case IS_SCANNED: return read_field(it, node);
     default: break;
     }
     const rw_scalar *param = &it->call->params[node->slot];
     return estimate_of(node->dtype, node->dtype == RW_BOOL ? param->boolean : (uint64_t)param->i64);
 }
 
-static estimate evaluate(interpreter *it, int id);
-
-/* A product that feeds a sum may be fused with it, and so not rounded. */
-static void allow_fusing(interpreter *it, int id, estimate *product)
+void allow_fusing(interpreter *it, int id, estimate *product)
 {
     const check_node *node = &it->formula->nodes[id];
     if (!is_float(node->dtype) || (node->primitive != IS_MUL && node->primitive != IS_POW))
@@ -108,6 +122,8 @@ static estimate compute(interpreter *it, const check_node *node)
 {
     if (node->arity == 0)
         return leaf_value(it, node);
+    if (node->primitive >= IS_PICK && node->primitive <= IS_POSITION)
+        return read_element_of_axis(it, (int)(node - it->formula->nodes));
     rw_dtype taken = it->formula->nodes[node->operands[node->arity - 1]].dtype;
     estimate operands[3] = {{0}};
     for (int i = 0; i < node->arity; i++) {
@@ -121,7 +137,7 @@ static estimate compute(interpreter *it, const check_node *node)
     return made;
 }
 
-static estimate evaluate(interpreter *it, int id)
+estimate evaluate(interpreter *it, int id)
 {
     if (it->stamps[id] != it->now) {
         it->values[id] = compute(it, &it->formula->nodes[id]);
@@ -130,131 +146,110 @@ static estimate evaluate(interpreter *it, int id)
     return it->values[id];
 }
 
-/* ---- Reductions ---- */
-
-static void merge(interpreter *it, int level, const estimate *a, const estimate *b,
-                  estimate *merged)
-{
-    memcpy(it->a, a, (size_t)it->formula->field_count * sizeof *a);
-    memcpy(it->b, b, (size_t)it->formula->field_count * sizeof *b);
-    it->merging = true;
-    it->now++;
-    for (int f = 0; f < it->formula->field_count; f++)
-        if (it->formula->fields[f].level == level)
-            merged[f] = evaluate(it, it->formula->fields[f].merge);
-    it->merging = false;
-}
-
-/* The state of a run of one or more elements. */
-static void fold(interpreter *it, int level, int64_t first, int64_t end, estimate *state)
-{
-    const int fields = it->formula->field_count;
-    if (end - first > 1) {
-        estimate a[(unsigned)fields + 1], b[(unsigned)fields + 1];
-        fold(it, level, first, (first + end) / 2, a);
-        fold(it, level, (first + end) / 2, end, b);
-        merge(it, level, a, b, state);
-        return;
-    }
-    move_to(it, true, first);
-    for (int f = 0; f < fields; f++) {
-        const check_field *field = &it->formula->fields[f];
-        if (field->level != level)
-            continue;
-        state[f] = evaluate(it, field->lift);
-        allow_fusing(it, field->lift, &state[f]); /* with a sum in the merge */
-    }
-}
-
-/* False if the formula has no field of that level. */
-static bool fold_level(interpreter *it, int level)
-{
-    const int fields = it->formula->field_count;
-    estimate identity[(unsigned)fields + 1], all[(unsigned)fields + 1];
-    bool any = false;
-    for (int f = 0; f < fields; f++) {
-        if (it->formula->fields[f].level == level) {
-            it->folded[f] = identity[f] = evaluate(it, it->formula->fields[f].identity);
-            any = true;
-        }
-    }
-    if (any && it->count > 0) {
-        fold(it, level, 0, it->count, all);
-        merge(it, level, identity, all, it->folded);
-    }
-    it->now++;
-    return any;
-}
-
 /* ---- Calls ---- */
 
-static void write_results(interpreter *it, bool reduced)
+/* Writes result `t` at every place along some axes. */
+static void write_result(interpreter *it, int t, uint32_t axes)
 {
-    const rw_op *op = it->call->op;
-    for (int r = 0; r < op->result_count; r++) {
-        if (op->results[r].reduced != reduced)
-            continue;
-        int id = it->formula->results[r], t = op->input_count + r;
-        estimate value = evaluate(it, id);
-        const check_node store = {IS_CAST, it->call->dtypes[t], 1,
-                                  .slot = (int)it->call->dtypes[t]};
-        *element_here(it, &it->call->tensors[t]) =
-            apply_primitive(&store, it->formula->nodes[id].dtype, &value);
+    const uint32_t axis = axes & -axes;
+    for (int64_t i = 0; axis && i < it->sizes[axis_number(axis)]; i++) {
+        move_along(it, axis, i);
+        write_result(it, t, axes - axis);
     }
+    if (axis)
+        return;
+    const int id = it->formula->results[t - it->call->op->input_count];
+    const estimate value = evaluate(it, id);
+    const check_node store = {IS_CAST, it->call->dtypes[t], 1, .slot = (int)it->call->dtypes[t]};
+    *element_here(it, t) = apply_primitive(&store, it->formula->nodes[id].dtype, &value);
 }
 
 static rw_shape find_domain(const reference_call *call)
 {
     rw_shape domain = {0};
     for (int t = 0; t < call->op->input_count; t++)
-        if (call->tensors[t].shape.rank > domain.rank)
-            domain = call->tensors[t].shape;
+        while (domain.rank < call->tensors[t].shape.rank - cores_of(call->op, t)->rank)
+            domain.sizes[domain.rank++] = 1;
     for (int t = 0; t < call->op->input_count; t++) {
         const rw_shape *shape = &call->tensors[t].shape;
-        for (int axis = 0; axis < shape->rank; axis++)
+        const int rank = shape->rank - cores_of(call->op, t)->rank;
+        for (int axis = 0; axis < rank; axis++)
             if (shape->sizes[axis] != 1)
-                domain.sizes[domain.rank - shape->rank + axis] = shape->sizes[axis];
+                domain.sizes[domain.rank - rank + axis] = shape->sizes[axis];
     }
     return domain;
+}
+
+static int64_t find_core_size(const reference_call *call, const rw_core_info *core)
+{
+    for (int t = 0; t < call->op->input_count; t++) {
+        const rw_cores *own = cores_of(call->op, t);
+        const rw_shape *shape = &call->tensors[t].shape;
+        for (int i = 0; i < own->rank; i++)
+            if (call->op->cores[own->axes[i]].leader == core->leader)
+                return shape->sizes[shape->rank - own->rank + i];
+    }
+    return core->param < 0 ? core->size : call->params[core->param].i64;
+}
+
+/* Gives the axes that it has, besides that of the results. */
+static uint32_t allocate_result(const interpreter *it, int t)
+{
+    reference_call *call = it->call;
+    const bool reduced = call->op->results[t - call->op->input_count].reduced;
+    uint32_t axes = reduced ? 0 : RW_ALONG_REDUCED_AXES;
+    rw_shape shape = it->domain;
+    for (int axis = 0; reduced && axis < shape.rank; axis++)
+        shape.sizes[axis] = call->reduced_axes >> axis & 1 ? 1 : shape.sizes[axis];
+    for (int i = 0; i < cores_of(call->op, t)->rank; i++) {
+        shape.sizes[shape.rank++] = call->core_sizes[cores_of(call->op, t)->axes[i]];
+        axes |= RW_ALONG_CORE(cores_of(call->op, t)->axes[i]);
+    }
+    call->tensors[t] = (dense){shape, allocate(count_shape(&shape), sizeof(estimate))};
+    return axes;
+}
+
+static void free_tables(table *tables, int count)
+{
+    for (int i = 0; i < count; i++) {
+        free(tables[i].values);
+        free(tables[i].stamps);
+    }
+    free(tables);
 }
 
 void run_reference(reference_call *call)
 {
     const check_formula *formula = call->formula;
+    const rw_op *op = call->op;
     interpreter it = {.call = call,
                       .formula = formula,
                       .domain = find_domain(call),
-                      .count = 1,
+                      .sizes = {1, 1},
                       .a = allocate(formula->field_count, sizeof(estimate)),
                       .b = allocate(formula->field_count, sizeof(estimate)),
-                      .folded = allocate(formula->field_count, sizeof(estimate)),
+                      .by_field = allocate(formula->field_count, sizeof(table)),
+                      .by_node = allocate(formula->node_count, sizeof(table)),
                       .values = allocate(formula->node_count, sizeof(estimate)),
                       .stamps = allocate(formula->node_count, sizeof(int64_t))};
-    rw_shape reduced = it.domain;
-    for (int axis = 0; axis < reduced.rank; axis++) {
-        if (call->reduced_axes >> axis & 1) {
-            it.count *= reduced.sizes[axis];
-            reduced.sizes[axis] = 1;
-        }
-    }
-    for (int r = 0; r < call->op->result_count; r++) {
-        rw_shape shape = call->op->results[r].reduced ? reduced : it.domain;
-        call->tensors[call->op->input_count + r] =
-            (dense){shape, allocate(count_shape(&shape), sizeof(estimate))};
-    }
-    for (int64_t result = 0; result < count_shape(&reduced); result++) {
-        move_to(&it, false, result);
-        for (int level = 1; fold_level(&it, level);)
-            level++;
-        write_results(&it, true);
-        for (int64_t element = 0; element < it.count; element++) {
-            move_to(&it, true, element);
-            write_results(&it, false);
-        }
+    for (int axis = 0; axis < it.domain.rank; axis++)
+        it.sizes[call->reduced_axes >> axis & 1] *= it.domain.sizes[axis];
+    call->count = it.sizes[axis_number(RW_ALONG_REDUCED_AXES)];
+    for (int c = 0; c < op->core_count; c++)
+        it.sizes[axis_number(RW_ALONG_CORE(c))] = call->core_sizes[c] =
+            find_core_size(call, &op->cores[c]);
+    uint32_t axes[RW_MAX_TENSORS] = {0};
+    for (int r = 0; r < op->result_count; r++)
+        axes[r] = allocate_result(&it, op->input_count + r);
+    for (int64_t result = 0; result < it.sizes[axis_number(RW_BY_RESULT)]; result++) {
+        move_along(&it, RW_BY_RESULT, result);
+        for (int r = 0; r < op->result_count; r++)
+            write_result(&it, op->input_count + r, axes[r]);
     }
     free(it.a);
     free(it.b);
-    free(it.folded);
+    free_tables(it.by_field, formula->field_count);
+    free_tables(it.by_node, formula->node_count);
     free(it.values);
     free(it.stamps);
 }

@@ -5,7 +5,7 @@
 #include "checks.h"
 #include "values.h"
 
-#include <rankwise/program.h>
+#include <rankwise/recipe.h>
 
 /* Values in row-major order. */
 typedef struct dense {
@@ -20,12 +20,16 @@ typedef struct reference_call {
     const rw_scalar *params;
     uint32_t reduced_axes;
     dense tensors[RW_MAX_TENSORS]; /* the inputs, in the variant's dtypes; then the results */
+    /* The reference fills these in. */
+    int64_t count, core_sizes[RW_MAX_CORES];
 } reference_call;
 
 /* Fills in the results; reduced axes stay, with size 1. */
 void run_reference(reference_call *call);
 void free_reference(reference_call *call);
 
+/* The core axes of an input or, after those, a result. */
+const rw_cores *cores_of(const rw_op *op, int t);
 int64_t count_shape(const rw_shape *shape);
 
 #endif

@@ -104,12 +104,12 @@ static rw_dtype narrower_dtype(dice *random, rw_dtype wanted)
 
 /* ---- Shapes ---- */
 
-static rw_shape random_shape(dice *random, int rank)
+static rw_shape random_shape(dice *random, int rank, int64_t room)
 {
     static const int64_t sizes[] = {1,  2,  3,  3,  4,  5,  7,  8,   9,
                                     16, 17, 31, 33, 49, 64, 67, 130, 300};
     rw_shape shape = {.rank = rank};
-    int64_t room = 2000, first = rank ? roll(random, rank) : 0;
+    int64_t first = rank ? roll(random, rank) : 0;
     for (int i = 0; i < rank; i++) {
         int64_t size = PICK(random, sizes);
         size = size <= room ? size : rank - i < 5 ? 2 + roll(random, 2) : 1;
@@ -121,14 +121,15 @@ static rw_shape random_shape(dice *random, int rank)
     return shape;
 }
 
-enum { WILD_SCENE = 3, TRANSPOSED_SCENE = 4 };
+enum { WILD_SCENE = 3, TRANSPOSED_SCENE = 4, PAIRS_SCENE = 5 };
 
 static rw_shape aimed_shape(const rw_op *op, int max_rank, int number, uint32_t *reduced_axes)
 {
     static const struct {
         int64_t rows, columns;
         uint32_t reduced_axes;
-    } aims[AIMED_SCENES] = {{2, 8500, 2}, {135, 67, 1}, {19, 270, 1}, {1, 700, 0}, {70, 83, 2}};
+    } aims[AIMED_SCENES] = {{2, 8500, 2}, {135, 67, 1}, {19, 270, 1},
+                            {1, 700, 0},  {70, 83, 2},  {83, 140, 2}};
     int64_t columns = op->has_axes ? aims[number].columns : aims[number].columns % 1000;
     int64_t rows = op->has_axes || number == TRANSPOSED_SCENE ? aims[number].rows : 2;
     *reduced_axes = aims[number].reduced_axes;
@@ -162,21 +163,82 @@ static void choose_params(dice *random, const rw_op *op, rw_scalar *params)
     }
 }
 
+/* ---- Core axes ---- */
+
+/* Gives the product of the sizes. */
+static int64_t choose_core_sizes(dice *random, const rw_op *op, const rw_variant *variant,
+                                 int number, int64_t *sizes)
+{
+    static const int64_t usual[] = {4, 5, 7, 9, 19, 70};
+    const int turn = variant->recipe_count ? number / variant->recipe_count : 0;
+    const bool aimed = number < AIMED_SCENES;
+    int64_t product = 1;
+    for (int c = 0; c < op->core_count; c++) {
+        /* The general recipe comes first, since it has the most to do in the aimed scenes. */
+        const int unrolled =
+            variant->recipes[variant->recipe_count - 1 - number % variant->recipe_count]
+                .unrolled[c];
+        const int special = aimed ? 2 : (turn + 2 * c) % 5;
+        sizes[c] = op->cores[c].size >= 0 ? op->cores[c].size
+                   : unrolled             ? unrolled
+                   : special < 2          ? special
+                   : aimed || product > 9 ? 4
+                                          : PICK(random, usual);
+        product *= sizes[c] ? sizes[c] : 1;
+    }
+    for (int c = 0; c < op->core_count; c++)
+        sizes[c] = sizes[op->cores[c].leader];
+    return product;
+}
+
+static rw_shape with_cores(rw_shape shape, const rw_cores *cores, const int64_t *sizes)
+{
+    for (int i = 0; i < cores->rank; i++)
+        shape.sizes[shape.rank++] = sizes[cores->axes[i]];
+    return shape;
+}
+
+/* No more elements are selected than there are. */
+static void pass_core_sizes(const rw_op *op, const int64_t *sizes, int64_t count, rw_scalar *params)
+{
+    for (int c = 0; c < op->core_count; c++) {
+        int64_t size =
+            op->cores[c].among & RW_ALONG_REDUCED_AXES && count < sizes[c] ? count : sizes[c];
+        for (int other = 0; other < op->core_count; other++)
+            if ((op->cores[c].among & RW_ALONG_CORE(other)) && sizes[other] < size)
+                size = sizes[other];
+        if (op->cores[c].param >= 0)
+            params[op->cores[c].param].i64 = size;
+    }
+}
+
+/* ---- Scenes ---- */
+
 static int top_rank(const rw_variant *variant)
 {
     int wanted = variant->unroll < 3 ? 4 : variant->unroll + 1;
     return wanted < variant->max_rank ? wanted : variant->max_rank;
 }
 
+static bool has_kept_input(const rw_op *op)
+{
+    for (int t = 0; t < op->input_count; t++)
+        if (op->inputs[t].kept)
+            return true;
+    return false;
+}
+
 int count_scenes(const rw_variant *variant)
 {
-    return AIMED_SCENES + 1 + top_rank(variant) * LAYOUT_COUNT;
+    return AIMED_SCENES + 1 + top_rank(variant) * LAYOUT_COUNT * (variant->recipe_count + 3) / 3;
 }
 
 scene make_scene(dice *random, const rw_op *op, const rw_variant *variant, int number)
 {
     scene made = {.mood = number == WILD_SCENE ? WILD : NEAR_ONE};
     layout how = CONTIGUOUS;
+    int64_t core_sizes[RW_MAX_CORES] = {0};
+    const int64_t core_volume = choose_core_sizes(random, op, variant, number, core_sizes);
     rw_shape sizes;
     if (number < AIMED_SCENES) {
         sizes = aimed_shape(op, variant->max_rank, number, &made.reduced_axes);
@@ -184,16 +246,23 @@ scene make_scene(dice *random, const rw_op *op, const rw_variant *variant, int n
         int turn = number - AIMED_SCENES + LAYOUT_COUNT - 1;
         how = made.result_layout = (layout)(turn % LAYOUT_COUNT);
         made.mood = (mood)roll(random, WILD + 1);
-        sizes = random_shape(random, turn / LAYOUT_COUNT);
+        sizes = random_shape(random, turn / LAYOUT_COUNT % (top_rank(variant) + 1),
+                             core_volume < 10 ? 2000 : 100 + 20000 / core_volume);
         made.reduced_axes = (uint32_t)roll(random, INT64_C(1) << sizes.rank);
     }
+    if (op->scans && sizes.rank)
+        made.reduced_axes =
+            made.reduced_axes ? made.reduced_axes & -made.reduced_axes : 1U << (sizes.rank - 1);
     if (!op->has_axes || op->input_count == 0)
         made.reduced_axes = 0;
     choose_params(random, op, made.params);
 
     int64_t of_full_rank = op->input_count ? roll(random, op->input_count) : 0;
+    uint32_t spanned = 0;
     for (int t = 0; t < op->input_count; t++) {
         uint32_t ones = op->inputs[t].kept ? made.reduced_axes : 0;
+        if (number == PAIRS_SCENE && !op->inputs[t].kept && op->input_count > 1)
+            ones = has_kept_input(op) || t % 2 ? ~made.reduced_axes : made.reduced_axes;
         if (op->input_count > 1 && how != CONTIGUOUS && roll(random, 2))
             ones |= (uint32_t)roll(random, INT64_C(1) << sizes.rank);
         /* The first input of a type variable keeps the variant's dtype, so the rest promote to it.
@@ -202,14 +271,20 @@ scene make_scene(dice *random, const rw_op *op, const rw_variant *variant, int n
         rw_dtype dtype = how == MIXED_DTYPES && may_differ
                              ? narrower_dtype(random, variant->dtypes[t])
                              : variant->dtypes[t];
+        const rw_shape shape = stretched(random, sizes, ones, t == of_full_rank);
         made.inputs[t] =
-            lay_out(random, dtype, stretched(random, sizes, ones, t == of_full_rank), how);
+            lay_out(random, dtype, with_cores(shape, &op->inputs[t].cores, core_sizes), how);
+        spanned |= ~ones;
         if (how == STRETCHED && made.inputs[t].rank && roll(random, 3) == 0)
             made.inputs[t].strides[roll(random, made.inputs[t].rank)] = 0;
-        if (number == TRANSPOSED_SCENE && sizes.rank == 2 && t % 2 == 0) {
+        if (number == TRANSPOSED_SCENE && made.inputs[t].rank == 2 && t % 2 == 0) {
             made.inputs[t].strides[0] = 1;
             made.inputs[t].strides[1] = made.inputs[t].shape[0];
         }
     }
+    int64_t count = 1;
+    for (int axis = 0; axis < sizes.rank; axis++)
+        count *= (made.reduced_axes & spanned) >> axis & 1 ? sizes.sizes[axis] : 1;
+    pass_core_sizes(op, core_sizes, count, made.params);
     return made;
 }

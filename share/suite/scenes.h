@@ -4,7 +4,7 @@
 
 #include "values.h"
 
-#include <rankwise/program.h>
+#include <rankwise/recipe.h>
 
 typedef struct dice {
     uint64_t state;
@@ -29,8 +29,9 @@ typedef struct scene {
 } scene;
 
 /* The first few scenes are aimed so that, between them, they enter every kernel. The rest go
- * through each layout at each rank, up to one more than the kernels unroll. */
-enum { AIMED_SCENES = 5 };
+ * through each layout at each rank, up to one more than the kernels unroll. Meanwhile they go
+ * through each recipe, with core sizes of 0, 1 and more where it does not fix them. */
+enum { AIMED_SCENES = 6 };
 int count_scenes(const rw_variant *variant);
 scene make_scene(dice *random, const rw_op *op, const rw_variant *variant, int number);
 

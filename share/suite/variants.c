@@ -135,16 +135,21 @@ static void judge_result(trial *t, int i, bool second_time)
         cr_assert_fail("a byte outside the result was written (%s)", describe(t).text);
 }
 
-static bool reduces_nothing(const trial *t)
+static rw_status expected_status(const trial *t)
 {
-    for (int i = 0; i < t->op->input_count; i++) {
-        const rw_tensor *input = &t->tensors[i].tensor;
-        int missing = t->reference.tensors[t->op->input_count].shape.rank - input->rank;
-        for (int axis = 0; axis < input->rank; axis++)
-            if (input->shape[axis] == 0 && t->scene.reduced_axes >> (missing + axis) & 1)
-                return true;
+    const rw_variant *variant = &t->op->variants[t->variant];
+    const int64_t count = t->reference.count, *sizes = t->reference.core_sizes;
+    if (t->op->scans && !t->scene.reduced_axes)
+        return RW_ERR_AXIS;
+    bool too_few = variant->nonempty && count == 0;
+    for (int c = 0; c < t->op->core_count; c++) {
+        const uint32_t among = t->op->cores[c].among;
+        too_few |= (variant->nonempty_cores >> c & 1) && sizes[c] == 0;
+        too_few |= (among & RW_ALONG_REDUCED_AXES) && count < sizes[c];
+        for (int other = 0; other < t->op->core_count; other++)
+            too_few |= (among & RW_ALONG_CORE(other)) && sizes[other] < sizes[c];
     }
-    return false;
+    return too_few ? RW_ERR_SHAPE : RW_OK;
 }
 
 static void call_and_judge(trial *t, const rw_op *op, bool second_time)
@@ -159,11 +164,10 @@ static void call_and_judge(trial *t, const rw_op *op, bool second_time)
     rw_status status =
         call_on_target(op, tensors + op->input_count, (const rw_tensor *const *)tensors,
                        t->scene.params, axes, second_time);
-    bool refused = t->op->variants[t->variant].nonempty && reduces_nothing(t);
-    if (status != (refused ? RW_ERR_SHAPE : RW_OK))
+    if (status != expected_status(t))
         cr_assert_fail("the call gave %s, \"%s\" (%s)", rw_status_name(status), rw_last_error(),
                        describe(t).text);
-    for (int i = t->op->input_count; !refused && i < t->tensor_count; i++)
+    for (int i = t->op->input_count; status == RW_OK && i < t->tensor_count; i++)
         judge_result(t, i, second_time);
 }
 
@@ -195,7 +199,7 @@ static bool can_enter_every_kernel(const rw_op *op)
     return has_full_input || !op->has_axes;
 }
 
-void check_variants(const check_op *checked)
+static void check_programs(const check_op *checked)
 {
     const rw_op *op = checked->op;
     trial *t = allocate(1, sizeof *t);
@@ -215,6 +219,42 @@ void check_variants(const check_op *checked)
                      wanted - count_entered(t->watch), op->name, wanted);
     cr_expect_gt(t->compared, 0, "the reference was sure of no value of %s", op->name);
     end_watch(t->watch);
-    rw_context_destroy(NULL);
     free(t);
+}
+
+/* Settings take turns at playing a scene as one block, and as a dozen or so. */
+static void check_recipes(const check_op *checked)
+{
+    const rw_op *op = checked->op;
+    trial *t = allocate(1, sizeof *t);
+    *t = (trial){checked, op, .tensor_count = op->input_count + op->result_count};
+    for (t->variant = 0; t->variant < op->variant_count; t->variant++) {
+        for (t->number = 0; t->number < count_scenes(&op->variants[t->variant]); t->number++) {
+            set_scene(t);
+            int64_t largest = t->reference.count;
+            for (int i = 0; i < t->tensor_count; i++)
+                if (count_elements(&t->tensors[i].tensor) > largest)
+                    largest = count_elements(&t->tensors[i].tensor);
+            for (int setting = 0; choose_setting(setting); setting++) {
+                const bool cramped = (setting + t->number + t->variant) % 2;
+                rw_block_bytes = cramped ? (rw_block_bounds){largest, largest}
+                                         : (rw_block_bounds)RW_USUAL_BLOCK_BYTES;
+                call_and_judge(t, op, false);
+                call_and_judge(t, op, true);
+            }
+            clear_scene(t);
+        }
+    }
+    rw_block_bytes = (rw_block_bounds)RW_USUAL_BLOCK_BYTES;
+    cr_expect_gt(t->compared, 0, "the reference was sure of no value of %s", op->name);
+    free(t);
+}
+
+void check_variants(const check_op *checked)
+{
+    (checked->op->variants->recipes ? check_recipes : check_programs)(checked);
+    for (int r = 0; r < checked->routine_count; r++)
+        check_programs(
+            &(check_op){&checked->op->routines[r], .formulas = &checked->routine_formulas[r]});
+    rw_context_destroy(NULL);
 }

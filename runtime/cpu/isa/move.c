@@ -178,7 +178,8 @@ static void fence(void)
     rw_stream_fence();
 }
 
-const rw_movers RW_FOR_ISA(rw_movers) = {move, RW_FOR_ISA(rw_converters), fence};
+const rw_movers RW_FOR_ISA(rw_movers) = {move, RW_FOR_ISA(rw_converters), fence,
+                                         RW_FOR_ISA(rw_skip)};
 
 /* The kernel of rw_copy. Its param is the dtype. */
 static void copy(const rw_tile *tile, const rw_port *ports)

@@ -31,14 +31,16 @@ typedef struct rw_buffer {
 typedef enum rw_stage_kind {
     RW_STAGE_FOLD,   /* passes over the domain, folding it into states */
     RW_STAGE_FINISH, /* computes reduced values from states and kept inputs */
-    RW_STAGE_MAP     /* passes over the domain, writing full results */
+    RW_STAGE_MAP,    /* passes over the domain, writing full results */
+    RW_STAGE_SCAN    /* likewise, from the running value of states */
 } rw_stage_kind;
 
 typedef struct rw_stage {
     rw_stage_kind kind;
     uint32_t tensors;             /* a bit for each tensor that it reads or writes */
     int first_state, state_count; /* ports */
-    int map, along, across;       /* kernels; a fold's `map` merges two states */
+    /* Kernels. With states, `map` merges two of them; `pairs` is `across` if it has none. */
+    int map, along, across, pairs;
 } rw_stage;
 
 /* One way to compute a variant. A variant lists its programs fastest first, and the last one
@@ -74,8 +76,10 @@ typedef struct rw_tile {
     int64_t index, index_strides[2]; /* `index` of the first element; its steps in loops 0 and 1 */
     int64_t second_state;            /* merge: elements from state a to state b */
     bool resume;                     /* across: go on from the stored state, not the identity */
-    bool abreast; /* along: each vector of states may take its own part of a row */
-    bool stream;  /* map: write the first result past the caches */
+    bool abreast;     /* along: each vector of states may take its own part of a row */
+    bool stream;      /* map, scan: write the first result past the caches */
+    bool prefixed;    /* scan: the second state is that of all the earlier leaves */
+    bool totals_only; /* scan: write no results */
 } rw_tile;
 
 typedef void rw_kernel(const rw_tile *tile, const rw_port *ports);
@@ -109,12 +113,14 @@ typedef struct rw_cuda_kernel {
     int slot_bytes;   /* of one thread's states, in scratch */
 } rw_cuda_kernel;
 
-/* An op without axes has the first two kernels, and one with axes the other two. */
+/* An op without axes has the first two kernels, and one with axes the next two. One that folds and
+ * has a kept input has the last as well. */
 typedef enum rw_cuda_skeleton {
     RW_CUDA_MAP,
     RW_CUDA_TILED_MAP,
     RW_CUDA_ROWS,
     RW_CUDA_COLUMNS,
+    RW_CUDA_PAIRS,
     RW_CUDA_SKELETONS
 } rw_cuda_skeleton;
 
@@ -123,6 +129,7 @@ typedef struct rw_cuda_program {
     int unrolled_axes;
     int folds;
     bool maps;           /* a pass after the folds writes full results */
+    bool scans;          /* and that pass is a scan */
     int resident_inputs; /* how many inputs more than one pass reads */
 } rw_cuda_program;
 

@@ -30,6 +30,7 @@
 #include <rankwise/simd/convert.h>
 #include <rankwise/simd/access.h>
 #include <rankwise/simd/math.h>
+#include <rankwise/simd/scan.h>
 /* clang-format on */
 #endif
 

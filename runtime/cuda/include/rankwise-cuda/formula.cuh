@@ -9,7 +9,8 @@
  *
  * A stage has lists `reads` and `writes`, and a function run(launch, at, known) that computes one
  * element. A fold's is run(launch, at, known, state) instead, and gives the new state. A fold also
- * has a struct `state`, identity(launch), merge(launch, a, b), and keep(known, total). */
+ * has a struct `state`, identity(launch), merge(launch, a, b), and keep(known, total). A scan is
+ * like a fold, but in place of `keep` has emit(launch, at, known, state), which stores results. */
 #ifndef RANKWISE_CUDA_FORMULA_CUH
 #define RANKWISE_CUDA_FORMULA_CUH
 
@@ -45,6 +46,7 @@ template <rw_stage_kind KIND, int NUMBER, uint32_t REREAD> struct stage {
 };
 template <int NUMBER, uint32_t REREAD> using fold_stage = stage<RW_STAGE_FOLD, NUMBER, REREAD>;
 template <uint32_t REREAD> using map_stage = stage<RW_STAGE_MAP, 0, REREAD>;
+template <uint32_t REREAD> using scan_stage = stage<RW_STAGE_SCAN, 0, REREAD>;
 using finish_stage = stage<RW_STAGE_FINISH, 0, 0>;
 
 /* A kernel's argument: the start of an rw_cuda_call. */

@@ -33,9 +33,9 @@ template <class Variant, class Stage, int LANES> const void *find_tiled_map()
     return reinterpret_cast<const void *>(tiled_map<Variant, Stage, LANES>);
 }
 
-template <class Variant, int LANES, bool COLUMNS> const void *find_lines()
+template <class Variant, int LANES, rw_cuda_skeleton FORM> const void *find_lines()
 {
-    return reinterpret_cast<const void *>(lines<Variant, LANES, COLUMNS>);
+    return reinterpret_cast<const void *>(lines<Variant, LANES, FORM>);
 }
 
 template <class Variant, class Stage> constexpr rw_cuda_program describe_map(list<Stage> stages)
@@ -55,10 +55,10 @@ template <class Variant> constexpr rw_cuda_program map_program()
     return describe_map<Variant>(typename Variant::stages{});
 }
 
-template <class Variant, int LANES, bool COLUMNS> constexpr rw_cuda_kernel describe_lines()
+template <class Variant, int LANES, rw_cuda_skeleton FORM> constexpr rw_cuda_kernel describe_lines()
 {
-    using needs = typename member<Variant, LANES, COLUMNS>::needs;
-    return {find_lines<Variant, LANES, COLUMNS>, LANES, 0, needs::swap_bytes, needs::slot_bytes};
+    using needs = typename member<Variant, LANES, FORM>::needs;
+    return {find_lines<Variant, LANES, FORM>, LANES, 0, needs::swap_bytes, needs::slot_bytes};
 }
 
 /* In columns each lane has its own reduced values, and they must all stay in registers. */
@@ -73,13 +73,24 @@ template <class Variant> constexpr rw_cuda_program lines_program()
 {
     constexpr int lanes = least<lanes_of(typename Variant::stages{}), 8>;
     rw_cuda_program made{};
-    made.kernels[RW_CUDA_ROWS] = describe_lines<Variant, lanes, false>();
+    made.kernels[RW_CUDA_ROWS] = describe_lines<Variant, lanes, RW_CUDA_ROWS>();
     made.kernels[RW_CUDA_COLUMNS] =
-        describe_lines<Variant, column_lanes(lanes, size_of<typename Variant::line>), true>();
+        describe_lines<Variant, column_lanes(lanes, size_of<typename Variant::line>),
+                       RW_CUDA_COLUMNS>();
     made.unrolled_axes = Variant::unroll + 1;
     made.folds = needs<typename Variant::stages, 1>::folds;
     made.maps = needs<typename Variant::stages, 1>::maps;
+    made.scans = needs<typename Variant::stages, 1>::scans;
     made.resident_inputs = count_bits<Variant::resident>;
+    return made;
+}
+
+template <class Variant> constexpr rw_cuda_program pairs_program()
+{
+    constexpr int lanes = column_lanes(least<lanes_of(typename Variant::stages{}), 4>,
+                                       size_of<typename Variant::line>);
+    rw_cuda_program made = lines_program<Variant>();
+    made.kernels[RW_CUDA_PAIRS] = describe_lines<Variant, lanes, RW_CUDA_PAIRS>();
     return made;
 }
 

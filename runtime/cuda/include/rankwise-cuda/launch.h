@@ -63,10 +63,11 @@ typedef struct rw_cuda_teams {
     int64_t chunk;    /* packs of a line that one block takes */
 
     /* When several blocks split a line, each fold takes two launches: one leaves each block's
-     * states in scratch, and one merges those. */
+     * states in scratch, and one merges those. So does a scan: one leaves the states, and in the
+     * next each block starts from those of the earlier blocks. */
     int splits;
     int folds_done;
-    bool merging;
+    bool merging, totals_only;
     char *scratch;
 } rw_cuda_teams;
 

@@ -1,8 +1,9 @@
 /* The skeleton of an op with axes. A team takes a line through every stage, with the reduced values
- * in registers. It comes in two forms:
+ * in registers. It comes in three forms:
  *   rows      the lanes run along the line, and fold into one state
  *   columns   the lanes run across neighbouring lines, and each has its own
- * In either, a line may be resident in shared memory, or split among blocks. */
+ *   pairs     as columns, where all the lanes meet the same elements, so those are loaded once
+ * In each, a line may be resident in shared memory, or split among blocks. */
 #ifndef RANKWISE_CUDA_LINES_CUH
 #define RANKWISE_CUDA_LINES_CUH
 
@@ -28,17 +29,19 @@ template <int FIRST, int... REST> struct greatest<FIRST, REST...> {
 template <class Stages, int RESULTS> struct needs;
 template <class... Stages, int RESULTS> struct needs<list<Stages...>, RESULTS> {
     static constexpr int folds = ((Stages::kind == RW_STAGE_FOLD) + ...);
-    static constexpr bool maps = ((Stages::kind == RW_STAGE_MAP) || ...);
+    static constexpr bool scans = ((Stages::kind == RW_STAGE_SCAN) || ...);
+    static constexpr bool maps = scans || ((Stages::kind == RW_STAGE_MAP) || ...);
     static constexpr int slot_bytes = greatest<size_of<parcel<states<Stages, RESULTS>>>...>::value;
     static constexpr int swap_bytes =
         greatest<words_swapped<states<Stages, RESULTS>>...>::value * 4 * RW_CUDA_BLOCK;
 };
 
 /* One thread's part in one line, or in columns in LANES neighbouring lines. */
-template <class Variant, int LANES, bool COLUMNS> class member
+template <class Variant, int LANES, rw_cuda_skeleton FORM> class member
 {
   public:
-    static constexpr int results = COLUMNS ? LANES : 1;
+    static constexpr bool across = FORM != RW_CUDA_ROWS;
+    static constexpr int results = across ? LANES : 1;
     using needs = rankwise::needs<typename Variant::stages, results>;
 
     RW_DEVICE member(const call<Variant> &call, int64_t line, int rank)
@@ -83,6 +86,8 @@ template <class Variant, int LANES, bool COLUMNS> class member
             return fold<Stage>();
         else if constexpr (Stage::kind == RW_STAGE_FINISH)
             finish<Stage>();
+        else if constexpr (Stage::kind == RW_STAGE_SCAN)
+            scan<Stage>();
         else
             map<Stage>();
         return true;
@@ -116,7 +121,8 @@ template <class Variant, int LANES, bool COLUMNS> class member
             homes + (step * count_bits<Variant::resident> + earlier) * RW_CUDA_BLOCK);
     }
 
-    /* Loads this thread's next packs, from number `next` on, and calls `use` with each. */
+    /* Loads this thread's next packs, from number `next` on, and calls `use` with each. A scan
+     * needs every thread, so it gets those with no live lane too. */
     template <class Stage, class... Inputs, class Use>
     RW_DEVICE void take_packs(int64_t &next, list<Inputs...>, Use use)
     {
@@ -130,10 +136,10 @@ template <class Variant, int LANES, bool COLUMNS> class member
         }
         RW_UNROLL
         for (int p = 0; p < in_flight<Stage>; p++) {
-            if (spots[p].live) {
+            if (spots[p].live)
                 (settle<Stage, Inputs>(step + p, packs[p].read), ...);
+            if (spots[p].live || Stage::kind == RW_STAGE_SCAN)
                 use(spots[p], packs[p]);
-            }
         }
     }
 
@@ -142,7 +148,7 @@ template <class Variant, int LANES, bool COLUMNS> class member
                                                operands<Stage, LANES> &packs, int lane)
     {
         return {packs, lane,
-                here.at.counters[RW_CUDA_INDEX] + (COLUMNS ? 0 : lane << launch.gap_shift)};
+                here.at.counters[RW_CUDA_INDEX] + (across ? 0 : lane << launch.gap_shift)};
     }
 
     template <class Stage> RW_DEVICE void map()
@@ -175,7 +181,7 @@ template <class Variant, int LANES, bool COLUMNS> class member
                                          const auto stepped =
                                              Fold::run(launch, element_of(here, packs, lane),
                                                        known[lane % results], state);
-                                         if (COLUMNS || lane < here.live)
+                                         if (across || lane < here.live)
                                              state = stepped;
                                      }
                                  });
@@ -185,7 +191,49 @@ template <class Variant, int LANES, bool COLUMNS> class member
         return total;
     }
 
+    /* The line is one axis, and its inputs have their own dtypes. */
+    template <class Fold, class... Inputs>
+    RW_DEVICE states<Fold, results> fold_pairs(list<Inputs...>)
+    {
+        constexpr int axis = RW_CUDA_MAX_AXES - 1;
+        const int shift = launch.teams.size_shift;
+        auto total = states<Fold, results>::identity(launch);
+        for (int64_t next = first; next < end;) {
+            auto run = states<Fold, results>::identity(launch);
+            const int steps = int(op_lesser(((end - next - 1) >> shift) + 1, int64_t(run_length)));
+            [[maybe_unused]] const char *from[Variant::tensors::count];
+            ((from[Inputs::number] = call.operands[Inputs::number].data +
+                                     start.at.offsets[Inputs::number] +
+                                     next * call.operands[Inputs::number].strides[axis]),
+             ...);
+            _Pragma("unroll 2") for (int step = 0; step < steps; step++, next += 1 << shift)
+            {
+                operands<Fold, 1> met = {};
+                (select<Inputs>(met.read).fill(
+                     0, *reinterpret_cast<const typename Inputs::bits *>(from[Inputs::number])),
+                 ...);
+                ((from[Inputs::number] +=
+                  call.operands[Inputs::number].strides[axis] * (1 << shift)),
+                 ...);
+                RW_UNROLL
+                for (int r = 0; r < results; r++)
+                    run.of[r] =
+                        Fold::run(launch, element<Fold, 1>{met, 0, next}, known[r], run.of[r]);
+            }
+            total.merge(launch, run);
+        }
+        return total;
+    }
+
     /* ---- Folds ---- */
+
+    template <class Fold> RW_DEVICE states<Fold, results> fold_own_part()
+    {
+        if constexpr (FORM == RW_CUDA_PAIRS)
+            return fold_pairs<Fold>(typename Fold::reads{});
+        else
+            return fold_chunk<Fold>();
+    }
 
     /* Each line has a slot in scratch for each fold's total, then one for each split's states. */
     template <class States> RW_DEVICE parcel<States> &slot(int number)
@@ -212,7 +260,8 @@ template <class Variant, int LANES, bool COLUMNS> class member
         const bool done = Fold::number < teams.folds_done;
         States total = States::identity(launch);
         if (!done)
-            total = merge_team(launch, teams.merging ? merge_splits<States>() : fold_chunk<Fold>());
+            total =
+                merge_team(launch, teams.merging ? merge_splits<States>() : fold_own_part<Fold>());
         else if (start.live)
             total = slot<States>(Fold::number).unwrap();
         RW_UNROLL
@@ -225,6 +274,68 @@ template <class Variant, int LANES, bool COLUMNS> class member
             slot<States>(teams.merging ? Fold::number : needs::folds + int(blockIdx.y)) =
                 parcel<States>::wrap(total);
         return false;
+    }
+
+    /* ---- Scans ---- */
+
+    /* The state of the blocks before this one, merged in order. */
+    template <class States> RW_DEVICE States merge_earlier_splits()
+    {
+        auto total = States::identity(launch);
+        const int earlier = launch.teams.totals_only ? 0 : int(blockIdx.y);
+        RW_NO_UNROLL
+        for (int split = rank; split - rank < earlier; split += 1 << launch.teams.size_shift)
+            total.merge(launch, merge_team(launch, split < earlier && start.live
+                                                       ? slot<States>(needs::folds + split).unwrap()
+                                                       : States::identity(launch)));
+        return total;
+    }
+
+    /* The team's packs follow the elements of `total`, and then those of `run`, which takes them.
+     */
+    template <class Scan, class States>
+    RW_DEVICE void scan_pack(const spot<Variant> &here, operands<Scan, LANES> &packs, States total,
+                             States &run)
+    {
+        States own = States::identity(launch), earlier = run;
+        typename Scan::state running[LANES];
+        RW_UNROLL
+        for (int lane = 0; lane < LANES; lane++) {
+            auto &state = own.of[lane % results];
+            running[lane] =
+                Scan::run(launch, element_of(here, packs, lane), known[lane % results], state);
+            if (lane < here.live)
+                state = running[lane];
+        }
+        run.merge(launch, scan_team(launch, own, earlier));
+        if (launch.teams.totals_only || !here.live)
+            return;
+        total.merge(launch, earlier);
+        RW_UNROLL
+        for (int lane = 0; lane < LANES; lane++)
+            Scan::emit(launch, element_of(here, packs, lane), known[lane % results],
+                       Scan::merge(launch, total.of[lane % results], running[lane]));
+        store_packs(call, here, packs.written);
+    }
+
+    template <class Scan> RW_DEVICE void scan()
+    {
+        using States = states<Scan, results>;
+        const int64_t last = op_lesser(first - rank + launch.teams.chunk, launch.line.count);
+        States total = merge_earlier_splits<States>();
+        for (int64_t next = first; next - rank < last;) {
+            States run = States::identity(launch);
+            RW_NO_UNROLL
+            for (int length = 0; length < run_length && next - rank < last;
+                 length += in_flight<Scan>)
+                take_packs<Scan>(next, typename Scan::reads{},
+                                 [&](const spot<Variant> &here, operands<Scan, LANES> &packs) {
+                                     scan_pack(here, packs, total, run);
+                                 });
+            total.merge(launch, run);
+        }
+        if (launch.teams.totals_only && rank == 0 && start.live)
+            slot<States>(needs::folds + int(blockIdx.y)) = parcel<States>::wrap(total);
     }
 
     /* Every member computes the reduced values, and one writes those that are results. */
@@ -240,7 +351,7 @@ template <class Variant, int LANES, bool COLUMNS> class member
     }
 };
 
-template <class Variant, int LANES, bool COLUMNS>
+template <class Variant, int LANES, rw_cuda_skeleton FORM>
 RW_KERNEL lines(call<Variant> const __grid_constant__ call)
 {
     const rw_cuda_teams &teams = call.launch.teams;
@@ -250,7 +361,7 @@ RW_KERNEL lines(call<Variant> const __grid_constant__ call)
         teams.member_shift ? thread & (teams_per_block - 1) : thread >> teams.size_shift;
     for (int64_t first = int64_t(blockIdx.x) * teams_per_block; first < call.launch.outer.count;
          first += int64_t(gridDim.x) * teams_per_block)
-        member<Variant, LANES, COLUMNS>(call, first + team, rank).run(typename Variant::stages{});
+        member<Variant, LANES, FORM>(call, first + team, rank).run(typename Variant::stages{});
 }
 
 } // namespace rankwise

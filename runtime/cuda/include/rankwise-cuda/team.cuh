@@ -94,6 +94,27 @@ template <class States> RW_DEVICE States merge_team(const rw_cuda_launch &launch
     return own;
 }
 
+/* As merge_team, and merges into `earlier` the states of the members before this one. */
+template <class States>
+RW_DEVICE States scan_team(const rw_cuda_launch &launch, States own, States &earlier)
+{
+    States before = States::identity(launch);
+    const int nearest = 1 << launch.teams.member_shift;
+    RW_NO_UNROLL
+    for (int distance = nearest; distance < nearest << launch.teams.size_shift; distance *= 2) {
+        const States other = swap(parcel<States>::wrap(own), distance).unwrap();
+        const bool first = (threadIdx.x & distance) == 0;
+        States widened = other;
+        widened.merge(launch, before);
+        before = first ? States(before) : States(widened);
+        const States later = first ? States(other) : States(own);
+        own = first ? States(own) : States(other);
+        own.merge(launch, later);
+    }
+    earlier.merge(launch, before);
+    return own;
+}
+
 } // namespace rankwise
 
 #endif

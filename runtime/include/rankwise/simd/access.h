@@ -12,7 +12,25 @@ RW_INLINE rw_raw rw_encode_bool(rw_m8 mask)
     return (rw_raw)rw_select_u8(mask, rw_splat_u8(1), rw_splat_u8(0));
 }
 
+RW_INLINE rw_raw rw_load_splat(const void *from, int size)
+{
+    uint8_t b8;
+    uint16_t b16;
+    uint32_t b32;
+    uint64_t b64;
+    switch (size) {
+    case 1: return memcpy(&b8, from, 1), (rw_raw)rw_splat_u8(b8);
+    case 2: return memcpy(&b16, from, 2), (rw_raw)rw_splat_u16(b16);
+    case 4: return memcpy(&b32, from, 4), (rw_raw)rw_splat_u32(b32);
+    default: return memcpy(&b64, from, 8), (rw_raw)rw_splat_u64(b64);
+    }
+}
+
 #define RW_DEFINE_ACCESS(name, vector, bits, decode, encode)                    \
+    RW_INLINE vector rw_load_one_##name(const void *from)                       \
+    {                                                                           \
+        return decode(rw_load_splat(from, (bits) / 8));                         \
+    }                                                                           \
     RW_INLINE vector rw_load_##name(const void *from, int lanes)                \
     {                                                                           \
         return decode(rw_load_low(from, (bits) / 8 * lanes));                   \
@@ -45,20 +63,6 @@ RW_DEFINE_ACCESS(bool, rw_m8, 8, rw_decode_bool, rw_encode_bool)
 RW_DEFINE_ACCESS(f16, rw_f32, 16, rw_decode_f16, rw_encode_f16)
 RW_DEFINE_ACCESS(bf16, rw_f32, 16, rw_decode_bf16, rw_encode_bf16)
 
-RW_INLINE rw_raw rw_load_splat(const void *from, int size)
-{
-    uint8_t b8;
-    uint16_t b16;
-    uint32_t b32;
-    uint64_t b64;
-    switch (size) {
-    case 1: return memcpy(&b8, from, 1), (rw_raw)rw_splat_u8(b8);
-    case 2: return memcpy(&b16, from, 2), (rw_raw)rw_splat_u16(b16);
-    case 4: return memcpy(&b32, from, 4), (rw_raw)rw_splat_u32(b32);
-    default: return memcpy(&b64, from, 8), (rw_raw)rw_splat_u64(b64);
-    }
-}
-
 /* Where to read a row. A row that is constant is spread over `slot`, and read from there with
  * its stride of 0, so one loop without branches serves every pattern of broadcasting. */
 RW_INLINE const void *rw_row(const void *start, int64_t stride, rw_raw *slot, int size)
@@ -76,6 +80,11 @@ RW_INLINE void rw_prefetch(const void *from, int64_t ahead, int bytes)
     for (int line = 0; line < bytes; line += 64)
         // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its object
         __builtin_prefetch((const void *)((uintptr_t)from + (uintptr_t)(ahead + line)));
+}
+
+RW_INLINE bool rw_is_aligned(const void *row, int bytes)
+{
+    return (uintptr_t)row % (uintptr_t)bytes == 0;
 }
 
 /* How many of a row's elements to store apart, so that the whole vectors after them are aligned.

@@ -37,6 +37,9 @@ typedef __mmask8 rw_m64;
     }
 RW_EACH_WIDTH(RW_DEFINE_MASK)
 
+RW_UNARY(int, count_leading, m32, __builtin_ctz(~(unsigned)a))
+RW_UNARY(int, count_leading, m64, __builtin_ctz(~(unsigned)a))
+
 #define RW_RESIZE_MASK(mask, from, to) (mask)
 
 #define RW_DEFINE_COMPARISONS(T, bits, raw, compare, blend, eq_if, ne_if, lt_if, le_if) \

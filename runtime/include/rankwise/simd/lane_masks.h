@@ -3,6 +3,20 @@
 #ifndef RANKWISE_SIMD_LANE_MASKS_H
 #define RANKWISE_SIMD_LANE_MASKS_H
 
+RW_INLINE int rw_count_full_bytes(rw_raw mask)
+{
+    long long all = -1;
+    RW_UNROLL
+    for (int word = 0; word < RW_LANES(8); word++)
+        all &= mask[word];
+    if (all == -1)
+        return RW_VECTOR_BYTES;
+    int word = 0;
+    while (mask[word] == -1)
+        word++;
+    return 8 * word + __builtin_ctzll((unsigned long long)~mask[word]) / 8;
+}
+
 #define RW_DEFINE_MASK(bits)                                                   \
     typedef rw_i##bits rw_m##bits;                                             \
     RW_INLINE rw_m##bits rw_splat_m##bits(bool x)                              \
@@ -14,6 +28,11 @@
     RW_INLINE rw_m##bits rw_live_m##bits(int64_t count)                        \
     {                                                                          \
         return (rw_m##bits)(rw_lane_numbers_i##bits() < (int##bits##_t)count); \
+    }                                                                          \
+    /* How many lanes are true before the first that is not. */                \
+    RW_INLINE int rw_count_leading_m##bits(rw_m##bits a)                       \
+    {                                                                          \
+        return rw_count_full_bytes((rw_raw)a) / ((bits) / 8);                  \
     }                                                                          \
     RW_INLINE rw_m##bits rw_shift_m##bits(rw_m##bits a, int lanes)             \
     {                                                                          \

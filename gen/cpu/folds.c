@@ -1,0 +1,227 @@
+/* The kernels that keep states in registers: folds and scans. */
+#include "pieces.h"
+
+/* A fold keeps several vectors of states, so that its steps overlap. */
+enum { MOST_VECTORS = 4, STATE_REGISTERS = 8, COSTLY_STEP = 24 };
+
+#define EACH_STATE(port, k)                  \
+    for (int(port) = (k)->part->first_state; \
+         (port) < (k)->part->first_state + (k)->part->state_count; (port)++)
+
+static void open_vectors(kernel *k, const char *first)
+{
+    line(k->out, "RW_UNROLL");
+    line(k->out, "for (int v = %s; v < VECTORS; v++) {", first);
+}
+
+/* A line for each state. In the pattern, % stands for its vector's type. */
+static void state_lines(kernel *k, const char *pattern)
+{
+    EACH_STATE(port, k) {
+        const char *type = vector_type(&k->printer, k->printer.whole->ports.items[port].type);
+        text typed = new_text(k->out->memory);
+        for (const char *c = pattern; *c; c++)
+            put(&typed, "%.*s", *c == '%' ? INT8_MAX : 1, *c == '%' ? type : c);
+        port_line(k, port, typed.bytes);
+    }
+}
+
+static void open_results(kernel *k)
+{
+    const stage *part = k->part;
+    bool roomy = part->state_count * MOST_VECTORS <= STATE_REGISTERS;
+    line(k->out, "enum { VECTORS = %d };",
+         roomy && cost_of(&part->body) < COSTLY_STEP ? MOST_VECTORS : MOST_VECTORS / 2);
+    print_uniforms(&k->printer, &part->identity);
+    if (k->shape == FORM_ALONG || part->kind == STAGE_SCAN)
+        print_uniforms(&k->printer, &part->merge);
+    print_uniforms(&k->printer, &part->emit);
+    declare_tile(k, k->loops, true);
+    if (part->kind == STAGE_SCAN)
+        line(k->out, "const bool prefixed = tile->prefixed, totals_only = tile->totals_only;");
+    EACH_STATE(port, k)
+        declare_port(k, port, false, 2, k->loops);
+    open_loops(k, k->loops - 1, 2);
+    state_lines(k, format(k->out->memory, "$ *saved_@ = %s;", row_start(k, 2)));
+    state_lines(k, "rw_% state_@[VECTORS];");
+}
+
+static void start_states(kernel *k, const char *state)
+{
+    print_block(&k->printer, &k->part->identity, (access){.state_a = state}, false);
+}
+
+static void print_merge(kernel *k, const char *into, const char *later)
+{
+    print_block(&k->printer, &k->part->merge, (access){.state_a = into, .state_b = later}, false);
+}
+
+static void save_states(kernel *k, const char *address, const char *state, const char *live)
+{
+    EACH_STATE(port, k)
+        print_store(&k->printer, port, address, fill_in(&k->printer, state, port), live);
+}
+
+/* Writes a scan's results from `state`, which has taken the elements of this leaf so far, and from
+ * the second state in memory, which is that of the earlier leaves. */
+static void print_emit(kernel *k, const char *at, const char *state, const char *live)
+{
+    arena *memory = k->out->memory;
+    const char *earlier = format(memory, "saved_@ + tile->second_state + %s", at);
+    line(k->out, "if (!totals_only) {");
+    state_lines(k, format(memory, "rw_%% running_@ = %s;", state));
+    line(k->out, "if (prefixed) {");
+    EACH_STATE(port, k)
+        line(k->out, "%s = %s;", fill_in(&k->printer, "running_@", port),
+             k->shape == FORM_ALONG ? splat_call(&k->printer, port, "saved_@ + tile->second_state")
+                                    : load_call(&k->printer, port, earlier, live));
+    print_merge(k, "running_@", state);
+    close_loops(k, 1);
+    print_at(k, &k->part->emit, at, "running_@", live);
+    close_loops(k, 1);
+}
+
+static void print_step(kernel *k, const char *at, const char *state, const char *live)
+{
+    print_at(k, &k->part->body, at, state, live);
+    if (k->part->kind == STAGE_SCAN)
+        print_emit(k, at, state, live);
+}
+
+static void print_prefetches(kernel *k, const char *lanes)
+{
+    EACH(port, k->loaded)
+        if (k->printer.whole->ports.items[*port].kind == PORT_TENSOR && k->shape != FORM_PAIRS)
+            port_line(k, *port,
+                      format(k->out->memory,
+                             "rw_prefetch(row_@ + i0 * step_@, ports[%d].ahead, %s * sizeof($));",
+                             *port, lanes));
+}
+
+/* Its vectors are `gap` lanes apart. */
+static void print_whole_step(kernel *k, const char *gap)
+{
+    print_prefetches(k, "VECTORS * LANES");
+    open_vectors(k, "0");
+    line(k->out, "const int64_t at = i0 + v * %s;", gap);
+    print_step(k, "at", "state_@[v]", NULL);
+    close_loops(k, 1);
+}
+
+/* ---- Lanes along a reduced axis ---- */
+
+void print_along(kernel *k)
+{
+    open_results(k);
+    /* With more to load, a gap that is no constant takes too many registers. */
+    line(k->out, "const bool abreast = %s;", k->loaded.count == 1 ? "tile->abreast" : "false");
+    line(k->out, "const int64_t steps = size0 / (VECTORS * LANES);");
+    line(k->out, "const int64_t gap = abreast ? steps * LANES : LANES;");
+    line(k->out, "const int64_t pace = abreast ? LANES : VECTORS * LANES;");
+    open_vectors(k, "0");
+    start_states(k, "state_@[v]");
+    close_loops(k, 1);
+
+    open_loops(k, 1, 1);
+    find_rows(k);
+    line(k->out, "for (int64_t i0 = 0; i0 < steps * pace; i0 += pace) {");
+    print_whole_step(k, "gap");
+    close_loops(k, 1);
+    line(k->out, "int64_t i0 = steps * VECTORS * LANES;");
+    open_partial_vectors(k);
+    print_step(k, "i0", "state_@[0]", "live");
+    close_loops(k, 2);
+
+    open_vectors(k, "1");
+    print_merge(k, "state_@[0]", "state_@[v]");
+    close_loops(k, 1);
+    line(k->out, "RW_UNROLL");
+    line(k->out, "for (int half = LANES / 2; half > 0; half /= 2) {");
+    state_lines(k, "state_@[1] = rw_shift_%(state_@[0], half);");
+    print_merge(k, "state_@[0]", "state_@[1]");
+    close_loops(k, 1);
+    save_states(k, "saved_@", "state_@[0]", "1");
+    close_loops(k, k->loops - 2);
+}
+
+/* state[0] comes and goes as the state so far, in every lane. */
+static void scan_vector(kernel *k, const char *live)
+{
+    line(k->out, "{");
+    start_states(k, "state_@[1]");
+    line(k->out, "} {");
+    print_at(k, &k->part->body, "i0", "state_@[1]", live);
+    close_loops(k, 1);
+    line(k->out, "RW_UNROLL");
+    line(k->out, "for (int reach = 1; reach < LANES; reach *= 2) {");
+    state_lines(k, "rw_% earlier_@ = rw_slide_%(state_@[1], reach);");
+    print_merge(k, "earlier_@", "state_@[1]");
+    state_lines(k, "state_@[1] = rw_keep_first_%(state_@[1], earlier_@, reach);");
+    line(k->out, "} {");
+    print_merge(k, "state_@[0]", "state_@[1]");
+    close_loops(k, 1);
+    print_emit(k, "i0", "state_@[0]", live);
+    state_lines(k, format(k->out->memory, "state_@[0] = rw_spread_%%(state_@[0], %s - 1);",
+                          live ? live : "LANES"));
+}
+
+void print_scan_along(kernel *k)
+{
+    open_results(k);
+    line(k->out, "{");
+    start_states(k, "state_@[0]");
+    close_loops(k, 1);
+    open_loops(k, 1, 1);
+    find_rows(k);
+    port_line(k, k->stored.items[0],
+              "const bool stream = tile->stream && rw_is_aligned(row_@, LANES * sizeof($));");
+    line(k->out, "int64_t i0 = 0;");
+    line(k->out, "for (; i0 <= size0 - LANES; i0 += LANES) {");
+    print_prefetches(k, "LANES");
+    scan_vector(k, NULL);
+    close_loops(k, 1);
+    open_partial_vectors(k);
+    scan_vector(k, "live");
+    close_loops(k, 2);
+    save_states(k, "saved_@", "state_@[0]", "1");
+    close_loops(k, k->loops - 2);
+}
+
+/* ---- Lanes across results ---- */
+
+static void resume_states(kernel *k, const char *address, const char *state, const char *live)
+{
+    line(k->out, "if (tile->resume) {");
+    EACH_STATE(port, k)
+        line(k->out, "%s = %s;", fill_in(&k->printer, state, port),
+             load_call(&k->printer, port, address, live));
+    line(k->out, "} else {");
+    start_states(k, state);
+    close_loops(k, 1);
+}
+
+void print_across(kernel *k)
+{
+    open_results(k);
+    line(k->out, "int64_t i0 = 0;");
+    line(k->out, "for (; i0 <= size0 - VECTORS * LANES; i0 += VECTORS * LANES) {");
+    open_vectors(k, "0");
+    resume_states(k, "saved_@ + i0 + v * LANES", "state_@[v]", NULL);
+    close_loops(k, 1);
+    open_loops(k, 1, 1);
+    find_rows(k);
+    print_whole_step(k, "LANES");
+    close_loops(k, 1);
+    open_vectors(k, "0");
+    save_states(k, "saved_@ + i0 + v * LANES", "state_@[v]", NULL);
+    close_loops(k, 2);
+
+    open_partial_vectors(k);
+    resume_states(k, "saved_@ + i0", "state_@[0]", "live");
+    open_loops(k, 1, 1);
+    find_rows(k);
+    print_step(k, "i0", "state_@[0]", "live");
+    close_loops(k, 1);
+    save_states(k, "saved_@ + i0", "state_@[0]", "live");
+    close_loops(k, k->loops - 1);
+}

@@ -1,0 +1,101 @@
+#include "pieces.h"
+
+void port_line(kernel *k, int port, const char *pattern)
+{
+    line(k->out, "%s", fill_in(&k->printer, pattern, port));
+}
+
+/* A reduced value does not move with the rows. Saying so lets the compiler keep it in a register.
+ */
+static bool is_held(const kernel *k, int port)
+{
+    const port_kind kind = k->printer.whole->ports.items[port].kind;
+    return k->shape == FORM_PAIRS && kind != PORT_TENSOR && kind != PORT_FULL;
+}
+
+/* Strides go into locals, which no store of the kernel can be thought to change. */
+void declare_port(kernel *k, int port, bool loaded, int first_loop, int loops)
+{
+    arena *memory = k->out->memory;
+    port_line(k, port,
+              format(memory, "%s$ *data_@ = ports[%d].data;", loaded ? "const " : "", port));
+    for (int loop = first_loop; loop < loops; loop++) {
+        if (loop == 1 && is_held(k, port))
+            continue;
+        const char *stride = loop ? format(memory, "stride%d_@", loop) : "step_@";
+        port_line(k, port,
+                  format(memory, "const int64_t %s = ports[%d].strides[%d];", stride, port, loop));
+    }
+}
+
+void declare_tile(kernel *k, int loops, bool strided)
+{
+    for (int loop = 0; loop < loops; loop++)
+        line(k->out, "const int64_t size%d = tile->sizes[%d];", loop, loop);
+    if (k->indexes)
+        line(k->out, "const int64_t index = tile->index, index_step = tile->index_strides[0], "
+                     "index_stride1 = tile->index_strides[1];");
+    EACH(port, k->loaded)
+        declare_port(k, *port, true, 0, strided ? loops : 0);
+    EACH(port, k->stored)
+        declare_port(k, *port, false, 1, loops);
+}
+
+void open_loops(kernel *k, int outermost, int innermost)
+{
+    for (int loop = outermost; loop >= innermost; loop--)
+        line(k->out, "for (int64_t i%d = 0; i%d < size%d; i%d++) {", loop, loop, loop, loop);
+}
+
+void close_loops(kernel *k, int count)
+{
+    for (; count > 0; count--)
+        line(k->out, "}");
+}
+
+const char *row_start(const kernel *k, int innermost)
+{
+    text start = new_text(k->out->memory);
+    put(&start, "data_@");
+    for (int loop = k->loops - 1; loop >= innermost; loop--)
+        put(&start, " + i%d * stride%d_@", loop, loop);
+    return start.bytes;
+}
+
+void find_rows(kernel *k)
+{
+    arena *memory = k->out->memory;
+    EACH(port, k->loaded) {
+        if (k->shape == FORM_PAIRS) {
+            const char *start = row_start(k, is_held(k, *port) ? 2 : 1);
+            port_line(k, *port, format(memory, "const $ *row_@ = %s;", start));
+            continue;
+        }
+        port_line(k, *port, "rw_raw slot_@;");
+        port_line(k, *port,
+                  format(memory, "const $ *row_@ = rw_row(%s, step_@, &slot_@, sizeof($));",
+                         row_start(k, 1)));
+    }
+    EACH(port, k->stored)
+        port_line(k, *port, format(memory, "$ *row_@ = %s;", row_start(k, 1)));
+}
+
+void print_at(kernel *k, const block *code, const char *at, const char *state, const char *live)
+{
+    arena *memory = k->out->memory;
+    access where = {.load = format(memory, "row_@ + %s * step_@", at),
+                    .store = format(memory, "row_@ + %s", at),
+                    .live = live,
+                    .state_a = state,
+                    .index = format(memory, "index + i1 * index_stride1 + %s * index_step", at),
+                    .may_stream = !live && (k->shape == FORM_MAP ||
+                                            (k->shape == FORM_ALONG && code == &k->part->emit)),
+                    .splats_tensors = k->shape == FORM_PAIRS};
+    print_block(&k->printer, code, where, false);
+}
+
+void open_partial_vectors(kernel *k)
+{
+    line(k->out, "for (; i0 < size0; i0 += LANES) {");
+    line(k->out, "const int64_t live = size0 - i0 < LANES ? size0 - i0 : LANES;");
+}

@@ -1,0 +1,37 @@
+/* The pieces of loops that every form of kernel is made of. */
+#ifndef GEN_CPU_PIECES_H
+#define GEN_CPU_PIECES_H
+
+#include "loops.h"
+#include "statements.h"
+
+typedef struct kernel {
+    printer printer;
+    text *out;
+    const stage *part;
+    form shape;
+    int loops;
+    LIST(int) loaded, stored; /* ports, the stage's own states aside */
+    bool indexes;
+} kernel;
+
+/* A line from a pattern; statements.h says what it may hold. */
+void port_line(kernel *k, int port, const char *pattern);
+void declare_port(kernel *k, int port, bool loaded, int first_loop, int loops);
+void declare_tile(kernel *k, int loops, bool strided);
+void open_loops(kernel *k, int outermost, int innermost);
+void close_loops(kernel *k, int count);
+void open_partial_vectors(kernel *k);
+
+/* A pattern for a port's address, in all the loops down to `innermost`. */
+const char *row_start(const kernel *k, int innermost);
+void find_rows(kernel *k);
+/* Prints a block for the vector that starts at lane `at` of the current rows. */
+void print_at(kernel *k, const block *code, const char *at, const char *state, const char *live);
+
+/* folds.c */
+void print_along(kernel *k);
+void print_scan_along(kernel *k);
+void print_across(kernel *k);
+
+#endif

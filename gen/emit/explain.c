@@ -1,0 +1,86 @@
+/* What each op of a spec became, for people to read. */
+#include "cuda/variants.h"
+#include "emit.h"
+
+static const char *describe_stages(arena *memory, const variant *typed)
+{
+    static const char *const kinds[] = {"fold", "finish", "map", "scan"};
+    const program *fastest = typed->programs.items;
+    string_list stages = {0};
+    EACH(part, fastest->stages) {
+        string_list states = {0};
+        for (int s = 0; s < part->state_count; s++)
+            APPEND(memory, states, fastest->ports.items[part->first_state + s].name);
+        APPEND(memory, stages,
+               states.count
+                   ? format(memory, "%s(%s)", kinds[part->kind], join(memory, states, ", ", ", "))
+                   : kinds[part->kind]);
+    }
+    return join(memory, stages, ", ", ", ");
+}
+
+static const char *describe_step(arena *memory, const op *own, const step *part)
+{
+    static const char *const kinds[] = {NULL, "copy", "look-up", "nth", "smallest", "largest"};
+    const char *work =
+        part->kind == RW_STEP_ROUTINE
+            ? describe_stages(memory, own->routines.items[part->routine].variants.items)
+            : kinds[part->kind];
+    if (!part->along)
+        return work;
+    return format(memory, "%s along %s", work,
+                  part->along == ALONG_REDUCED_AXES
+                      ? "the axes"
+                      : core_name(memory, own, core_number(part->along)));
+}
+
+static const char *describe_recipe(arena *memory, const op *own, const recipe *listed)
+{
+    string_list sizes = {0}, steps = {0};
+    EACH(each, own->cores) {
+        const int size = listed->unrolled[POSITION(each, own->cores)];
+        if (size && each->name)
+            APPEND(memory, sizes, format(memory, "%s = %d", each->name, size));
+    }
+    EACH(part, listed->steps)
+        APPEND(memory, steps, describe_step(memory, own, part));
+    const char *work = join(memory, steps, "; ", "; ");
+    return sizes.count ? format(memory, "if %s: %s", join(memory, sizes, ", ", ", "), work) : work;
+}
+
+static string_list describe_work(arena *memory, const op *own, const variant *typed)
+{
+    string_list lines = {0};
+    EACH(listed, typed->recipes)
+        APPEND(memory, lines, describe_recipe(memory, own, listed));
+    if (!typed->recipes.count)
+        APPEND(memory, lines, describe_stages(memory, typed));
+    return lines;
+}
+
+static void explain_op(text *out, const library *whole, const op *own)
+{
+    arena *memory = out->memory;
+    put_prototype(out, whole, own, ";");
+    /* Variants that follow one another with the same stages share one listing of them. */
+    EACH(typed, own->variants) {
+        const string_list work = describe_work(memory, own, typed);
+        const bool last = POSITION(typed, own->variants) + 1 == own->variants.count;
+        put(out, "  dtypes   %s\n", variant_title(memory, own, typed));
+        if (last || !same(join(memory, work, "\n", "\n"),
+                          join(memory, describe_work(memory, own, typed + 1), "\n", "\n")))
+            EACH(each, work)
+                put(out, "  stages   %s\n", *each);
+    }
+    text unused = new_text(memory);
+    put(out, "  kernels  %d for each CPU instruction set, %d for CUDA\n",
+        write_kernels(&unused, whole, own).count, write_cuda_variants(&unused, whole, own));
+}
+
+void write_explanation(text *out, const library *whole)
+{
+    EACH(own, whole->ops) {
+        put(out, "%s", own == whole->ops.items ? "" : "\n");
+        explain_op(out, whole, own);
+    }
+}

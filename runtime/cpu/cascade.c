@@ -1,0 +1,73 @@
+#include "cascade.h"
+
+#include "dtype.h"
+
+#include <string.h>
+
+static size_t slot_bytes(const rw_job *job, int port)
+{
+    rw_dtype dtype = job->tiling.program->buffers[port - job->tiling.request->tensor_count].dtype;
+    return (size_t)(job->layout.slot * rw_dtype_table[dtype].size);
+}
+
+static char *slot_at(const rw_worker *worker, int port, int level)
+{
+    return worker->scratch + worker->job->layout.offsets[port] +
+           (size_t)level * slot_bytes(worker->job, port);
+}
+
+void rw_aim_at_level(const rw_cascade *stack, int level)
+{
+    for (int s = 0, port = stack->stage->first_state; s < stack->stage->state_count; s++, port++)
+        stack->worker->ports[port].data = slot_at(stack->worker, port, level);
+}
+
+/* Merges the level above into this one. */
+static void merge_at(const rw_cascade *stack, int level)
+{
+    rw_aim_at_level(stack, level);
+    rw_run_on_results(stack->worker, 0, stack->stage->map);
+}
+
+void rw_push_states(rw_cascade *stack)
+{
+    stack->height++;
+    for (int64_t carries = stack->pushed++; carries & 1; carries >>= 1)
+        merge_at(stack, --stack->height - 1);
+}
+
+void rw_collapse(rw_cascade *stack)
+{
+    while (stack->height > 1)
+        merge_at(stack, --stack->height - 1);
+}
+
+static void copy_level(const rw_cascade *stack, int to, int from)
+{
+    for (int s = 0, port = stack->stage->first_state; s < stack->stage->state_count; s++, port++)
+        memcpy(slot_at(stack->worker, port, to), slot_at(stack->worker, port, from),
+               slot_bytes(stack->worker->job, port));
+}
+
+void rw_find_prefix(const rw_cascade *stack)
+{
+    const int spare = stack->height, total = spare + 1;
+    copy_level(stack, total, stack->height - 1);
+    for (int level = stack->height - 2; level >= 0; level--) {
+        copy_level(stack, spare, level);
+        merge_at(stack, spare);
+        copy_level(stack, total, spare);
+    }
+}
+
+void rw_exchange_states(const rw_worker *worker, const rw_stage *stage, int64_t chunk, bool save)
+{
+    const rw_job *job = worker->job;
+    char *saved = job->scratch + (size_t)job->tiling.workers * job->layout.worker_bytes +
+                  (size_t)chunk * job->layout.chunk_bytes;
+    for (int s = 0, port = stage->first_state; s < stage->state_count; s++, port++) {
+        char *own = worker->ports[port].data;
+        memcpy(save ? saved : own, save ? own : saved, slot_bytes(job, port));
+        saved += slot_bytes(job, port);
+    }
+}

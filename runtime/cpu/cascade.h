@@ -1,0 +1,27 @@
+/* Leaves merge like the carries of a binary counter, on a stack of states, so that rounding error
+ * grows with the logarithm of their number. Earlier leaves are always a merge's first state. */
+#ifndef RW_CPU_CASCADE_H
+#define RW_CPU_CASCADE_H
+
+#include "worker.h"
+
+typedef struct rw_cascade {
+    rw_worker *worker;
+    const rw_stage *stage;
+    int64_t pushed;
+    int height;
+} rw_cascade;
+
+/* Points the worker's ports at one level. */
+void rw_aim_at_level(const rw_cascade *stack, int level);
+/* Accepts the states just written above the top of the stack. */
+void rw_push_states(rw_cascade *stack);
+/* Leaves the total at level 0. */
+void rw_collapse(rw_cascade *stack);
+/* Puts the total two levels above the top, and leaves the stack as it is. */
+void rw_find_prefix(const rw_cascade *stack);
+
+/* Copies the states that the worker's ports are aimed at to, or from, a chunk's place. */
+void rw_exchange_states(const rw_worker *worker, const rw_stage *stage, int64_t chunk, bool save);
+
+#endif

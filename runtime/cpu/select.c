@@ -1,0 +1,142 @@
+#include "select.h"
+
+#include "dtype.h"
+#include "order.h"
+#include "threads.h"
+#include "trace.h"
+
+#include <string.h>
+
+enum {
+    MOST_OPERANDS = 5,
+    /* In elements read: enough to repay taking an item, and half of what repays a thread. */
+    WORK_PER_ITEM = 8192
+};
+
+typedef struct job {
+    const rw_selection *selection;
+    rw_skipper *skip;
+    int64_t lines, lines_per_item;
+    char *scratch;
+    size_t worker_bytes;
+} job;
+
+/* Lines that follow one another along the plan's innermost axis. */
+typedef struct run {
+    char *data[MOST_OPERANDS];
+    int64_t steps[MOST_OPERANDS]; /* bytes */
+    int64_t count;
+} run;
+
+static run find_run(const rw_selection *selection, int64_t first, int64_t end)
+{
+    const rw_request *request = selection->request;
+    const rw_plan *plan = selection->plan;
+    run found = {.count = rw_least(end - first, plan->axes[0]->size - first % plan->axes[0]->size)};
+    int64_t offsets[MOST_OPERANDS] = {0};
+    for (int i = 0; i < plan->rank; first /= plan->axes[i++]->size)
+        for (int t = 0; t < request->tensor_count; t++)
+            offsets[t] += first % plan->axes[i]->size * plan->axes[i]->strides[t];
+    for (int t = 0; t < request->tensor_count; t++) {
+        const int size = rw_dtype_table[request->tensors[t]->dtype].size;
+        found.data[t] = (char *)request->tensors[t]->data + offsets[t] * size;
+        found.steps[t] = plan->axes[0]->strides[t] * size;
+    }
+    return found;
+}
+
+static char *line_of(const run *lines, int t, int64_t i)
+{
+    return lines->data[t] + i * lines->steps[t];
+}
+
+static int64_t clamped_position(const void *from, bool narrow, int64_t length)
+{
+    return rw_most(0,
+                   rw_least(narrow ? *(const int32_t *)from : *(const int64_t *)from, length - 1));
+}
+
+static inline __attribute__((always_inline)) void pick_sized(const rw_selection *selection,
+                                                             run lines, size_t size)
+{
+    const bool narrow = selection->request->tensors[1]->dtype == RW_I32;
+    const int64_t length = selection->length, stride = selection->stride * (int64_t)size;
+    for (int64_t i = 0; i < lines.count; i++) {
+        const int64_t position = clamped_position(line_of(&lines, 1, i), narrow, length);
+        memcpy(line_of(&lines, 2, i), line_of(&lines, 0, i) + position * stride, size);
+    }
+}
+
+static void pick(const rw_selection *selection, const run *lines)
+{
+    switch (rw_dtype_table[selection->request->tensors[0]->dtype].size) {
+    case 1: pick_sized(selection, *lines, 1); break;
+    case 2: pick_sized(selection, *lines, 2); break;
+    case 4: pick_sized(selection, *lines, 4); break;
+    default: pick_sized(selection, *lines, 8); break;
+    }
+}
+
+static rw_best best_of(const run *lines, int t, int64_t i)
+{
+    return (rw_best){line_of(lines, t, i), (int64_t *)line_of(lines, t + 1, i)};
+}
+
+static void select_lines(const job *shared, const run *lines, void *scratch)
+{
+    const rw_selection *selection = shared->selection;
+    const rw_request *request = selection->request;
+    const rw_contest contest = {selection->kind == RW_STEP_LARGEST, selection->wanted,
+                                selection->base, shared->skip, scratch};
+    for (int64_t i = 0; i < lines->count; i++) {
+        const rw_line line = {line_of(lines, 0, i), selection->length, request->tensors[0]->dtype};
+        if (selection->kind == RW_STEP_NTH)
+            rw_find_nth(line, clamped_position(line_of(lines, 1, i), false, line.length), scratch,
+                        line_of(lines, 2, i));
+        else
+            rw_find_best(&contest, line, best_of(lines, 1, i),
+                         best_of(lines, request->op->input_count, i));
+    }
+}
+
+static void take_items(const void *argument, int worker, rw_queue *queue)
+{
+    const job *shared = argument;
+    for (int64_t item; rw_take_item(queue, worker, &item);) {
+        int64_t first = item * shared->lines_per_item;
+        const int64_t end = rw_least(first + shared->lines_per_item, shared->lines);
+        while (first < end) {
+            const run lines = find_run(shared->selection, first, end);
+            if (shared->selection->kind == RW_STEP_PICK)
+                pick(shared->selection, &lines);
+            else
+                select_lines(shared, &lines,
+                             shared->scratch + (size_t)worker * shared->worker_bytes);
+            first += lines.count;
+        }
+    }
+}
+
+rw_status rw_select_on_cpu(rw_context *ctx, const rw_selection *selection, bool rehearsing)
+{
+    const rw_request *request = selection->request;
+    const bool picks = selection->kind == RW_STEP_PICK;
+    const int64_t bytes = picks ? 0
+                          : selection->kind == RW_STEP_NTH
+                              ? selection->length * (int64_t)sizeof(int64_t)
+                              : selection->wanted * (int64_t)sizeof(rw_candidate);
+    job shared = {selection, rw_movers_for(ctx->isa)->skip, request->domain_size,
+                  rw_divide_up(WORK_PER_ITEM, picks ? 1 : selection->length),
+                  .worker_bytes = (size_t)rw_round_up(bytes, RW_CACHE_LINE)};
+    const int64_t items = rw_divide_up(shared.lines, shared.lines_per_item);
+    const int workers = (int)rw_least(rw_least(rw_context_threads(ctx), RW_MAX_WORKERS),
+                                      shared.lines_per_item > 1 ? rw_divide_up(items, 2) : items);
+    RW_TRY(rw_reserve_scratch(ctx, request->op->name, RW_FOR_KERNELS,
+                              (size_t)workers * shared.worker_bytes, &shared.scratch));
+    if (rehearsing)
+        return RW_OK;
+    if (ctx->trace)
+        rw_trace_selection(selection, "threads", workers);
+    rw_share_work(ctx, workers, items, take_items, &shared);
+    return RW_OK;
+}

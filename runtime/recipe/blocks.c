@@ -1,0 +1,206 @@
+#include "blocks.h"
+
+#include "dtype.h"
+#include "memory.h"
+#include "shape.h"
+
+rw_block_bounds rw_block_bytes = RW_USUAL_BLOCK_BYTES;
+
+/* A block keeps this many results, to fill lanes and share what they all read, for as long as it
+ * can give up reduced elements instead. */
+enum { ENOUGH_RESULTS = 64, ENOUGH_ELEMENTS = 256 };
+
+static uint32_t all_axes(const rw_request *request)
+{
+    return RW_BIT(request->domain.rank) - 1;
+}
+
+/* ---- Spans ---- */
+
+static uint32_t span_of_tensor(const rw_request *request, int t)
+{
+    if (t >= request->op->input_count)
+        return all_axes(request) & ~(rw_is_reduced(request->op, t) ? request->reduced_axes : 0);
+    const int rank = request->domain.rank + rw_cores_of(request->op, t)->rank;
+    uint32_t span = 0;
+    for (int axis = 0; axis < request->domain.rank; axis++)
+        span |= rw_size_along(request->tensors[t], rank, axis) != 1 ? RW_BIT(axis) : 0;
+    return span;
+}
+
+uint32_t rw_span_of_step(const rw_blocking *blocking, const rw_step *step)
+{
+    const rw_request *request = blocking->request;
+    uint32_t span = step->along == RW_ALONG_REDUCED_AXES ? request->reduced_axes : 0;
+    for (int i = 0; i < step->operand_count; i++)
+        span |= blocking->spans[step->operands[i].source];
+    return span;
+}
+
+static rw_dtype dtype_of(const rw_blocking *blocking, int source)
+{
+    const rw_request *request = blocking->request;
+    return source < request->tensor_count ? request->tensors[source]->dtype
+                                          : blocking->dtypes[source - request->tensor_count];
+}
+
+static void find_spans(rw_blocking *blocking)
+{
+    const rw_request *request = blocking->request;
+    const rw_recipe *recipe = request->recipe;
+    for (int t = 0; t < request->tensor_count; t++)
+        blocking->spans[t] = span_of_tensor(request, t);
+    for (int i = 0; i < recipe->temporary_count; i++) {
+        const bool whole = recipe->temporaries[i].dense == RW_ALONG_REDUCED_AXES;
+        blocking->spans[request->tensor_count + i] = whole ? request->reduced_axes : 0;
+        blocking->dtypes[i] = RW_NO_DTYPE; /* unless some step writes it */
+    }
+    for (const rw_step *step = recipe->steps; step < recipe->steps + recipe->step_count; step++) {
+        const uint32_t span = rw_span_of_step(blocking, step);
+        for (int o = step->input_count; o < step->operand_count; o++) {
+            const int source = step->operands[o].source, i = source - request->tensor_count;
+            if (i < 0)
+                continue;
+            const bool full = recipe->temporaries[i].varies & RW_ALONG_REDUCED_AXES;
+            blocking->spans[source] = span & ~(full ? 0 : request->reduced_axes);
+            /* A look-up only moves bits. Whatever reads them converts them. */
+            blocking->dtypes[i] = step->kind == RW_STEP_PICK
+                                      ? dtype_of(blocking, step->operands[0].source)
+                                      : recipe->temporaries[i].dtype;
+        }
+    }
+}
+
+/* ---- Extents ---- */
+
+static double volume(const rw_blocking *blocking, uint32_t axes)
+{
+    double product = 1;
+    RW_EACH_BIT(axis, axes)
+        product *= (double)blocking->extents[axis];
+    return product;
+}
+
+/* Of one of its places. */
+static double bytes_of(const rw_blocking *blocking, int i)
+{
+    const rw_request *request = blocking->request;
+    double bytes = rw_dtype_table[blocking->dtypes[i]].size *
+                   volume(blocking, blocking->spans[request->tensor_count + i]);
+    RW_EACH_BIT(c, request->recipe->temporaries[i].varies / RW_ALONG_CORE(0))
+        bytes *= (double)request->core_sizes[c];
+    return bytes;
+}
+
+/* The bytes of the temporaries that span any of `axes`. */
+static double bytes_along(const rw_blocking *blocking, uint32_t axes)
+{
+    const rw_request *request = blocking->request;
+    double bytes = 0;
+    for (int i = 0; i < request->recipe->temporary_count; i++)
+        if (blocking->spans[request->tensor_count + i] & axes)
+            bytes += bytes_of(blocking, i) * (1 + request->recipe->temporaries[i].carried);
+    return bytes;
+}
+
+/* Halves the outermost of some axes that can be, so that a block is a run in row-major order. Whole
+ * vectors are kept where there are several. */
+static void halve(rw_blocking *blocking, uint32_t axes)
+{
+    RW_EACH_BIT(axis, axes) {
+        int64_t *extent = &blocking->extents[axis];
+        if (*extent > 1) {
+            *extent = rw_round_up(rw_divide_up(*extent, 2), *extent > 128 ? 64 : 1);
+            return;
+        }
+    }
+}
+
+static void choose_extents(rw_blocking *blocking)
+{
+    const rw_request *request = blocking->request;
+    const double budget =
+        (double)(request->device == RW_CPU ? rw_block_bytes.on_cpu : rw_block_bytes.on_gpu);
+    uint32_t kept = 0;
+    for (int axis = 0; axis < request->domain.rank; axis++)
+        blocking->extents[axis] = request->domain.sizes[axis];
+    for (int i = 0; i < request->recipe->temporary_count; i++)
+        kept |= blocking->spans[request->tensor_count + i] & ~request->reduced_axes;
+    const uint32_t cut = request->recipe->streams ? request->reduced_axes : 0;
+    while (bytes_along(blocking, kept | cut) > budget) {
+        const double results = volume(blocking, kept), elements = volume(blocking, cut);
+        /* Fewer results do not help if most of the bytes are the same for them all. */
+        const double by_result = results > 1 ? bytes_along(blocking, kept) : 0;
+        const double by_element = elements > 1 ? bytes_along(blocking, cut) : 0;
+        if (by_result <= budget / 2 && by_element <= budget / 2)
+            return;
+        const bool spare_results = results <= ENOUGH_RESULTS && elements > ENOUGH_ELEMENTS;
+        const bool cuts = by_element > budget / 2 && (spare_results || by_result <= budget / 2);
+        halve(blocking, cuts ? cut : kept);
+    }
+}
+
+bool rw_make_blocking(const rw_request *request, rw_blocking *blocking)
+{
+    blocking->request = request;
+    find_spans(blocking);
+    choose_extents(blocking);
+    blocking->reduced_inside = volume(blocking, request->reduced_axes) >=
+                               volume(blocking, all_axes(request) & ~request->reduced_axes);
+    blocking->bytes = 0;
+    for (int i = 0; i < request->recipe->temporary_count; i++) {
+        const double bytes = bytes_of(blocking, i);
+        if (bytes > 0x1p52)
+            return false;
+        for (int place = 0; place <= request->recipe->temporaries[i].carried; place++) {
+            blocking->offsets[i][place] = blocking->offsets[i][1] = blocking->bytes;
+            blocking->bytes += (size_t)rw_round_up((int64_t)bytes, RW_CACHE_LINE);
+        }
+    }
+    return true;
+}
+
+/* ---- Strides ---- */
+
+static void find_tensor_strides(const rw_request *request, int t, rw_source_strides *strides)
+{
+    const rw_tensor *tensor = request->tensors[t];
+    const rw_cores *cores = rw_cores_of(request->op, t);
+    int own = rw_domain_rank(request, t);
+    for (int i = 0; i < cores->rank; i++)
+        strides->cores[cores->axes[i]] = rw_stride_along(tensor, tensor->rank, own + i);
+    const bool lacks_reduced = t >= request->op->input_count && own < request->domain.rank;
+    for (int axis = request->domain.rank - 1; axis >= 0 && own > 0; axis--)
+        if (!(lacks_reduced && (request->reduced_axes & RW_BIT(axis))))
+            strides->domain[axis] = rw_stride_along(tensor, tensor->rank, --own);
+}
+
+/* Lays out some axes in row-major order, outside what takes `inner` elements. Gives the total. */
+static int64_t lay_out(uint32_t axes, const int64_t *sizes, int64_t inner, int64_t *strides)
+{
+    for (; axes; axes &= ~RW_BIT(31 - __builtin_clz(axes))) {
+        strides[31 - __builtin_clz(axes)] = inner;
+        inner *= sizes[31 - __builtin_clz(axes)];
+    }
+    return inner;
+}
+
+void rw_find_source_strides(const rw_blocking *blocking, int source, rw_source_strides *strides)
+{
+    const rw_request *request = blocking->request;
+    *strides = (rw_source_strides){{0}, {0}};
+    if (source < request->tensor_count) {
+        find_tensor_strides(request, source, strides);
+        return;
+    }
+    const rw_temporary *own = &request->recipe->temporaries[source - request->tensor_count];
+    const uint32_t span = blocking->spans[source], reduced = span & request->reduced_axes;
+    const uint32_t first = own->dense == RW_ALONG_REDUCED_AXES ? reduced : 0;
+    const uint32_t inside = (blocking->reduced_inside ? reduced : span & ~reduced) & ~first;
+    int64_t size = lay_out(first, blocking->extents, 1, strides->domain);
+    size = lay_out(own->dense / RW_ALONG_CORE(0), request->core_sizes, size, strides->cores);
+    size = lay_out((own->varies & ~own->dense) / RW_ALONG_CORE(0), request->core_sizes, size,
+                   strides->cores);
+    size = lay_out(inside, blocking->extents, size, strides->domain);
+    lay_out(span & ~first & ~inside, blocking->extents, size, strides->domain);
+}

@@ -81,7 +81,7 @@ static void time_and_report(contest *c)
 
 static bool run_workload(const workload *work)
 {
-    contest c = {.ours = make_operands(work, RW_CPU)};
+    contest c = {.ours = make_operands(work)};
     set_up(&c);
     run(&c, PLAIN, 1);
     const bool agree = tensors_agree(&c.ours.result, &c.plain_result);

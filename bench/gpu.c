@@ -42,24 +42,24 @@ static void run(void *own, int contender, int64_t calls)
     require_cuda(cudaDeviceSynchronize());
 }
 
-static bool results_agree(contest *c)
+static bool results_agree(contest *c, const rw_tensor *on_cpu)
 {
-    operands on_cpu = make_operands(c->ours.work, RW_CPU);
-    bool agree = tensors_agree(&c->ours.result, &on_cpu.result);
+    bool agree = tensors_agree(&c->ours.result, on_cpu);
     if (c->cub) {
         require_cuda(cudaMemset(c->ours.result.data, 0xFF, (size_t)count_bytes(&c->ours.result)));
         run(c, CUB, 1);
-        agree &= tensors_agree(&c->ours.result, &on_cpu.result);
+        agree &= tensors_agree(&c->ours.result, on_cpu);
     }
-    free_operands(&on_cpu);
     return agree;
 }
 
 static bool run_workload(const workload *work)
 {
-    contest c = {make_operands(work, RW_CUDA(0)), find_cub_job(work->name), RW_NEW};
+    operands on_cpu = make_operands(work);
+    contest c = {copy_operands(&on_cpu, RW_CUDA(0)), find_cub_job(work->name), RW_NEW};
     require(rw_tensor_alloc(&c.buffer, RW_U8, RW_SHAPE(c.ours.bytes), RW_CUDA(0)));
-    const bool agree = results_agree(&c);
+    const bool agree = results_agree(&c, &on_cpu.result);
+    free_operands(&on_cpu);
     if (agree) {
         double micros[CONTENDERS];
         time_contenders(run, &c, c.cub ? CONTENDERS : CUB, micros);

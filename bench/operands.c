@@ -20,40 +20,56 @@ static rw_tensor allocate_like(const rw_tensor *model, rw_dtype dtype, rw_device
 }
 
 /* Pixels take every value, a later input is positive, and anything else is from -2 to 2. */
-static void fill(rw_tensor *tensor, bool positive)
+static void fill(rw_tensor *tensor, int number)
 {
-    rw_tensor values = allocate_like(tensor, RW_F32, RW_CPU);
-    const float low = tensor->dtype == RW_U8 ? 0 : positive ? 0.5F : -2;
+    rw_tensor values = tensor->dtype == RW_F32 ? rw_tensor_wrap(tensor->data, RW_F32, RW_SCALAR)
+                                               : allocate_like(tensor, RW_F32, RW_CPU);
+    const float low = tensor->dtype == RW_U8 ? 0 : number > 0 ? 0.5F : -2;
     const float high = tensor->dtype == RW_U8 ? 256 : 2;
-    for (int64_t i = 0, count = count_elements(tensor); i < count; i++)
-        ((float *)values.data)[i] = low + (high - low) * (float)drand48();
-    require(rw_copy(NULL, tensor, &values));
+    uint64_t state = (uint64_t)number; /* Knuth's MMIX generator */
+    for (int64_t i = 0, count = count_elements(tensor); i < count; i++) {
+        state = state * 6364136223846793005U + 1442695040888963407U;
+        ((float *)values.data)[i] = low + (high - low) * 0x1p-24F * (float)(state >> 40);
+    }
+    if (values.owner)
+        require(rw_copy(NULL, tensor, &values));
     rw_tensor_free(&values);
 }
 
-static rw_tensor make_input(const workload *work, int i, rw_device device)
+static rw_tensor allocate_input(const workload *work, int i, rw_device device)
 {
     const bool transposed = work->transposed && i == 1;
     const int64_t *sizes = work->shapes[i].sizes;
     rw_tensor input = RW_NEW;
     require(rw_tensor_alloc(&input, input_dtype(work, i),
                             transposed ? RW_SHAPE(sizes[1], sizes[0]) : work->shapes[i], device));
-    fill(&input, i > 0);
     if (transposed)
         require(rw_view_permute(&input, &input, RW_AXES(1, 0)));
     return input;
 }
 
-operands make_operands(const workload *work, rw_device device)
+operands make_operands(const workload *work)
 {
     operands made = {work, rw_find_op(rw_ops, work->op), .bytes = 0};
-    srand48(0);
     for (int i = 0; i < made.op->input_count; i++) {
-        made.inputs[i] = make_input(work, i, device);
+        made.inputs[i] = allocate_input(work, i, RW_CPU);
+        fill(&made.inputs[i], i);
         made.bytes += count_bytes(&made.inputs[i]);
     }
+    made.inputs[made.op->input_count] = rw_tensor_wrap((void *)&work->param, RW_F64, RW_SCALAR);
     call_op(NULL, &made);
     made.bytes += count_bytes(&made.result);
+    return made;
+}
+
+operands copy_operands(const operands *from, rw_device device)
+{
+    operands made = {from->work, from->op, .bytes = from->bytes};
+    for (int i = 0; i < made.op->input_count; i++) {
+        made.inputs[i] = allocate_input(made.work, i, device);
+        require(rw_copy(NULL, &made.inputs[i], &from->inputs[i]));
+    }
+    call_op(NULL, &made);
     return made;
 }
 
@@ -62,33 +78,43 @@ void free_operands(operands *own)
     for (int i = 0; i < MOST_INPUTS; i++)
         rw_tensor_free(&own->inputs[i]);
     rw_tensor_free(&own->result);
+    rw_tensor_free(&own->indices);
 }
 
 void call_op(rw_context *ctx, operands *own)
 {
-    require(rw_call(ctx, own->op, (rw_tensor *[]){&own->result},
-                    (const rw_tensor *[]){own->inputs, own->inputs + 1, own->inputs + 2}, NULL,
-                    own->work->axes));
+    const double given = own->work->param;
+    rw_scalar param = {.f64 = given};
+    if (given && own->op->params->dtype == RW_I64)
+        param.i64 = (int64_t)given;
+    require(rw_call(ctx, own->op, (rw_tensor *[]){&own->result, &own->indices},
+                    (const rw_tensor *[]){own->inputs, own->inputs + 1, own->inputs + 2},
+                    given ? &param : NULL, own->work->axes));
 }
 
-static rw_tensor as_doubles(const rw_tensor *tensor)
+/* The tensor's own data, if that is what is asked for. */
+static rw_tensor as_floats(const rw_tensor *tensor)
 {
-    rw_tensor doubles = allocate_like(tensor, RW_F64, RW_CPU);
-    require(rw_copy(NULL, &doubles, tensor));
-    return doubles;
+    if (tensor->dtype == RW_F32 && tensor->device == RW_CPU)
+        return rw_tensor_wrap(tensor->data, RW_F32, RW_SCALAR);
+    rw_tensor floats = allocate_like(tensor, RW_F32, RW_CPU);
+    require(rw_copy(NULL, &floats, tensor));
+    return floats;
 }
 
 bool tensors_agree(const rw_tensor *got, const rw_tensor *wanted)
 {
-    rw_tensor ours = as_doubles(got), theirs = as_doubles(wanted);
-    const double *a = ours.data, *b = theirs.data;
-    const int64_t count = count_elements(&ours);
-    double typical = 0;
+    rw_tensor ours = as_floats(got), theirs = as_floats(wanted);
+    const float *a = ours.data, *b = theirs.data;
+    const int64_t count = count_elements(got);
+    double total = 0;
     for (int64_t i = 0; i < count; i++)
-        typical += fabs(b[i]) / (double)count;
+        total += fabsf(b[i]);
+    const float typical = (float)(total / (double)count),
+                tolerance = got->dtype == RW_I64 ? 0 : 1e-4F;
     bool agree = true;
     for (int64_t i = 0; i < count; i++)
-        agree &= fabs(a[i] - b[i]) <= 1e-4 * (fabs(b[i]) + typical);
+        agree &= fabsf(a[i] - b[i]) <= tolerance * (fabsf(b[i]) + typical);
     rw_tensor_free(&ours);
     rw_tensor_free(&theirs);
     return agree;

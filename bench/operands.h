@@ -7,15 +7,18 @@
 typedef struct operands {
     const workload *work;
     const rw_op *op;
-    rw_tensor inputs[MOST_INPUTS], result;
-    int64_t bytes; /* of them all */
+    rw_tensor inputs[MOST_INPUTS + 1]; /* then the param, for a plain loop */
+    rw_tensor result, indices;         /* only some ops have the second */
+    int64_t bytes;                     /* of them all */
 } operands;
 
 /* Ends the program if a call failed. */
 void require(rw_status status);
 
-/* A workload has the same inputs on every device and in every run. */
-operands make_operands(const workload *work, rw_device device);
+/* On the CPU. A workload has the same inputs in every run. */
+operands make_operands(const workload *work);
+/* The same call on another device. */
+operands copy_operands(const operands *from, rw_device device);
 void free_operands(operands *own);
 void call_op(rw_context *ctx, operands *own);
 

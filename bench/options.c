@@ -45,7 +45,7 @@ static bool print_as_json(const workload *work)
     printf("], \"axes\": [");
     for (int i = 0; i < work->axes.count; i++)
         printf("%s%d", i ? ", " : "", work->axes.list[i]);
-    return puts("]}") >= 0;
+    return printf(work->param ? "], \"params\": [%g]}\n" : "], \"params\": []}\n", work->param) > 0;
 }
 
 int run_benchmark(benchmark chosen, int count, char **words)

@@ -285,3 +285,123 @@ void plain_gauss_sum(const rw_tensor *result, const rw_tensor *inputs)
         }
     }
 }
+
+/* ---- Scans and order ---- */
+
+void plain_cumsum_rows(const rw_tensor *result, const rw_tensor *inputs)
+{
+    float *out = result->data;
+    const float *x = inputs->data;
+    FOR(i, result->shape[0]) {
+        float sum = 0;
+        FOR(j, result->shape[1])
+            *out++ = sum += *x++;
+    }
+}
+
+/* `least` is in order, and has had `seen` values. */
+static void keep_least(float *least, int64_t k, int64_t seen, float value)
+{
+    if (seen >= k && value >= least[k - 1])
+        return;
+    int64_t at = seen < k ? seen : k - 1;
+    for (; at > 0 && least[at - 1] > value; at--)
+        least[at] = least[at - 1];
+    least[at] = value;
+}
+
+void plain_topk(const rw_tensor *result, const rw_tensor *inputs)
+{
+    const float *x = inputs->data;
+    const int64_t k = result->shape[1];
+    FOR(i, result->shape[0]) {
+        float *out = (float *)result->data + i * k;
+        FOR(j, inputs->shape[1])
+            keep_least(out, k, j, -*x++);
+        FOR(j, k)
+            out[j] = -out[j];
+    }
+}
+
+/* Hoare's selection. It leaves the smaller values before `rank`. */
+static float select_in_place(float *x, int64_t count, int64_t rank)
+{
+    for (int64_t low = 0, high = count - 1; low < high;) {
+        const float pivot = x[rank];
+        int64_t i = low, j = high;
+        while (i <= j) {
+            while (x[i] < pivot)
+                i++;
+            while (pivot < x[j])
+                j--;
+            if (i <= j) {
+                const float moved = x[i];
+                x[i++] = x[j];
+                x[j--] = moved;
+            }
+        }
+        low = j < rank ? i : low;
+        high = rank < i ? j : high;
+    }
+    return x[rank];
+}
+
+void plain_median(const rw_tensor *result, const rw_tensor *inputs)
+{
+    float *out = result->data;
+    const int64_t n = inputs->shape[1];
+    float row[n];
+    FOR(i, result->shape[0]) {
+        memcpy(row, (const float *)inputs->data + i * n, sizeof row);
+        const float upper = select_in_place(row, n, n / 2);
+        out[i] = n % 2 ? upper : (max_of(row, n / 2, 1) + upper) / 2;
+    }
+}
+
+/* ---- Pairs of points ---- */
+
+static float sqdist(const rw_tensor *inputs, int64_t i, int64_t j)
+{
+    const int64_t d = inputs->shape[2];
+    const float *x = (const float *)inputs[0].data + i * d,
+                *y = (const float *)inputs[1].data + j * d;
+    float sum = 0;
+    FOR(k, d)
+        sum += (x[k] - y[k]) * (x[k] - y[k]);
+    return sum;
+}
+
+void plain_gauss_conv(const rw_tensor *result, const rw_tensor *inputs)
+{
+    float *out = result->data;
+    const float *b = inputs[2].data, gamma = (float)*(const double *)inputs[3].data;
+    FOR(i, result->shape[0]) {
+        float sum = 0;
+        FOR(j, inputs[1].shape[1])
+            sum += expf(-gamma * sqdist(inputs, i, j)) * b[j];
+        out[i] = sum;
+    }
+}
+
+void plain_nearest(const rw_tensor *result, const rw_tensor *inputs)
+{
+    int64_t *out = result->data;
+    FOR(i, result->shape[0]) {
+        float least = INFINITY;
+        FOR(j, inputs[1].shape[1]) {
+            const float distance = sqdist(inputs, i, j);
+            if (distance < least) {
+                least = distance;
+                out[i] = j;
+            }
+        }
+    }
+}
+
+void plain_knn(const rw_tensor *result, const rw_tensor *inputs)
+{
+    const int64_t k = result->shape[1];
+    FOR(i, result->shape[0])
+        FOR(j, inputs[1].shape[1])
+            keep_least((float *)result->data + i * k, k, j, sqdist(inputs, i, j));
+}

@@ -4,6 +4,7 @@
 #define SHAPE(...) {RW_LIST_LENGTH(int64_t, __VA_ARGS__), {__VA_ARGS__}}
 #define AXES(...) .axes = {.count = RW_LIST_LENGTH(int, __VA_ARGS__), .list = {__VA_ARGS__}}
 #define SHAPES(...) .shapes = {__VA_ARGS__}
+#define POINTS(count, d) SHAPE(count, 1, d), SHAPE(1, count, d)
 #define SQUARE SHAPE(4096, 4096)
 
 const workload workloads[] = {
@@ -35,8 +36,17 @@ const workload workloads[] = {
     {"softmax_channels", "softmax", plain_softmax, SHAPES(SHAPE(8, 21, 128, 128)), AXES(1)},
     {"layer_norm", "layer_norm", plain_layer_norm,
      SHAPES(SHAPE(4096, 768), SHAPE(768), SHAPE(768)), AXES(1)},
+    {"cumsum_rows", "cumulative_sum", plain_cumsum_rows, SHAPES(SHAPE(2048, 2048)), AXES(1)},
+    {"topk_rows", "topk", plain_topk, SHAPES(SHAPE(1024, 4096)), AXES(1), .param = 10},
+    {"median_rows", "median", plain_median, SHAPES(SHAPE(1024, 2048)), AXES(1)},
     {"gauss_batched", "gauss_sum", plain_gauss_sum,
      SHAPES(SHAPE(1, 2048, 1), SHAPE(1, 1, 2048), SHAPE(8, 1, 1)), AXES(2)},
+    {"gauss_conv3d", "gauss_conv", plain_gauss_conv,
+     SHAPES(POINTS(10000, 3), SHAPE(1, 10000, 1)), AXES(1), .param = 1},
+    {"gauss_conv64d", "gauss_conv", plain_gauss_conv,
+     SHAPES(POINTS(4000, 64), SHAPE(1, 4000, 1)), AXES(1), .param = 0.01},
+    {"nearest3d", "nearest", plain_nearest, SHAPES(POINTS(10000, 3)), AXES(1)},
+    {"knn3d", "knn", plain_knn, SHAPES(POINTS(10000, 3)), AXES(1), .param = 10},
     {0},
 };
 /* clang-format on */

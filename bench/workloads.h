@@ -13,6 +13,7 @@ typedef struct workload {
     rw_axes axes;
     rw_dtype dtypes[MOST_INPUTS]; /* f32 where none is given */
     bool transposed;              /* the second input */
+    double param;                 /* the op's only one, or 0 for the defaults */
 } workload;
 
 /* Ends with one that has no name. */

@@ -76,8 +76,9 @@ struct op {
     LIST(param) params;
     LIST(core) cores;
     bool has_axes;
-    bool scans;    /* along the axes of the call, so there must be one */
-    bool pairwise; /* it has a kept input, so it gets kernels for when that meets all the rest */
+    bool scans; /* along the axes of the call, so there must be one */
+    /* Its kernels for pairs are for when these inputs are the same for all of their lanes. */
+    uint32_t shared;
     LIST(variant) variants; /* by the dtypes of their inputs, in promotion order */
     LIST(example) examples;
     /* What its recipes run: ops of one variant, without core axes, that have programs. */
@@ -95,6 +96,15 @@ static inline variation cores_of(const tensor *own)
 static inline const core *leader_of(const op *whole, int number)
 {
     return &whole->cores.items[whole->cores.items[number].leader];
+}
+
+/* A bit for each input that is not kept, if any is. */
+static inline uint32_t full_inputs_beside_kept(const op *whole)
+{
+    uint32_t kept = 0, full = 0;
+    for (int t = 0; t < whole->input_count; t++)
+        *(whole->tensors.items[t].reduced ? &kept : &full) |= UINT32_C(1) << t;
+    return kept ? full : 0;
 }
 
 /* The ops whose programs do an op's work: its routines, or else itself. */

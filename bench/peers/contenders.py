@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from workloads import Workload, formulas
+from workloads import Workload, formulas, sqdist
 
 Call = Callable[[], Any]
 
@@ -30,7 +30,7 @@ class Contender:
 
     def function(self, work: Workload) -> Any:
         """None for a workload that is not the library's kind of job."""
-        return formulas(np, work.axis)[work.op]
+        return formulas(np, work)[work.op]
 
     def send(self, array: Any) -> Any:
         return array
@@ -57,8 +57,22 @@ class PyTorch(Contender):
 
     def function(self, work: Workload) -> Any:
         torch, axis, nn = self.torch, work.axis, self.torch.nn.functional
+        param = next(iter(work.params), 0)
+
+        def median(x: Any) -> Any:
+            """torch.median gives the lower of the middle two, and torch.quantile sorts."""
+            return (x.median(axis).values - (-x).median(axis).values) / 2
+
+        def gauss_conv(x: Any, y: Any, b: Any) -> Any:
+            """As a sum, torch.compile fuses it all."""
+            return (torch.exp(-param * sqdist(torch, x, y)) * b[..., 0]).sum(axis, keepdim=True)
+
         return {
-            **formulas(torch, axis),
+            **formulas(torch, work),
+            "topk": lambda x: x.topk(param, axis).values,
+            "median": median,
+            "gauss_conv": gauss_conv,
+            "knn": lambda x, y: sqdist(torch, x, y).topk(param, axis, largest=False).values,
             "add": lambda a, b: a + b,
             "exp": lambda x: x.exp(),
             "bias_gelu": lambda x, bias: nn.gelu(x + bias, approximate="tanh"),
@@ -102,7 +116,9 @@ class Jax(Contender):
         import jax
 
         function = {
-            **formulas(jax.numpy, work.axis),
+            **formulas(jax.numpy, work),
+            "topk": lambda x: jax.lax.top_k(x, int(*work.params))[0],
+            "knn": lambda x, y: -jax.lax.top_k(-sqdist(jax.numpy, x, y), int(*work.params))[0],
             "bias_gelu": lambda x, bias: jax.nn.gelu(x + bias),
             "logsumexp": lambda x: jax.nn.logsumexp(x, work.axis),
             "softmax": lambda x: jax.nn.softmax(x, work.axis),
@@ -151,10 +167,22 @@ class KeOps(Contender):
     def prepare(self, work: Workload, inputs: list[Any]) -> Call | None:
         from pykeops.numpy import LazyTensor
 
+        settings = {"call": False, "backend": "CPU"}
+        if work.op in ("gauss_conv", "nearest", "knn"):
+            x, y = LazyTensor(inputs[0]), LazyTensor(inputs[1])
+            distance = x.sqdist(y)
+            if work.op == "gauss_conv":
+                weights = (-work.params[0] * distance).exp()
+                pairs = (weights * LazyTensor(inputs[2])).sum(work.axis, **settings)
+            elif work.op == "knn":
+                pairs = distance.Kmin(*work.params, axis=work.axis, **settings)
+            else:
+                pairs = distance.argmin(axis=work.axis, **settings)
+            return (lambda: pairs()[:, 0]) if work.op == "nearest" else pairs
         if work.op != "gauss_sum":
             return None
         x, y, p = (LazyTensor(each[..., None]) for each in inputs)
-        reduction = (-p * (x - y) ** 2).exp().sum(work.axis, call=False, backend="CPU")
+        reduction = (-p * (x - y) ** 2).exp().sum(work.axis, **settings)
         return lambda: reduction()[..., 0]
 
 
@@ -166,7 +194,7 @@ class CuPy(Contender):
         self.cupy = importlib.import_module("cupy")
 
     def function(self, work: Workload) -> Any:
-        function = formulas(self.cupy, work.axis)[work.op]
+        function = formulas(self.cupy, work)[work.op]
         return self.cupy.fuse(function) if work.op in ("normalize", "bias_gelu") else function
 
     def send(self, array: Any) -> Any:
@@ -191,13 +219,15 @@ class Rankwise(Contender):
 
     def function(self, work: Workload) -> Any:
         function = getattr(self.rankwise, work.op)
+        if work.params:
+            return lambda *arrays: function(*arrays, *work.params, axis=work.axis)
         return functools.partial(function, axis=work.axis) if work.axes else function
 
     def send(self, array: Any) -> Any:
         return self.arrays.send(array)
 
     def fetch(self, result: Any) -> Any:
-        return self.arrays.fetch(result)
+        return self.arrays.fetch(result[0] if isinstance(result, tuple) else result)
 
     def wait(self) -> None:
         self.arrays.wait()

@@ -15,6 +15,7 @@ class Workload(NamedTuple):
     op: str
     inputs: list[dict[str, Any]]  # dtype, shape and transposed
     axes: list[int]
+    params: list[float]
 
     @property
     def axis(self) -> Any:
@@ -26,8 +27,23 @@ def list_workloads(command: list[str]) -> list[Workload]:
     return [Workload(**json.loads(line)) for line in listing.splitlines()]
 
 
-def formulas(xp: Any, axis: Any) -> dict[str, Any]:
-    """Each op as one would write it with NumPy, or with a module like it."""
+def sqdist(xp: Any, x: Any, y: Any) -> Any:
+    """Of (M, 1, d) and (1, N, d). For many coordinates a matrix product is far the fastest."""
+    if x.shape[-1] >= 16:
+        x, y = x[:, 0], y[0]
+        return xp.sum(x * x, axis=1)[:, None] + xp.sum(y * y, axis=1) - 2 * x @ y.T
+    return sum(xp.square(x[..., i] - y[..., i]) for i in range(x.shape[-1]))
+
+
+def formulas(xp: Any, work: Workload) -> dict[str, Any]:
+    """Each op as one would write it with NumPy, or with a module like it.
+
+    Of values and their indices, only the values count.
+    """
+    axis, param = work.axis, next(iter(work.params), 0)
+
+    def smallest(x: Any) -> Any:
+        return xp.sort(xp.partition(x, param - 1, axis=axis)[:, :param], axis=axis)
 
     def gelu(x: Any) -> Any:
         return 0.5 * x * (1 + xp.tanh(0.7978845608028654 * (x + 0.044715 * x * x * x)))
@@ -61,6 +77,12 @@ def formulas(xp: Any, axis: Any) -> dict[str, Any]:
         "softmax": softmax,
         "layer_norm": layer_norm,
         "gauss_sum": lambda x, y, p: xp.sum(xp.exp(-p * xp.square(x - y)), axis=axis),
+        "cumulative_sum": lambda x: xp.cumsum(x, axis=axis),
+        "topk": lambda x: -smallest(-x),
+        "median": lambda x: xp.median(x, axis=axis),
+        "gauss_conv": lambda x, y, b: xp.exp(-param * sqdist(xp, x, y)) @ b[0],
+        "nearest": lambda x, y: xp.argmin(sqdist(xp, x, y), axis=axis),
+        "knn": lambda x, y: smallest(sqdist(xp, x, y)),
     }
 
 
@@ -72,7 +94,7 @@ def save_arrays(work: Workload, directory: Path) -> None:
         low, high = (0, 256) if each["dtype"] == "u8" else (0.5 if i else -2, 2)
         values = random.uniform(low, high, each["shape"])
         inputs.append(values.astype(DTYPES[each["dtype"]], "F" if each["transposed"] else "C"))
-    answer = formulas(np, work.axis)[work.op](*(each.astype(float) for each in inputs))
+    answer = formulas(np, work)[work.op](*(each.astype(float) for each in inputs))
     for i, array in enumerate([*inputs, answer]):
         np.save(directory / f"{i}.npy", array)
 

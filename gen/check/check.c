@@ -87,6 +87,7 @@ static void describe_signature(const op_check *check)
                    (tensor){argument->name.text, argument->role == ROLE_KEPT, .concrete = true});
     }
     made->input_count = made->tensors.count;
+    made->shared = full_inputs_beside_kept(made);
     EACH(result, declared->results)
         APPEND(check->memory, made->tensors, (tensor){.name = result->name.text});
     if (made->tensors.count > MAX_TENSORS || made->params.count > MAX_PARAMS)
@@ -137,7 +138,6 @@ static void bind_arguments(checker *c, variant *made)
                 leaf_node(c->made.nodes, (node){OP_LOAD, computed_as(type),
                                                 .slot = made->dtypes.count, .varies = varies});
             c->has_axes |= argument->role == ROLE_KEPT;
-            c->whole->pairwise |= argument->role == ROLE_KEPT;
             APPEND(c->memory, made->dtypes, type);
         }
         name_node(c->made.nodes, bound.node, argument->name.text);

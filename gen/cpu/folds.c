@@ -30,8 +30,9 @@ static void open_results(kernel *k)
 {
     const stage *part = k->part;
     bool roomy = part->state_count * MOST_VECTORS <= STATE_REGISTERS;
-    line(k->out, "enum { VECTORS = %d };",
-         roomy && cost_of(&part->body) < COSTLY_STEP ? MOST_VECTORS : MOST_VECTORS / 2);
+    /* The vectors of a kernel for pairs share what they load, so more always pay. */
+    bool pays = cost_of(&part->body) < COSTLY_STEP || k->shape == FORM_PAIRS;
+    line(k->out, "enum { VECTORS = %d };", roomy && pays ? MOST_VECTORS : MOST_VECTORS / 2);
     print_uniforms(&k->printer, &part->identity);
     if (k->shape == FORM_ALONG || part->kind == STAGE_SCAN)
         print_uniforms(&k->printer, &part->merge);

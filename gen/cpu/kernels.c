@@ -51,7 +51,7 @@ static stage_kernels add_stage(kernel_file *file, const program *within, const s
     }
     made.along = add_kernel(file, within, part, FORM_ALONG);
     made.across = add_kernel(file, within, part, FORM_ACROSS);
-    made.pairs = file->own->pairwise && part->kind == STAGE_FOLD
+    made.pairs = file->own->shared && part->kind == STAGE_FOLD && !has_full_buffer(within)
                      ? add_kernel(file, within, part, FORM_PAIRS)
                      : made.across;
     made.map = add_kernel(file, within, part, FORM_MERGE);

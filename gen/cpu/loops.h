@@ -10,7 +10,7 @@ typedef enum form {
     FORM_MERGE,  /* likewise, joining two states of each result */
     FORM_ALONG,  /* lanes along a reduced axis */
     FORM_ACROSS, /* lanes across results, reduced rows streaming by */
-    FORM_PAIRS /* likewise, but all lanes meet the same element, and the rest stays in registers */
+    FORM_PAIRS   /* likewise, but they share some loads, and the rest stays in registers */
 } form;
 
 /* Prints the statements of a kernel, with `loops` nested loops where its form has loops. */

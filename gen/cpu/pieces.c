@@ -9,8 +9,7 @@ void port_line(kernel *k, int port, const char *pattern)
  */
 static bool is_held(const kernel *k, int port)
 {
-    const port_kind kind = k->printer.whole->ports.items[port].kind;
-    return k->shape == FORM_PAIRS && kind != PORT_TENSOR && kind != PORT_FULL;
+    return k->shape == FORM_PAIRS && k->printer.whole->ports.items[port].kind != PORT_TENSOR;
 }
 
 /* Strides go into locals, which no store of the kernel can be thought to change. */
@@ -19,8 +18,12 @@ void declare_port(kernel *k, int port, bool loaded, int first_loop, int loops)
     arena *memory = k->out->memory;
     port_line(k, port,
               format(memory, "%s$ *data_@ = ports[%d].data;", loaded ? "const " : "", port));
+    if (first_loop == 0 && k->shape == FORM_PAIRS)
+        port_line(k, port,
+                  k->printer.whole->ports.items[port].shared ? "enum { step_@ = 0 };"
+                                                             : "enum { step_@ = 1 };");
     for (int loop = first_loop; loop < loops; loop++) {
-        if (loop == 1 && is_held(k, port))
+        if (loop <= 1 && k->shape == FORM_PAIRS && (loop == 0 || is_held(k, port)))
             continue;
         const char *stride = loop ? format(memory, "stride%d_@", loop) : "step_@";
         port_line(k, port,
@@ -90,7 +93,7 @@ void print_at(kernel *k, const block *code, const char *at, const char *state, c
                     .index = format(memory, "index + i1 * index_stride1 + %s * index_step", at),
                     .may_stream = !live && (k->shape == FORM_MAP ||
                                             (k->shape == FORM_ALONG && code == &k->part->emit)),
-                    .splats_tensors = k->shape == FORM_PAIRS};
+                    .splats_shared = k->shape == FORM_PAIRS};
     print_block(&k->printer, code, where, false);
 }
 

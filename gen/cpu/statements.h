@@ -19,7 +19,7 @@ typedef struct access {
     const char *state_a, *state_b;
     const char *index; /* of the first lane */
     bool may_stream;
-    bool splats_tensors; /* a tensor's `load` is one element, for every lane */
+    bool splats_shared; /* a shared port's `load` is one element, for every lane */
 } access;
 
 void print_uniforms(printer *p, const block *code);

@@ -103,12 +103,13 @@ static void put_ports(const description *d)
     line(d->out, "};");
 }
 
+/* On a GPU the lanes share all that a pass loads. */
 static bool has_pairs(const op *own, const variant *typed)
 {
     bool folds = false;
     EACH(part, typed->programs.items[0].stages)
         folds |= part->kind == STAGE_FOLD;
-    return own->pairwise && folds;
+    return folds && own->shared && own->shared == full_inputs_beside_kept(own);
 }
 
 /* Returns its description for the runtime. A GPU has arithmetic to spare, so it runs the last

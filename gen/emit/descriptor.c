@@ -40,6 +40,8 @@ static const stage_kernels *put_program(text *out, const op *own, const variant 
     line(out, "{");
     line(out, ".max_count = INT%d_MAX, .loops = %d, .cost = %d, .stage_count = %d,",
          listed->short_index ? 32 : 64, loops_of(own, typed), cost, listed->stages.count);
+    if (own->shared)
+        line(out, ".shared = 0x%" PRIx32 ",", own->shared);
     line(out, ".stages = (const rw_stage[]){");
     EACH(part, listed->stages)
         put_stage(out, listed, part, *kernels++);

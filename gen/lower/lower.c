@@ -56,7 +56,7 @@ uint32_t tensors_written(const program *whole, const stage *part)
     return tensors;
 }
 
-static bool has_full_buffer(const program *made)
+bool has_full_buffer(const program *made)
 {
     EACH(each, made->ports)
         if (each->kind == PORT_FULL)

@@ -10,7 +10,8 @@ typedef enum port_kind { PORT_TENSOR, PORT_STATE, PORT_REDUCED, PORT_FULL } port
 typedef struct port {
     const char *name; /* unique in its program */
     port_kind kind;
-    dtype type; /* as stored */
+    dtype type;  /* as stored */
+    bool shared; /* a kernel for pairs loads one element of it for all lanes */
 } port;
 
 typedef struct store {
@@ -53,6 +54,8 @@ int width_of(const block *code);
 /* A bit for each tensor that a stage loads, and for each that it stores. */
 uint32_t tensors_read(const program *whole, const stage *part);
 uint32_t tensors_written(const program *whole, const stage *part);
+
+bool has_full_buffer(const program *made);
 
 static inline bool has_states(const stage *part)
 {

@@ -41,7 +41,7 @@ static int add_port(scheduler *s, const char *wanted, port_kind kind, dtype type
             i = -1;
         }
     }
-    APPEND(s->memory, s->made.ports, (port){wanted, kind, type});
+    APPEND(s->memory, s->made.ports, (port){wanted, kind, type, false});
     return number;
 }
 
@@ -210,6 +210,8 @@ program schedule(const op *whole, const variant *typed, const formula *optimised
                    .in_first_pass = NEW_ARRAY(memory, const node *, count)};
     EACH(each, whole->tensors)
         add_port(&s, each->name, PORT_TENSOR, typed->dtypes.items[POSITION(each, whole->tensors)]);
+    for (int t = 0; t < whole->input_count; t++)
+        s.made.ports.items[t].shared = whole->shared >> t & 1;
     EACH(part, optimised->fields)
         levels = pass_of(part) > levels ? pass_of(part) : levels;
     for (int level = 1; level <= levels; level++)

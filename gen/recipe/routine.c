@@ -116,6 +116,41 @@ static void add_tensor(builder *b, variant *typed, int view_number)
     APPEND(memory, typed->dtypes, seen->type);
 }
 
+/* Of the inputs that vary along the routine's axis, those that lack some of `axes`. None, if that
+ * would be all of them. */
+static uint32_t inputs_lacking(const builder *b, variation axes)
+{
+    uint32_t lacking = 0, having = 0;
+    EACH(input, b->inputs)
+        if (!is_reduced(b, *input))
+            *(axes & ~b->d->views.items[*input].varies ? &lacking : &having) |=
+                UINT32_C(1) << POSITION(input, b->inputs);
+    return having ? lacking : 0;
+}
+
+/* The inputs that are likely to be the same along some other axis, as one side of a matrix product
+ * is: what a kept input meets, or what lacks an axis, or else the first of two tensors. */
+static uint32_t find_shared(const builder *b)
+{
+    const view *views = b->d->views.items;
+    if (!b->made->along)
+        return 0;
+    EACH(input, b->inputs)
+        if (b->made->along == ALONG_REDUCED_AXES && is_reduced(b, *input) &&
+            views[*input].writer < 0)
+            return full_inputs_beside_kept(&b->routine);
+    for (variation axis = ALONG_REDUCED_AXES; axis && axis <= b->made->space; axis *= 2)
+        if (inputs_lacking(b, axis & b->made->space))
+            return inputs_lacking(b, axis);
+    uint32_t tensors = 0;
+    EACH(input, b->inputs)
+        if (!is_reduced(b, *input) && views[*input].writer < 0)
+            tensors |= UINT32_C(1) << POSITION(input, b->inputs);
+    return __builtin_popcount(tensors) == 2 && b->made->along != ALONG_REDUCED_AXES
+               ? tensors & -tensors
+               : 0;
+}
+
 /* ---- Routines that are equal are one routine ---- */
 
 static bool same_value(const node *a, const node *b)
@@ -150,7 +185,7 @@ static bool same_routine(const op *a, const op *b)
 {
     const variant *x = a->variants.items, *y = b->variants.items;
     bool equal = a->tensors.count == b->tensors.count && a->has_axes == b->has_axes &&
-                 a->pairwise == b->pairwise && x->limits.unroll == y->limits.unroll;
+                 a->shared == b->shared && x->limits.unroll == y->limits.unroll;
     for (int t = 0; equal && t < a->tensors.count; t++)
         equal = a->tensors.items[t].reduced == b->tensors.items[t].reduced &&
                 x->dtypes.items[t] == y->dtypes.items[t];
@@ -168,11 +203,9 @@ bool find_routine(draft *d, task_list tasks, int_list inputs, step *made)
                  .written = {.nodes = new_graph(memory)},
                  .fields = NEW_ARRAY(memory, int, d->unrolled.fields.count)};
     variant typed = {d->typed->declared, .limits = {MAX_RANK, d->typed->limits.unroll}};
-    EACH(input, inputs) {
+    EACH(input, inputs)
         add_tensor(&b, &typed, *input);
-        b.routine.pairwise |= made->along == ALONG_REDUCED_AXES && is_reduced(&b, *input) &&
-                              d->views.items[*input].writer < 0;
-    }
+    b.routine.shared = find_shared(&b);
     EACH(each, tasks) {
         b.own = *each;
         b.done = NEW_ARRAY(memory, const node *, d->unrolled.nodes->nodes.count);

@@ -12,7 +12,7 @@ enum {
     WORTHWHILE_REUSE = 8,
     /* Below this, folding a vector's lanes into one result costs more than transposing. */
     SHORT_REDUCED_ROW = 48,
-    /* With fewer results, most lanes of a kernel for pairs would idle. */
+    /* With fewer results, a long line fills more lanes than they would in a kernel for pairs. */
     FEWEST_PAIRED = 32,
     /* Cuts fall on whole vectors of every type. */
     WHOLE_VECTORS = 64,
@@ -87,20 +87,18 @@ static rw_form choose_form(const rw_request *request, const rw_plan *plan)
     return request->count > request->domain_size / request->count ? RW_FORM_ALONG : RW_FORM_ACROSS;
 }
 
-/* The longest unreduced axis that no full tensor moves along, if the op has kernels for that and
- * it would fill their lanes; else -1. */
+/* The longest unreduced axis that suits the op's kernels for pairs, or -1. */
 static int find_pairs_axis(const rw_tiling *tiling, const rw_plan *plan)
 {
-    const rw_program *program = tiling->request->variant->programs;
-    bool has_kernels = false;
-    for (int s = 0; s < program->stage_count; s++)
-        has_kernels |= program->stages[s].pairs != program->stages[s].across;
+    const rw_request *request = tiling->request;
+    const uint32_t shared = request->variant->programs->shared;
+    const int64_t fewest = request->count <= LEAF_ROWS ? SHORT_ROW : FEWEST_PAIRED;
     int found = -1;
-    for (int i = 0; has_kernels && i < plan->rank; i++) {
+    for (int i = 0; shared && request->count && i < plan->rank; i++) {
         const rw_axis *axis = plan->axes[i];
-        bool suits = !axis->reduced && axis->size >= FEWEST_PAIRED;
+        bool suits = !axis->reduced && axis->size >= fewest;
         RW_EACH_BIT(t, tiling->full)
-            suits &= axis->strides[t] == 0;
+            suits &= (axis->strides[t] == 0) == (shared >> t & 1);
         found = suits && (found < 0 || axis->size > plan->axes[found]->size) ? i : found;
     }
     return found;
@@ -125,7 +123,7 @@ static const rw_program *choose_program(const rw_tiling *tiling)
 {
     const rw_program *program = tiling->request->variant->programs;
     while (tiling->request->count > program->max_count ||
-           (buffer_bytes(program, RW_BUFFER_FULL) && !panel_fits_cache(tiling)))
+           (buffer_bytes(program, RW_BUFFER_FULL) && (tiling->pairs || !panel_fits_cache(tiling))))
         program++;
     return program;
 }
@@ -295,8 +293,8 @@ static int count_passes(const rw_program *program)
     return passes;
 }
 
-/* Adds results to the panel from cut `first` on. Only the outermost of its axes may be cut short,
- * so that every panel's states are dense. */
+/* Adds results to the panel from cut `first` on. Only the outermost of its axes is cut short, so
+ * that every panel's states are dense. */
 static void fill_panel(rw_tiling *tiling, int first)
 {
     const bool streams = count_passes(tiling->program) == 1 && tiling->form == RW_FORM_ALONG;
@@ -384,6 +382,25 @@ static void size_across(rw_tiling *tiling)
     fill_panel(tiling, tiling->lane_cuts);
 }
 
+/* A narrow strip of the tensors that are not shared stays in the first-level cache, packed if need
+ * be, while it meets many rows of those that are. */
+static void size_pairs(rw_tiling *tiling)
+{
+    rw_cut *lanes = tiling->cuts, *rows = lanes + 1;
+    int64_t bytes = 0;
+    RW_EACH_BIT(t, tiling->full & ~tiling->program->shared)
+        bytes += element_size(tiling->request, (int)t);
+    const int64_t results =
+        STATE_BYTES / rw_most(4, buffer_bytes(tiling->program, RW_BUFFER_STATE));
+    set_extent(rows, LEAF_ROWS);
+    set_extent(lanes,
+               rw_most(WHOLE_VECTORS,
+                       bytes ? rw_least(results, PACK_BYTES / bytes / rows->extent) : results));
+    for (rw_cut *cut = rows + 1; cut < tiling->cuts + tiling->rank; cut++)
+        if (!cut->axis->reduced)
+            grow(tiling, cut, results / volume(tiling, false), PACK_BYTES);
+}
+
 static int64_t count_pieces(const rw_tiling *tiling, bool reduced)
 {
     int64_t product = 1;
@@ -440,10 +457,12 @@ static void pack_scattered_reduced_tensors(rw_tiling *tiling)
     RW_EACH_BIT(t, tiling->reduced) {
         bool dense = request->tensors[t]->dtype == request->variant->dtypes[t];
         int64_t stride = 1;
+        bool whole = true; /* so far; a short piece inside another axis would leave holes */
         for (const rw_cut *cut = tiling->cuts; cut < tiling->cuts + tiling->rank; cut++) {
             if (cut->axis->reduced || cut->extent == 1)
                 continue;
-            dense &= cut->axis->strides[t] == stride;
+            dense &= whole && cut->axis->strides[t] == stride;
+            whole &= cut->pieces == 1;
             stride *= cut->extent;
         }
         tiling->packed |= dense ? 0 : RW_BIT(t);
@@ -487,7 +506,7 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
     switch (tiling->form) {
     case RW_FORM_MAP: size_map(tiling); break;
     case RW_FORM_ALONG: size_along(tiling); break;
-    case RW_FORM_ACROSS: size_across(tiling); break;
+    case RW_FORM_ACROSS: (tiling->pairs ? size_pairs : size_across)(tiling); break;
     }
     tiling->panels = count_pieces(tiling, false);
     tiling->tiles = count_pieces(tiling, true);

@@ -37,7 +37,7 @@ typedef struct rw_tiling {
     uint32_t full;             /* the other tensors, unless they are empty */
     uint32_t packed;           /* tensors that kernels see as a copy in scratch */
     bool abreast; /* a fold reads several streams at once, and leaves prefetching to the hardware */
-    bool pairs;   /* across, and no full tensor moves along the lanes */
+    bool pairs;   /* across, by the kernels for pairs */
     bool stream;
 
     int64_t panels, results_per_panel;

@@ -63,7 +63,7 @@ void rw_enter_panel(rw_worker *worker, int64_t panel)
     move_to(worker, false, panel);
     worker->results = 1;
     for (int c = 0; c < tiling->rank; c++)
-        worker->results *= tiling->cuts[c].axis->reduced ? 1 : worker->extents[c];
+        worker->results += (worker->extents[c] - 1) * worker->job->layout.reduced.by_cut[c];
 }
 
 /* ---- Tensors ---- */

@@ -18,7 +18,7 @@ typedef struct rw_worker {
     const rw_job *job;
     char *scratch;       /* its own part */
     char *panel_scratch; /* the part that holds the panel's buffers */
-    int64_t results;     /* in the current panel */
+    int64_t results;     /* in the current panel, with any holes between them */
     int64_t starts[RW_MAX_LOOPS], extents[RW_MAX_LOOPS]; /* of the current tile, by cut */
     uint32_t short_cuts;                                 /* cuts that are at a short last piece */
     struct {

@@ -6,9 +6,9 @@
 
 rw_block_bounds rw_block_bytes = RW_USUAL_BLOCK_BYTES;
 
-/* A block keeps this many results, to fill lanes and share what they all read, for as long as it
- * can give up reduced elements instead. */
-enum { ENOUGH_RESULTS = 64, ENOUGH_ELEMENTS = 256 };
+/* For as long as it can give up reduced elements instead, a block keeps enough results to fill
+ * cache lines, and more if they share what they read. */
+enum { ENOUGH_RESULTS = 16, ENOUGH_SHARERS = 64, ENOUGH_ELEMENTS = 256 };
 
 static uint32_t all_axes(const rw_request *request)
 {
@@ -127,6 +127,10 @@ static void choose_extents(rw_blocking *blocking)
     for (int i = 0; i < request->recipe->temporary_count; i++)
         kept |= blocking->spans[request->tensor_count + i] & ~request->reduced_axes;
     const uint32_t cut = request->recipe->streams ? request->reduced_axes : 0;
+    int enough = ENOUGH_RESULTS;
+    for (int t = 0; t < request->op->input_count; t++)
+        enough =
+            (blocking->spans[t] & cut) && (kept & ~blocking->spans[t]) ? ENOUGH_SHARERS : enough;
     while (bytes_along(blocking, kept | cut) > budget) {
         const double results = volume(blocking, kept), elements = volume(blocking, cut);
         /* Fewer results do not help if most of the bytes are the same for them all. */
@@ -134,7 +138,7 @@ static void choose_extents(rw_blocking *blocking)
         const double by_element = elements > 1 ? bytes_along(blocking, cut) : 0;
         if (by_result <= budget / 2 && by_element <= budget / 2)
             return;
-        const bool spare_results = results <= ENOUGH_RESULTS && elements > ENOUGH_ELEMENTS;
+        const bool spare_results = results <= enough && elements > ENOUGH_ELEMENTS;
         const bool cuts = by_element > budget / 2 && (spare_results || by_result <= budget / 2);
         halve(blocking, cuts ? cut : kept);
     }

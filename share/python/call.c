@@ -97,7 +97,8 @@ static bool make_results(call *own, const request *asked, PyObject *dtype)
 static bool is_small(const call *own)
 {
     double bound = 1;
-    for (int t = 0; t < own->op->input_count; t++)
+    /* A result may have a core axis that no input has. */
+    for (int t = 0; t < (own->op->core_count ? own->operand_count : own->op->input_count); t++)
         for (int axis = 0; axis < own->operands[t].tensor.rank; axis++)
             bound *= (double)own->operands[t].tensor.shape[axis];
     return bound <= SMALL_CALL;

@@ -22,6 +22,20 @@ static PyObject *list_of(describer *describe, const rw_op *op, int count)
     return list;
 }
 
+/* Each by its name, or else by its size. */
+static PyObject *describe_cores(const rw_op *op, const rw_cores *cores)
+{
+    PyObject *names = PyList_New(cores->rank);
+    for (int i = 0; names && i < cores->rank; i++) {
+        const rw_core_info *core = &op->cores[cores->axes[i]];
+        PyObject *name =
+            core->name ? PyUnicode_FromString(core->name) : PyUnicode_FromFormat("%d", core->size);
+        if (!name || PyList_SetItem(names, i, name) < 0)
+            Py_CLEAR(names);
+    }
+    return names;
+}
+
 static PyObject *describe_tensor(const rw_op *op, int t)
 {
     const int r = t - op->input_count;
@@ -31,8 +45,10 @@ static PyObject *describe_tensor(const rw_op *op, int t)
         if (!name || PyList_SetItem(dtypes, v, name) < 0)
             Py_CLEAR(dtypes);
     }
-    return r < 0 ? Py_BuildValue("siN", op->inputs[t].name, op->inputs[t].kept, dtypes)
-                 : Py_BuildValue("siN", op->results[r].name, op->results[r].reduced, dtypes);
+    return r < 0 ? Py_BuildValue("siNN", op->inputs[t].name, op->inputs[t].kept, dtypes,
+                                 describe_cores(op, &op->inputs[t].cores))
+                 : Py_BuildValue("siNN", op->results[r].name, op->results[r].reduced, dtypes,
+                                 describe_cores(op, &op->results[r].cores));
 }
 
 /* Its value is the default, or if it has none, any value of its type. */

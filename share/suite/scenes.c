@@ -220,12 +220,12 @@ static int top_rank(const rw_variant *variant)
     return wanted < variant->max_rank ? wanted : variant->max_rank;
 }
 
-static bool has_kept_input(const rw_op *op)
+/* Whether an input is one that all results meet, in the scene of pairs. */
+static bool is_shared(const rw_op *op, const rw_variant *variant, int t)
 {
-    for (int t = 0; t < op->input_count; t++)
-        if (op->inputs[t].kept)
-            return true;
-    return false;
+    if (variant->programs && variant->programs->shared)
+        return variant->programs->shared >> t & 1;
+    return t > 0 && !op->inputs[t].kept;
 }
 
 int count_scenes(const rw_variant *variant)
@@ -261,8 +261,8 @@ scene make_scene(dice *random, const rw_op *op, const rw_variant *variant, int n
     uint32_t spanned = 0;
     for (int t = 0; t < op->input_count; t++) {
         uint32_t ones = op->inputs[t].kept ? made.reduced_axes : 0;
-        if (number == PAIRS_SCENE && !op->inputs[t].kept && op->input_count > 1)
-            ones = has_kept_input(op) || t % 2 ? ~made.reduced_axes : made.reduced_axes;
+        if (number == PAIRS_SCENE && is_shared(op, variant, t))
+            ones = ~made.reduced_axes;
         if (op->input_count > 1 && how != CONTIGUOUS && roll(random, 2))
             ones |= (uint32_t)roll(random, INT64_C(1) << sizes.rank);
         /* The first input of a type variable keeps the variant's dtype, so the rest promote to it.

@@ -52,6 +52,8 @@ typedef struct rw_program {
     int stage_count, buffer_count;
     const rw_stage *stages;
     const rw_buffer *buffers;
+    /* Its kernels for pairs want these inputs constant along the lanes, and no other full one. */
+    uint32_t shared;
 } rw_program;
 
 /* ---- CPU kernels ---- */

@@ -78,10 +78,11 @@ typedef struct rw_block_bounds {
     int64_t on_cpu, on_gpu;
 } rw_block_bounds;
 
-/* On the CPU they stay in the second-level cache, and on a GPU they repay a launch. */
+/* On the CPU they stay in the second-level cache, and on a GPU they repay a launch. Each is a power
+ * of two for the largest temporary, and a sixteenth more for the rest. */
 #define RW_USUAL_BLOCK_BYTES \
     {                        \
-        1 << 20, 8 << 20     \
+        17 << 16, 17 << 19   \
     }
 
 extern rw_block_bounds rw_block_bytes;

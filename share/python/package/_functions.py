@@ -18,6 +18,10 @@ class Tensor(NamedTuple):
     name: str
     reduced: bool
     dtypes: list[str]  # by variant
+    cores: list[str]
+
+    def title(self) -> str:
+        return f"{self.name}[{', '.join(self.cores)}]" if self.cores else self.name
 
 
 class Argument(NamedTuple):
@@ -58,7 +62,11 @@ class Op:
         input_choices = {tuple(each.dtypes[v] for each in self.inputs) for v in range(variants)}
         reduced = [each.reduced for each in self.results]
         # With a default, softmax(x) would silently mix a batch.
-        plain = all(reduced) and not any(each.reduced for each in self.inputs)
+        plain = (
+            all(reduced)
+            and not any(each.reduced for each in self.inputs)
+            and not any(each.cores for each in self.inputs + self.results)
+        )
         offered = [
             (self.has_axes, "axis", "Axis", "None" if plain else None),
             (self.has_axes and any(reduced), "keepdims", "Bool", "False"),
@@ -106,7 +114,7 @@ class Op:
     def doc(self) -> str:
         def describe(tensors: list[Tensor], mark: str) -> str:
             return "".join(
-                f"\n  {each.name}: {' | '.join(dict.fromkeys(each.dtypes))}{mark * each.reduced}"
+                f"\n  {each.title()}: {' | '.join(dict.fromkeys(each.dtypes))}{mark * each.reduced}"
                 for each in tensors
             )
 

@@ -60,15 +60,18 @@ rw_context *rw_context_or_default(rw_context *ctx)
 rw_status rw_reserve_scratch(rw_context *ctx, const char *who, rw_scratch_use use, size_t bytes,
                              char **scratch)
 {
-    if (bytes > ctx->scratch[use].bytes) {
+    if (bytes > ctx->scratch[use].bytes && ctx->rehearsing) {
+        ctx->scratch[use].bytes = bytes;
+    } else if (bytes > ctx->scratch[use].bytes) {
         release_use(ctx, (int)use);
         ctx->scratch[use].block = rw_acquire_block(&ctx->allocator, bytes);
         if (!ctx->scratch[use].block)
             return RW_FAIL(RW_ERR_MEMORY, who, "cannot allocate %zu bytes of scratch", bytes);
+        ctx->scratch[use].data = rw_owned_data(ctx->scratch[use].block);
         ctx->scratch[use].bytes = bytes;
         rw_release_at_thread_exit(ctx);
     }
-    *scratch = bytes ? rw_owned_data(ctx->scratch[use].block) : (char *)ctx;
+    *scratch = bytes ? ctx->scratch[use].data : (char *)ctx;
     return RW_OK;
 }
 

@@ -11,13 +11,15 @@ struct rw_context {
     int threads; /* 0 for the default */
     rw_isa isa;
     bool trace;
-    bool in_buffer; /* made by rw_context_create_in */
+    bool in_buffer;  /* made by rw_context_create_in */
+    bool rehearsing; /* the CPU's kernels do not run, and only note how much scratch they want */
     void *stream;
     rw_executor *executor;
     void *executor_user;
     rw_allocator allocator;
     struct {
         rw_owner *block;
+        char *data;
         size_t bytes;
     } scratch[RW_SCRATCH_USES];
     struct rw_device_block *device_scratch;

@@ -74,9 +74,23 @@ static int64_t choose_pivot(const int64_t *orders, int64_t count, int64_t rank, 
     return samples[(int)((double)rank / (double)count * taken)];
 }
 
+/* The greatest that has no more than `rank` below it. */
+static int64_t select_by_counting(const int64_t *orders, int64_t count, int64_t rank)
+{
+    int64_t found = INT64_MIN;
+    for (int64_t i = 0; i < count; i++) {
+        int64_t below = 0;
+        for (int64_t k = 0; k < count; k++)
+            below += orders[k] < orders[i];
+        found = rw_most(found, below <= rank ? orders[i] : INT64_MIN);
+    }
+    return found;
+}
+
 static int64_t select_order(int64_t *orders, int64_t count, int64_t rank)
 {
-    for (uint64_t dice = 0; count > 1;) {
+    enum { FEW = 10 };
+    for (uint64_t dice = 0; count > FEW;) {
         const int64_t pivot = choose_pivot(orders, count, rank, &dice);
         int64_t front = partition(orders, count, pivot);
         if (front == count) { /* the pivot is the greatest, so set apart all that equal it */
@@ -92,7 +106,7 @@ static int64_t select_order(int64_t *orders, int64_t count, int64_t rank)
             rank -= front;
         }
     }
-    return *orders;
+    return select_by_counting(orders, count, rank);
 }
 
 SPECIALISED void load_orders(rw_line line, rw_dtype dtype, int64_t *orders)

@@ -140,27 +140,17 @@ static void run_shared_panel(rw_context *ctx, const rw_job *job, int64_t panel)
 
 /* ---- Calls ---- */
 
-static rw_status prepare(rw_context *ctx, const rw_request *request, const rw_plan *plan,
-                         rw_job *job)
-{
-    rw_make_tiling(request, plan, ctx->isa, rw_context_threads(ctx), &job->tiling);
-    rw_make_layout(&job->tiling, &job->layout);
-    job->kernels = request->op->kernels->by_isa[ctx->isa];
-    job->movers = rw_movers_for(ctx->isa);
-    return rw_reserve_scratch(ctx, request->op->name, RW_FOR_KERNELS, job->layout.bytes,
-                              &job->scratch);
-}
-
-rw_status rw_rehearse_on_cpu(rw_context *ctx, const rw_request *request, const rw_plan *plan)
-{
-    rw_job job;
-    return prepare(ctx, request, plan, &job);
-}
-
 rw_status rw_run_on_cpu(rw_context *ctx, const rw_request *request, const rw_plan *plan)
 {
     rw_job job;
-    RW_TRY(prepare(ctx, request, plan, &job));
+    rw_make_tiling(request, plan, ctx->isa, rw_context_threads(ctx), &job.tiling);
+    rw_make_layout(&job.tiling, &job.layout);
+    job.kernels = request->op->kernels->by_isa[ctx->isa];
+    job.movers = rw_movers_for(ctx->isa);
+    RW_TRY(
+        rw_reserve_scratch(ctx, request->op->name, RW_FOR_KERNELS, job.layout.bytes, &job.scratch));
+    if (ctx->rehearsing)
+        return RW_OK;
     if (ctx->trace)
         rw_trace_tiling(&job.tiling);
     if (job.tiling.chunks)

@@ -7,7 +7,4 @@
 /* Fails only for want of scratch, and then before any store. */
 rw_status rw_run_on_cpu(rw_context *ctx, const rw_request *request, const rw_plan *plan);
 
-/* Reserves the scratch that running it would, so that then nothing can fail. */
-rw_status rw_rehearse_on_cpu(rw_context *ctx, const rw_request *request, const rw_plan *plan);
-
 #endif

@@ -117,7 +117,7 @@ static void take_items(const void *argument, int worker, rw_queue *queue)
     }
 }
 
-rw_status rw_select_on_cpu(rw_context *ctx, const rw_selection *selection, bool rehearsing)
+rw_status rw_select_on_cpu(rw_context *ctx, const rw_selection *selection)
 {
     const rw_request *request = selection->request;
     const bool picks = selection->kind == RW_STEP_PICK;
@@ -133,7 +133,7 @@ rw_status rw_select_on_cpu(rw_context *ctx, const rw_selection *selection, bool 
                                       shared.lines_per_item > 1 ? rw_divide_up(items, 2) : items);
     RW_TRY(rw_reserve_scratch(ctx, request->op->name, RW_FOR_KERNELS,
                               (size_t)workers * shared.worker_bytes, &shared.scratch));
-    if (rehearsing)
+    if (ctx->rehearsing)
         return RW_OK;
     if (ctx->trace)
         rw_trace_selection(selection, "threads", workers);

@@ -5,7 +5,6 @@
 #include "context.h"
 #include "recipe/selection.h"
 
-/* When `rehearsing` it only reserves its scratch. */
-rw_status rw_select_on_cpu(rw_context *ctx, const rw_selection *selection, bool rehearsing);
+rw_status rw_select_on_cpu(rw_context *ctx, const rw_selection *selection);
 
 #endif

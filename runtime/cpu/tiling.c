@@ -469,6 +469,20 @@ static void pack_scattered_reduced_tensors(rw_tiling *tiling)
     }
 }
 
+/* Whether the packed inputs would then serve many panels, rather than one. */
+static bool should_go_outer_first(const rw_tiling *tiling)
+{
+    const uint32_t inputs =
+        tiling->packed & tiling->full & (RW_BIT(tiling->request->op->input_count) - 1);
+    const rw_cut *outer = tiling->cuts + tiling->rank - 1;
+    while (outer > tiling->cuts && (outer->axis->reduced || outer->pieces == 1))
+        outer--;
+    bool serve = inputs && (tiling->form == RW_FORM_MAP || tiling->pairs);
+    RW_EACH_BIT(t, inputs)
+        serve &= outer->axis->strides[t] == 0;
+    return serve;
+}
+
 static bool should_stream(const rw_tiling *tiling)
 {
     const rw_request *request = tiling->request;
@@ -514,5 +528,6 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
     share_among_threads(tiling, threads);
     tiling->results_per_panel = volume(tiling, false);
     pack_scattered_reduced_tensors(tiling);
+    tiling->outer_first = should_go_outer_first(tiling);
     tiling->stream = should_stream(tiling);
 }

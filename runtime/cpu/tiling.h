@@ -38,6 +38,7 @@ typedef struct rw_tiling {
     uint32_t packed;           /* tensors that kernels see as a copy in scratch */
     bool abreast; /* a fold reads several streams at once, and leaves prefetching to the hardware */
     bool pairs;   /* across, by the kernels for pairs */
+    bool outer_first; /* panels follow one another along the outermost axis, not along the lanes */
     bool stream;
 
     int64_t panels, results_per_panel;

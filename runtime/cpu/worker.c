@@ -45,7 +45,8 @@ void rw_start_worker(rw_worker *worker, const rw_job *job, int number)
 static void move_to(rw_worker *worker, bool reduced, int64_t piece)
 {
     const rw_tiling *tiling = &worker->job->tiling;
-    for (int c = 0; c < tiling->rank; c++) {
+    for (int i = 0; i < tiling->rank; i++) {
+        const int c = tiling->outer_first && !reduced ? tiling->rank - 1 - i : i;
         const rw_cut *cut = &tiling->cuts[c];
         if (cut->pieces == 1 || cut->axis->reduced != reduced)
             continue;

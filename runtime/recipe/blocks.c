@@ -8,7 +8,7 @@ rw_block_bounds rw_block_bytes = RW_USUAL_BLOCK_BYTES;
 
 /* For as long as it can give up reduced elements instead, a block keeps enough results to fill
  * cache lines, and more if they share what they read. */
-enum { ENOUGH_RESULTS = 16, ENOUGH_SHARERS = 64, ENOUGH_ELEMENTS = 256 };
+enum { ENOUGH_RESULTS = 16, ENOUGH_SHARERS = 128, ENOUGH_ELEMENTS = 256 };
 
 static uint32_t all_axes(const rw_request *request)
 {

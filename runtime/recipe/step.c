@@ -123,9 +123,7 @@ static rw_status run_routine(step_call *call, const rw_op *routine, const rw_sca
     rw_plan plan;
     if (!rw_make_plan(own, &plan))
         return RW_OK;
-    if (own->device != RW_CPU)
-        return rw_run_on_device(progress->ctx, own, &plan);
-    return (progress->rehearsing ? rw_rehearse_on_cpu : rw_run_on_cpu)(progress->ctx, own, &plan);
+    return (own->device == RW_CPU ? rw_run_on_cpu : rw_run_on_device)(progress->ctx, own, &plan);
 }
 
 static rw_status run_program(step_call *call)
@@ -177,9 +175,8 @@ static rw_status run_selection(step_call *call)
         add_view(call, t, 0);
     if (!selection.length || !selection.wanted || !rw_make_plan(&call->request, &plan))
         return RW_OK;
-    return whole->device == RW_CPU
-               ? rw_select_on_cpu(progress->ctx, &selection, progress->rehearsing)
-               : rw_select_on_device(progress->ctx, &selection);
+    return (whole->device == RW_CPU ? rw_select_on_cpu : rw_select_on_device)(progress->ctx,
+                                                                              &selection);
 }
 
 rw_status rw_run_step(rw_progress *progress, const rw_step *step)

@@ -13,7 +13,6 @@ typedef struct rw_progress {
     int64_t starts[RW_MAX_RANK], sizes[RW_MAX_RANK]; /* of the current block */
     uint64_t turned; /* the carried temporaries that are now in their second place */
     rw_scalar givens[RW_GIVENS];
-    bool rehearsing; /* steps only reserve their scratch */
 } rw_progress;
 
 rw_status rw_run_step(rw_progress *progress, const rw_step *step);

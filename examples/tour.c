@@ -1,17 +1,10 @@
 /* A tour of Rankwise: five jobs that tensor libraries often get wrong, then an op of your own. */
+#include "common.h"
+
 #include <rw_ops.h>
-#include <stdlib.h>
 #include <tour_ops.h>
 
 #define F32(shape, ...) rw_tensor_wrap((float[]){__VA_ARGS__}, RW_F32, shape)
-
-static void must(rw_status status)
-{
-    if (status != RW_OK) {
-        fprintf(stderr, "%s\n", rw_last_error());
-        exit(EXIT_FAILURE);
-    }
-}
 
 static void must_refuse(const char *call, rw_status status)
 {

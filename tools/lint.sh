@@ -27,6 +27,8 @@ python_include=$(flags python/include.flags | xargs printf '%s\n' | tail -n 1)
 tidy_c() {
     tidy -std=c11 -D_DEFAULT_SOURCE -Ishare/suite -isystem generated -isystem build/objects/gen \
         -isystem build/objects/features -isystem build/objects/tour -isystem build/objects/project \
+        -isystem build/objects/kmeans -isystem build/objects/sinkhorn \
+        -isystem build/objects/transformer \
         -isystem "$python_include" -DRW_TABLE=rw_ops "$@"
 }
 sources '\.c$' | grep -v '^gen/' | tidy_c -iquote runtime -iquote tests
@@ -39,7 +41,8 @@ done
 echo $primitives | tidy_c -iquote runtime $(flags neon/flags) --target=aarch64-linux-gnu \
     -isystem /usr/aarch64-linux-gnu/include
 # The skeletons are templates, and these files use them all.
-printf '%s\n' runtime/cuda/copy.cu generated/cuda/bias_gelu.cu generated/cuda/layer_norm.cu |
+printf '%s\n' runtime/cuda/copy.cu runtime/cuda/select.cu generated/cuda/bias_gelu.cu \
+    generated/cuda/layer_norm.cu generated/cuda/cumulative_logsumexp.cu generated/cuda/nearest.cu |
     tidy -x c++ -std=c++17 -include cuda_runtime.h -Wno-unknown-pragmas
 
 build/fit_polynomials | diff runtime/include/rankwise/simd/polynomials.h -

@@ -21,7 +21,7 @@ set -- 'building/*' 'diagnostics/*' 'output/*'
 if [ -z "${RANKWISE_TEST_ALL:-}" ]; then
     # These take minutes when they are emulated. Of the variant suite, an op of each kind is left.
     kinds='add|multiply|floor_divide|maximum|less|where|bitwise_right_shift|sqrt|log|tanh'
-    kinds="$kinds|sum|min|any|argmax|softmax|gauss_sum"
+    kinds="$kinds|sum|min|any|argmax|softmax|gauss_sum|cumulative_max|nearest"
     set -- "$@" 'accuracy/*' 'beyond_2_31/*' 'large_shapes/*' "rw_variants/!(@($kinds)_matches_*)"
 fi
 for suite in build/tests build/objects/checks build/objects/feature_checks; do

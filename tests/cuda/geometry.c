@@ -70,6 +70,17 @@ Test(geometry, a_line_is_resident_if_it_fits_and_split_if_lines_are_few)
     expect_trace("softmax", F32(2, 1 << 17), NULL, RW_AXES(1), " splits\n");
 }
 
+Test(geometry, lanes_share_their_loads_if_they_meet_the_same_elements)
+{
+    expect_trace("nearest", F32(500, 1, 3), F32(90, 3), RW_AXES(1), "pairs, 4 lanes 1 apart");
+    expect_trace("nearest", F32(500, 1, 3), F32(500, 90, 3), RW_AXES(1), "rows, 4 lanes");
+}
+
+Test(geometry, a_scan_is_split_if_lines_are_few)
+{
+    expect_trace("cumulative_sum", F32(1 << 20), NULL, RW_AXES(0), " splits\n");
+}
+
 Test(geometry, the_cramped_setting_takes_the_paths_of_huge_calls)
 {
     cr_assert(choose_setting(1));

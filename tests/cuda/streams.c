@@ -65,6 +65,28 @@ Test(streams, a_graph_captures_calls_and_outlasts_larger_ones)
     ASSERT_CUDA(cudaGraphExecDestroy(graph));
 }
 
+/* The second call needs more temporaries than the first, which must not take the graph's away. */
+Test(streams, a_graph_captures_a_recipe_and_outlasts_larger_ones)
+{
+    rw_tensor *x = ON_GPU(counting(RW_F32, RW_SHAPE(2, 5), 0));
+    rw_tensor *middles = ON_GPU(filled(RW_F32, RW_SHAPE(2), 0));
+    cudaStream_t stream = new_stream();
+    ASSERT_CUDA(cudaDeviceSynchronize());
+    ASSERT_OK(rw_context_set_stream(NULL, stream));
+    ASSERT_CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    ASSERT_OK(rw_cumulative_sum(NULL, x, x, RW_AXES(1)));
+    ASSERT_OK(rw_median(NULL, middles, x, RW_AXES(1)));
+    cudaGraphExec_t graph = end_capture(stream);
+
+    rw_tensor *far = ON_GPU(filled(RW_F32, RW_SHAPE(5), 1)), *nearest = new_result();
+    ASSERT_OK(rw_knn(NULL, nearest, new_result(), far, stretched(far, RW_SHAPE(3 * LONG, 5)), 1,
+                     RW_AXES(0)));
+    EXPECT_VALUES(ON_CPU(nearest), 0);
+    ASSERT_CUDA(cudaGraphLaunch(graph, stream));
+    EXPECT_VALUES(ON_CPU(middles), 3, 18);
+    ASSERT_CUDA(cudaGraphExecDestroy(graph));
+}
+
 Test(streams, what_a_graph_cannot_hold_is_refused_and_the_capture_goes_on)
 {
     rw_tensor *x = ON_GPU(VECTOR(RW_F32, 1, 2, 3));

@@ -87,3 +87,27 @@ Test(output, the_header_holds_the_doc)
                   " * From two.rw:2. */\n"
                   "rw_status two_up(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);\n");
 }
+
+Test(output, explain_says_what_each_op_became_and_writes_nothing)
+{
+    write_text("my.rw",
+               "op share<T: f32 | f64>(x: T) -> T = x / sum(x)\n"
+               "op reach(kept x: f32[d], y: f32[d]) -> f32 unroll d = 2 = max(sqdist(x, y))\n");
+    EXPECT_OUTPUT(
+        "rankwise-gen --explain my.rw; ls",
+        "rw_status my_share(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes "
+        "axes);\n"
+        "  dtypes   share(f32) -> f32\n"
+        "  dtypes   share(f64) -> f64\n"
+        "  stages   fold(sum), map\n"
+        "  kernels  8 for each CPU instruction set, 4 for CUDA\n"
+        "\n"
+        "rw_status my_reach(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, const "
+        "rw_tensor *in_y,\n"
+        "                   rw_axes axes);\n"
+        "  dtypes   reach(f32, f32) -> f32\n"
+        "  stages   if d = 2: finish, fold(negated), finish along the axes\n"
+        "  stages   fold(sum), finish along d; fold(negated), finish along the axes; map\n"
+        "  kernels  16 for each CPU instruction set, 9 for CUDA\n"
+        "before\nmy.rw\nout\ntwo.rw\n");
+}

@@ -127,3 +127,40 @@ Test(contexts, refuse_bad_settings)
     EXPECT_REFUSAL(rw_context_set_allocator(NULL, &(rw_allocator){.allocate = lend}),
                    RW_ERR_ARGUMENT, "rw_context_set_allocator: allocator has a null function");
 }
+
+/* The tensors are stretched, so that the test itself needs no memory. */
+static size_t scratch_of_convolution(int64_t points, int64_t others, int64_t d)
+{
+    ledger own = {.allowed = -1};
+    rw_context *ctx = context_with(&own);
+    rw_tensor *point = filled(RW_F32, RW_SHAPE(d), 1), *out = blank(RW_F32, RW_SHAPE(points, 1));
+    ASSERT_OK(rw_gauss_conv(ctx, out, stretched(point, RW_SHAPE(points, 1, d)),
+                            stretched(point, RW_SHAPE(others, d)),
+                            stretched(VECTOR(RW_F32, 1), RW_SHAPE(others, 1)), 1, RW_AXES(1)));
+    cr_expect_eq(value_at(out, points - 1), others);
+    rw_context_destroy(ctx);
+    return own.bytes;
+}
+
+Test(large_shapes, a_convolution_of_100000_by_100000_points_needs_little_memory)
+{
+    cr_expect_lt(scratch_of_convolution(100000, 100000, 3), 16 << 20);
+    cr_expect_lt(scratch_of_convolution(100000, 300, 5), 16 << 20);
+    cr_expect_lt(scratch_of_convolution(300, 100000, 5), 16 << 20);
+}
+
+Test(contexts, a_recipe_finds_all_of_its_scratch_before_it_writes_and_only_once)
+{
+    rw_tensor *x = counting(RW_F32, RW_SHAPE(3000, 1, 5), 0),
+              *y = counting(RW_F32, RW_SHAPE(700, 5), 0);
+    rw_tensor *sqdists = blank(RW_F32, RW_SHAPE(3000, 4)), *at = blank(RW_I64, RW_SHAPE(3000, 4));
+    for (int allowed = 0; allowed <= 2; allowed++) {
+        ledger own = {.allowed = allowed};
+        rw_context *ctx = context_with(&own);
+        for (int round = 0; round < 2; round++)
+            cr_expect_eq(rw_knn(ctx, sqdists, at, x, y, 4, RW_AXES(1)),
+                         allowed < 2 ? RW_ERR_MEMORY : RW_OK);
+        cr_expect_eq(is_untouched(sqdists) && is_untouched(at), allowed < 2);
+        rw_context_destroy(ctx);
+    }
+}

@@ -52,6 +52,16 @@ Test(shim, catches_a_misaligned_vector_load)
     cr_expect_not(passes("sqrt", "pack.cuh", "s/% alignof(Pack)/% 1/"));
 }
 
+Test(shim, catches_a_scan_that_merges_the_wrong_members)
+{
+    cr_expect_not(passes("cumulative_prod", "team.cuh", "s/distance) == 0;/distance) != 0;/"));
+}
+
+Test(shim, catches_pairs_that_skip_an_element)
+{
+    cr_expect_not(passes("nearest", "lines.cuh", "s/\\* (1 << shift))/* (2 << shift))/"));
+}
+
 Test(shim, runs_the_example)
 {
     EXPECT_OUTPUT("compile -I\"$TREE/build/include\" -I\"$TREE/tests/shim/include\" "

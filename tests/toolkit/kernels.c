@@ -11,7 +11,7 @@ TestSuite(kernels, SANDBOXED);
 Test(kernels, of_f32_keep_everything_in_registers)
 {
     EXPECT_OUTPUT(LIST_FRAMES "grep f32 frames | grep -v '^0 0 ' || :", "");
-    EXPECT_OUTPUT("grep -c '^0 0 .*variants_softmax.*of_f32_f32' frames | sed 's/^[1-9].*/some/'",
+    EXPECT_OUTPUT("grep -c '^0 0 .*variants_softmax.*_f32_f32' frames | sed 's/^[1-9].*/some/'",
                   "some\n");
 }
 

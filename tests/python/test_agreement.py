@@ -1,10 +1,6 @@
-"""The standard ops against NumPy, over random shapes, strides, axes and dtypes.
-
-RANKWISE_TEST_SEED chooses other calls.
-"""
+"""The standard ops against NumPy, over random shapes, strides, axes and dtypes."""
 
 import functools
-import os
 import unittest
 import warnings
 import zlib
@@ -13,13 +9,20 @@ from typing import Any
 
 import numpy as np
 import rankwise as rw
+import test_recipes
+from random_calls import (
+    DTYPES,
+    SEED,
+    Array,
+    Random,
+    as_lines,
+    edgy_values,
+    in_random_layout,
+    ragged_domain,
+    random_domain,
+)
 
-SEED = int(os.environ.get("RANKWISE_TEST_SEED", "1"))
 CALLS_PER_OP = 300
-DTYPES = [np.dtype(letter) for letter in "?bBhHiIlLefd"]
-
-Array = Any
-Random = np.random.Generator
 
 
 def gelu_tanh(x: Array) -> Array:
@@ -37,14 +40,11 @@ def layer_norm(x: Array, weight: Array, bias: Array, axis: Any) -> Array:
 
 
 def over_any_axes(find: Callable[..., Array]) -> Callable[..., Array]:
-    """NumPy's argmin and argmax take one axis at most, so this merges the reduced ones."""
+    """NumPy's argmin and argmax take one axis at most."""
 
     def found(x: Array, axis: Any, keepdims: bool) -> Array:
         shape = np.max(x, axis, keepdims=keepdims).shape
-        every = range(x.ndim) if axis is None else axis
-        axes = sorted(np.lib.array_utils.normalize_axis_tuple(every, x.ndim))
-        lines = np.moveaxis(x, axes, range(-len(axes), 0))
-        return find(lines.reshape(*shape, int(np.prod([x.shape[a] for a in axes]))), -1)
+        return find(as_lines(x, axis), -1).reshape(shape)
 
     return found
 
@@ -117,44 +117,7 @@ def random_values(random: Random, name: str, dtype: Any, shape: list[int]) -> Ar
                 (0, 2) if dtype.kind == "b" else (max(low, 0) if dtype.kind == "u" else low, 4)
             )
         return np.asarray(random.uniform(low, high, shape)).astype(dtype)
-    if dtype.kind == "f":
-        edges = [0.0, -0.0, np.inf, -np.inf, np.nan, np.finfo(dtype).max, np.finfo(dtype).tiny / 4]
-        usual = random.normal(0, 9, shape)
-    else:
-        edges = [0, 1] if dtype.kind == "b" else [np.iinfo(dtype).min, np.iinfo(dtype).max, 0]
-        usual = (
-            random.integers(-1, 1, shape) if dtype.kind == "b" else random.integers(-9, 70, shape)
-        )
-    is_edge = random.random(shape) < random.choice([0, 0.2])
-    return np.where(
-        is_edge, random.choice(np.array(edges, dtype), shape), np.array(usual).astype(dtype)
-    )
-
-
-def in_random_layout(random: Random, values: Array) -> Array:
-    if random.random() < 0.4:
-        return values
-    order = random.permutation(values.ndim)
-    steps = random.choice([1, 1, -1, 2, -3] if values.size < 2000 else [1, -1], values.ndim)
-    room = np.zeros([values.shape[a] * abs(steps[a]) for a in order], values.dtype)
-    view = room.transpose(np.argsort(order))[(*(slice(None, None, s) for s in steps), ...)]
-    view[...] = values
-    return view
-
-
-def random_domain(random: Random) -> list[int]:
-    sizes = [1, 2, 3, 4, 5, 7] * 4 + [0, 16, 17, 33, 67, 130, 1000]
-    while np.prod(domain := random.choice(sizes, random.integers(7))) > 100_000:
-        pass
-    return [int(size) for size in domain]
-
-
-def ragged_domain(random: Random) -> list[int]:
-    """Large enough for several tiles, of which the last may be one element thick."""
-    sizes = [2, 3, 7, 9, 15, 26] * 2 + [2**power + 1 for power in range(5, 13)]
-    while not 4000 < np.prod(domain := random.choice(sizes, random.integers(2, 5))) < 60_000:
-        pass
-    return [int(size) for size in domain]
+    return edgy_values(random, dtype, shape)
 
 
 def random_part(random: Random, domain: list[int]) -> list[int]:
@@ -225,7 +188,9 @@ class Agreement(unittest.TestCase):
         self.enterContext(warnings.catch_warnings(action="ignore"))
 
     def test_every_op_is_compared(self) -> None:
-        self.assertCountEqual(rw.__all__, [*EXACT, *ROUNDED, "get_threads", "set_threads"])
+        self.assertCountEqual(
+            rw.__all__, [*EXACT, *ROUNDED, *test_recipes.COMPARED, "get_threads", "set_threads"]
+        )
 
     def compare(self, random: Random, name: str, domain: list[int]) -> bool:
         """Gives whether the call was one to be accepted."""

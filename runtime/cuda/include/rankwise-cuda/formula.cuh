@@ -16,9 +16,10 @@
 
 #include <rankwise-cuda/pack.cuh>
 
-/* Three blocks to a multiprocessor leave each thread 80 registers. Left to choose, the assembler
- * would spill a few to fit in a fourth. */
-#define RW_KERNEL __global__ void __launch_bounds__(RW_CUDA_BLOCK, 3)
+/* Three blocks to a multiprocessor leave each thread 80 registers, and two leave it 128. Left to
+ * choose, the assembler would spill a few to fit in another. */
+#define RW_KERNEL_IN_BLOCKS(count) __global__ void __launch_bounds__(RW_CUDA_BLOCK, count)
+#define RW_KERNEL RW_KERNEL_IN_BLOCKS(3)
 
 /* All of a block's shared memory; each launch says how much that is. */
 extern __shared__ uint4 rw_shared_memory[];

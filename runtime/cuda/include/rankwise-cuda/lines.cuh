@@ -351,8 +351,16 @@ template <class Variant, int LANES, rw_cuda_skeleton FORM> class member
     }
 };
 
+/* Each tensor takes registers for its offsets and packs, and a scan has a state for each lane. */
+template <class Variant, class Needs>
+constexpr int blocks_that_fit = Variant::tensors::count > 4 ||
+                                        (Needs::scans && Needs::slot_bytes > 16)
+                                    ? 2
+                                    : 3;
+
 template <class Variant, int LANES, rw_cuda_skeleton FORM>
-RW_KERNEL lines(call<Variant> const __grid_constant__ call)
+RW_KERNEL_IN_BLOCKS((blocks_that_fit<Variant, typename member<Variant, LANES, FORM>::needs>))
+lines(call<Variant> const __grid_constant__ call)
 {
     const rw_cuda_teams &teams = call.launch.teams;
     const int thread = int(threadIdx.x), teams_per_block = RW_CUDA_BLOCK >> teams.size_shift;

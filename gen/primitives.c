@@ -72,7 +72,7 @@ const primitive primitives[] = {
     PLAIN("nextafter", "nextafter", 2, FLOATS, LIBM, NULL),
     OF_TWO(copysign, 2), OF_ONE(sqrt, DIVISION),
     OF_ONE(exp, POLYNOMIAL), OF_ONE(log, 2 * POLYNOMIAL), OF_ONE(tanh, 2 * POLYNOMIAL),
-    OF_ONE(exp2, LIBM), OF_ONE(expm1, LIBM), OF_ONE(log2, LIBM), OF_ONE(log10, LIBM),
+    OF_ONE(exp2, POLYNOMIAL), OF_ONE(expm1, LIBM), OF_ONE(log2, LIBM), OF_ONE(log10, LIBM),
     OF_ONE(log1p, LIBM), OF_ONE(cbrt, LIBM), OF_ONE(erf, LIBM), OF_ONE(erfc, LIBM),
     OF_ONE(sin, LIBM), OF_ONE(cos, LIBM), OF_ONE(tan, LIBM),
     OF_ONE(asin, LIBM), OF_ONE(acos, LIBM), OF_ONE(atan, LIBM),

@@ -232,29 +232,34 @@ rw_status rw_sqrt(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
  * From math.rw:6. */
 rw_status rw_exp(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
-/* The natural logarithm.
+/* 2 to the power x.
  * x: floats -> out: floats
  * From math.rw:10. */
+rw_status rw_exp2(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* The natural logarithm.
+ * x: floats -> out: floats
+ * From math.rw:14. */
 rw_status rw_log(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* The hyperbolic tangent.
  * x: floats -> out: floats
- * From math.rw:14. */
+ * From math.rw:18. */
 rw_status rw_tanh(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* 1 / (1 + exp(-x)).
  * x: floats -> out: floats
- * From math.rw:18. */
+ * From math.rw:22. */
 rw_status rw_sigmoid(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* GELU in its tanh form: x / 2 * (1 + tanh(sqrt(2 / pi) * (x + 0.044715 * x^3))).
  * x: floats -> out: floats
- * From math.rw:22. */
+ * From math.rw:26. */
 rw_status rw_gelu_tanh(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* gelu_tanh(x + bias).
  * x: floats; bias: floats -> out: floats
- * From math.rw:26. */
+ * From math.rw:30. */
 rw_status rw_bias_gelu(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
                        const rw_tensor *in_bias);
 

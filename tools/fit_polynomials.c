@@ -20,6 +20,12 @@ static long double exp_rest(long double x)
     return sum;
 }
 
+/* (2^x - 1) / x */
+static long double exp2_rest(long double x)
+{
+    return logl(2) * (1 + x * logl(2) * exp_rest(x * logl(2)));
+}
+
 /* (log(1 + x) - x) / x^2 */
 static long double log_rest(long double x)
 {
@@ -49,7 +55,7 @@ typedef struct fit {
     long double (*function)(long double);
     long double low, high;
     int terms;
-    int trailing_ones; /* the terms x and 1 of exp, which are exact */
+    int trailing_ones; /* the last terms of an exponential, which are exact */
     bool single;
 } fit;
 
@@ -94,6 +100,8 @@ int main(void)
         {"rw_exp_terms_f32", "exp(x) for |x| <= ln(2) / 2", exp_rest, -half_ln2, half_ln2, 5, 2,
          true},
         {"rw_exp_terms_f64", "The same", exp_rest, -half_ln2, half_ln2, 10, 2, false},
+        {"rw_exp2_terms_f32", "2^x for |x| <= 1 / 2", exp2_rest, -0.5L, 0.5L, 6, 1, true},
+        {"rw_exp2_terms_f64", "The same", exp2_rest, -0.5L, 0.5L, 11, 1, false},
         {"rw_log_terms_f32", "(log(1 + x) - x) / x^2", log_rest, 1 / root2 - 1, root2 - 1, 9, 0,
          true},
         {"rw_log_terms_f64", "(2 atanh(s) - 2 s) / s^3, in s^2", atanh_rest, 0, s * s, 7, 0, false},

@@ -67,7 +67,7 @@ EXACT = {
 }
 # These are given moderate values, and compared with a result in long double.
 ROUNDED = {
-    **from_numpy("pow exp log tanh isclose sum prod mean var std"),
+    **from_numpy("pow exp exp2 log tanh isclose sum prod mean var std"),
     "lerp": lambda a, b, weight: a + weight * (b - a),
     "sigmoid": lambda x: 1 / (1 + np.exp(-x)),
     "gelu_tanh": gelu_tanh,
@@ -83,8 +83,8 @@ ROUNDED = {
 # ---- Where Rankwise differs on purpose: docs/python.md lists these. ----
 
 FLOATS_ONLY = (
-    "reciprocal lerp isclose sqrt exp log tanh sigmoid gelu_tanh bias_gelu logsumexp softmax "
-    "layer_norm gauss_sum"
+    "reciprocal lerp isclose sqrt exp exp2 log tanh sigmoid gelu_tanh bias_gelu logsumexp "
+    "softmax layer_norm gauss_sum"
 ).split()
 BOOLS_AS_I8 = ["subtract", "negative", "positive", "sign"]
 

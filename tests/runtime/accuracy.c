@@ -35,7 +35,7 @@ static void expect_within(const char *name, unary *op, long double (*exact)(long
                           const double ulps[2], double absolute)
 {
     for (rw_dtype dtype = RW_F16; dtype <= RW_F64; dtype++) {
-        rw_tensor *x = make_samples(dtype, dtype == RW_F64 ? 750 : 110),
+        rw_tensor *x = make_samples(dtype, dtype == RW_F64 ? 1100 : 160),
                   *y = blank(dtype, RW_SHAPE(SAMPLES));
         long double *wanted = allocate(SAMPLES, sizeof *wanted);
         for (int i = 0; i < SAMPLES; i++)
@@ -73,6 +73,11 @@ static long double exact_gelu_tanh(long double x)
 Test(accuracy, exp_is_within_2_ulp_or_4_in_f64)
 {
     expect_within("exp", rw_exp, expl, (double[]){2, 4}, 0);
+}
+
+Test(accuracy, exp2_is_within_2_ulp)
+{
+    expect_within("exp2", rw_exp2, exp2l, (double[]){2, 2}, 0);
 }
 
 Test(accuracy, log_is_within_2_ulp_or_4_in_f64)

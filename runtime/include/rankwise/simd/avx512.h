@@ -152,6 +152,9 @@ RW_DEFINE_FLOAT_PRIMITIVES(f64, pd, _mm512_roundscale_pd)
 #define RW_HAS_SCALE
 RW_BINARY(rw_f32, scale, f32, _mm512_scalef_ps(a, b))
 RW_BINARY(rw_f64, scale, f64, _mm512_scalef_pd(a, b))
+/* a minus the nearest whole number; 0 for an infinity. */
+RW_UNARY(rw_f32, fraction, f32, _mm512_reduce_ps(a, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC))
+RW_UNARY(rw_f64, fraction, f64, _mm512_reduce_pd(a, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC))
 
 /* The compiler converts between 64-bit integers and f64 with one instruction. */
 #define RW_HAS_64_BIT_CONVERSIONS

@@ -15,11 +15,15 @@
 #define RW_POLYNOMIAL(T, coefficients, x) \
     rw_horner_##T(coefficients, sizeof(coefficients) / sizeof(*(coefficients)), x)
 
+/* Adding this rounds to a whole n, and leaves n plus twice the exponent's bias in the low bits. */
+#define RW_ROUNDER(T, element, fraction_bits, bias) \
+    rw_splat_##T((element)(3 * (INT64_C(1) << ((fraction_bits)-1)) + 2 * (bias)))
+
 #ifdef RW_HAS_SCALE
 #define RW_SCALE(T, bits, fraction_bits, a, n, biased) rw_scale_##T(a, n)
 #else
-/* The low bits of `biased` hold n plus twice the exponent's bias. Two factors, each half of the
- * power, reach subnormals and infinity with one rounding. */
+/* `biased` is n plus the rounder. Two factors, each half of the power, reach subnormals and
+ * infinity with one rounding. */
 #define RW_SCALE(T, bits, fraction_bits, a, n, biased)              \
     ((a) * (rw_##T)((rw_u##bits)(biased) >> 1 << (fraction_bits)) * \
      (rw_##T)(((rw_u##bits)(biased) - ((rw_u##bits)(biased) >> 1)) << (fraction_bits)))
@@ -39,8 +43,7 @@
     /* exp(x) = 2^n exp(r), where r = x - n ln 2. */                                               \
     RW_INLINE rw_##T rw_exp_##T(rw_##T x)                                                          \
     {                                                                                              \
-        const rw_##T rounder =                                                                     \
-            rw_splat_##T((element)(3 * (INT64_C(1) << ((fraction_bits)-1)) + 2 * (bias)));         \
+        const rw_##T rounder = RW_ROUNDER(T, element, fraction_bits, bias);                        \
         x = rw_lesser_##T(rw_splat_##T(highest), rw_greater_##T(rw_splat_##T(lowest), x));         \
         rw_##T biased = rw_mad_##T(x, rw_splat_##T((element)0x1.71547652b82fep0), rounder);        \
         rw_##T n = biased - rounder;                                                               \
@@ -75,6 +78,29 @@ RW_INLINE rw_f64 rw_log1p_minus_x_f64(rw_f64 f);
 
 RW_DEFINE_EXP_AND_LOG(f32, 32, float, 23, 127, -104.5F, 89)
 RW_DEFINE_EXP_AND_LOG(f64, 64, double, 52, 1023, -746, 710)
+
+/* 2^x = 2^n 2^r, where r = x - n is exact. So it takes fewer operations than exp. */
+#ifdef RW_HAS_SCALE
+#define RW_DEFINE_EXP2(T, bits, element, fraction_bits, bias)               \
+    RW_INLINE rw_##T rw_exp2_##T(rw_##T x)                                  \
+    {                                                                       \
+        rw_##T r = rw_fraction_##T(x);                                      \
+        return rw_scale_##T(RW_POLYNOMIAL(T, rw_exp2_terms_##T, r), x - r); \
+    }
+#else
+#define RW_DEFINE_EXP2(T, bits, element, fraction_bits, bias)                                  \
+    RW_INLINE rw_##T rw_exp2_##T(rw_##T x)                                                     \
+    {                                                                                          \
+        const rw_##T rounder = RW_ROUNDER(T, element, fraction_bits, bias);                    \
+        x = rw_greater_##T(rw_splat_##T(-(bias) - (fraction_bits)-1), x);                      \
+        x = rw_lesser_##T(rw_splat_##T((bias) + 1), x);                                        \
+        rw_##T biased = x + rounder, n = biased - rounder;                                     \
+        return RW_SCALE(T, bits, fraction_bits, RW_POLYNOMIAL(T, rw_exp2_terms_##T, x - n), n, \
+                        biased);                                                               \
+    }
+#endif
+RW_DEFINE_EXP2(f32, 32, float, 23, 127)
+RW_DEFINE_EXP2(f64, 64, double, 52, 1023)
 
 RW_INLINE rw_f32 rw_log1p_minus_x_f32(rw_f32 f)
 {
@@ -118,7 +144,7 @@ RW_INLINE rw_f32 rw_tanh_f32(rw_f32 x)
 
 /* clang-format off */
 RW_DEFINE_LIBM_1(tanh, f64, 8, tanh)
-RW_LIBM(1, exp2) RW_LIBM(1, expm1) RW_LIBM(1, log2) RW_LIBM(1, log10) RW_LIBM(1, log1p)
+RW_LIBM(1, expm1) RW_LIBM(1, log2) RW_LIBM(1, log10) RW_LIBM(1, log1p)
 RW_LIBM(1, sin) RW_LIBM(1, cos) RW_LIBM(1, tan) RW_LIBM(1, asin) RW_LIBM(1, acos) RW_LIBM(1, atan)
 RW_LIBM(1, sinh) RW_LIBM(1, cosh) RW_LIBM(1, asinh) RW_LIBM(1, acosh) RW_LIBM(1, atanh)
 RW_LIBM(1, cbrt) RW_LIBM(1, erf) RW_LIBM(1, erfc)

@@ -32,6 +32,33 @@ static const double rw_exp_terms_f64[] = {
     1,
 };
 
+/* 2^x for |x| <= 1 / 2 */
+static const float rw_exp2_terms_f32[] = {
+    0x1.44138ap-13F,
+    0x1.5f089p-10F,
+    0x1.3b2a54p-7F,
+    0x1.c6af6cp-5F,
+    0x1.ebfbep-3F,
+    0x1.62e43p-1F,
+    1,
+};
+
+/* The same */
+static const double rw_exp2_terms_f64[] = {
+    0x1.e9d589ef9474cp-32,
+    0x1.e60637a404ce3p-28,
+    0x1.b524f9def1ec8p-24,
+    0x1.62bfd47b81475p-20,
+    0x1.ffcbfc6789185p-17,
+    0x1.430913096e9p-13,
+    0x1.5d87fe78a50f4p-10,
+    0x1.3b2ab6fba1ddep-7,
+    0x1.c6b08d704a0c2p-5,
+    0x1.ebfbdff82c598p-3,
+    0x1.62e42fefa39efp-1,
+    1,
+};
+
 /* (log(1 + x) - x) / x^2 */
 static const float rw_log_terms_f32[] = {
     -0x1.3a4ff6p-4F,

@@ -57,7 +57,12 @@ struct selector {
 template <class Work> RW_DEVICE void for_each_line(const rw_cuda_selection &call, Work work)
 {
     const int64_t teams = RW_CUDA_BLOCK >> call.team_shift;
-    for (int64_t first = blockIdx.x * teams; first < call.lines; first += gridDim.x * teams)
+    /* Teams that fit in a warp meet no barrier, so a warp with no line may leave. */
+    const int skipped = 1 << call.team_shift <= RW_CUDA_WARP
+                            ? int(threadIdx.x) / RW_CUDA_WARP * RW_CUDA_WARP >> call.team_shift
+                            : 0;
+    for (int64_t first = blockIdx.x * teams; first + skipped < call.lines;
+         first += gridDim.x * teams)
         work(selector(call, first));
 }
 

@@ -2,7 +2,12 @@
 # Builds a copy of the tree for 64-bit Arm, and runs its tests under qemu-user.
 set -eu
 copy=$PWD/build/objects/arm
-sh packaging/sources.sh "$copy"
+# An op of each kind, and those that the hand-written tests name.
+kinds='add|multiply|floor_divide|maximum|less|where|bitwise_right_shift|sqrt|log|tanh'
+kinds="$kinds|sum|min|any|argmax|softmax|gauss_sum|cumulative_max|nearest"
+named=$(grep -ohE '(rw_|")[a-z0-9_]+' tests/cases/*.c tests/runtime/*.c | sed -E 's/^(rw_|")//' |
+    sort -u | paste -sd '|')
+sh tests/sample.sh "$copy" "$kinds|$named${RANKWISE_TEST_ALL:+|[a-z0-9_]+}"
 cd "$copy"
 
 export CC=aarch64-linux-gnu-gcc CC_FOR_BUILD=cc
@@ -19,9 +24,7 @@ export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu OMP_WAIT_POLICY=passive
 # These suites run the generator and the compiler, and no kernels of their own.
 set -- 'building/*' 'diagnostics/*' 'output/*'
 if [ -z "${RANKWISE_TEST_ALL:-}" ]; then
-    # These take minutes when they are emulated. Of the variant suite, an op of each kind is left.
-    kinds='add|multiply|floor_divide|maximum|less|where|bitwise_right_shift|sqrt|log|tanh'
-    kinds="$kinds|sum|min|any|argmax|softmax|gauss_sum|cumulative_max|nearest"
+    # These take minutes when they are emulated.
     set -- "$@" 'accuracy/*' 'beyond_2_31/*' 'large_shapes/*' "rw_variants/!(@($kinds)_matches_*)"
 fi
 for suite in build/tests build/objects/checks build/objects/feature_checks; do

@@ -70,8 +70,14 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, in
 static struct block {
     char *pages, *data, *end; /* the data lies as near the end of the pages as alignment allows */
     int device;
+    bool exposed;
     struct block *next;
 } * blocks;
+
+static bool holds(const struct block *own, const void *address)
+{
+    return (const char *)address >= own->data && (const char *)address < own->end;
+}
 
 static size_t round_up(size_t bytes, size_t multiple)
 {
@@ -92,8 +98,8 @@ cudaError_t cudaMalloc(void **data, size_t bytes)
     madvise(mapped + page, length, MADV_HUGEPAGE);
     char *pages = memset(mapped + page, 0xFF, length), *end = pages + length;
     mprotect(pages, length, PROT_NONE);
-    *made =
-        (struct block){pages, end - round_up(bytes, ALIGNMENT), end, shim_current_device, blocks};
+    *made = (struct block){pages, end - round_up(bytes, ALIGNMENT), end, shim_current_device,
+                           .next = blocks};
     blocks = made;
     *data = made->data;
     return cudaSuccess;
@@ -122,16 +128,18 @@ cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, c
 {
     *attributes = (struct cudaPointerAttributes){cudaMemoryTypeUnregistered, SHIM_NO_DEVICE};
     for (const struct block *each = blocks; each; each = each->next)
-        if ((const char *)data >= each->data && (const char *)data < each->end)
+        if (holds(each, data))
             *attributes = (struct cudaPointerAttributes){cudaMemoryTypeDevice, each->device};
     return cudaSuccess;
 }
 
-void shim_expose_memory(int device)
+void shim_expose_memory(int device, const void *first, const void *second)
 {
-    for (const struct block *each = blocks; each; each = each->next) {
-        const bool exposed = device == SHIM_EVERY_DEVICE || device == each->device;
-        mprotect(each->pages, (size_t)(each->end - each->pages),
-                 exposed ? PROT_READ | PROT_WRITE : PROT_NONE);
+    for (struct block *each = blocks; each; each = each->next) {
+        const bool exposed = device == each->device || holds(each, first) || holds(each, second);
+        if (exposed != each->exposed)
+            mprotect(each->pages, (size_t)(each->end - each->pages),
+                     exposed ? PROT_READ | PROT_WRITE : PROT_NONE);
+        each->exposed = exposed;
     }
 }

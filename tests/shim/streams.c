@@ -52,14 +52,13 @@ static void drain(queue *stream)
 {
     for (int i = 0; i < stream->count; i++) {
         const work *item = &stream->items[i];
-        shim_expose_memory(item->kernel ? stream->device : SHIM_EVERY_DEVICE);
+        shim_expose_memory(item->kernel ? stream->device : SHIM_NO_DEVICE, item->to, item->from);
         if (item->kernel)
             shim_run_grid(item->kernel, &item->argument, item->grid, item->threads, item->bytes);
         else
             memcpy(item->to, item->from, item->bytes);
     }
-    if (stream->count)
-        shim_expose_memory(SHIM_NO_DEVICE);
+    shim_expose_memory(SHIM_NO_DEVICE, NULL, NULL);
     free(stream->items);
     stream->items = NULL;
     stream->count = 0;

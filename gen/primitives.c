@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { DIVISION = 8, POLYNOMIAL = 14, LIBM = 100 };
+enum { DIVISION = 8, POLYNOMIAL = 14, LONG = 3 * POLYNOMIAL, LIBM = 100 };
 
 #define LEAF(name)                                      \
     {                                                   \
@@ -69,16 +69,16 @@ const primitive primitives[] = {
     {"floor", "_floor", 1, FLOATS, 2, NULL, floor, NULL},
     {"ceil",  "_ceil",  1, FLOATS, 2, NULL, ceil, NULL},
     {"trunc", "_trunc", 1, FLOATS, 2, NULL, trunc, NULL},
-    PLAIN("nextafter", "nextafter", 2, FLOATS, LIBM, NULL),
+    PLAIN("nextafter", "nextafter", 2, FLOATS, DIVISION, NULL),
     OF_TWO(copysign, 2), OF_ONE(sqrt, DIVISION),
     OF_ONE(exp, POLYNOMIAL), OF_ONE(log, 2 * POLYNOMIAL), OF_ONE(tanh, 2 * POLYNOMIAL),
-    OF_ONE(exp2, POLYNOMIAL), OF_ONE(expm1, LIBM), OF_ONE(log2, LIBM), OF_ONE(log10, LIBM),
-    OF_ONE(log1p, LIBM), OF_ONE(cbrt, LIBM), OF_ONE(erf, LIBM), OF_ONE(erfc, LIBM),
-    OF_ONE(sin, LIBM), OF_ONE(cos, LIBM), OF_ONE(tan, LIBM),
-    OF_ONE(asin, LIBM), OF_ONE(acos, LIBM), OF_ONE(atan, LIBM),
-    OF_ONE(sinh, LIBM), OF_ONE(cosh, LIBM),
-    OF_ONE(asinh, LIBM), OF_ONE(acosh, LIBM), OF_ONE(atanh, LIBM),
-    OF_TWO(fmod, LIBM), OF_TWO(atan2, LIBM), OF_TWO(hypot, LIBM),
+    OF_ONE(exp2, POLYNOMIAL), OF_ONE(expm1, LONG), OF_ONE(log2, LONG), OF_ONE(log10, LONG),
+    OF_ONE(log1p, LONG), OF_ONE(cbrt, LONG), OF_ONE(erf, LONG), OF_ONE(erfc, LIBM),
+    OF_ONE(sin, LONG), OF_ONE(cos, LONG), OF_ONE(tan, LONG),
+    OF_ONE(asin, LONG), OF_ONE(acos, LONG), OF_ONE(atan, LONG),
+    OF_ONE(sinh, LONG), OF_ONE(cosh, LONG),
+    OF_ONE(asinh, LONG), OF_ONE(acosh, LONG), OF_ONE(atanh, LONG),
+    OF_TWO(fmod, LONG), OF_TWO(atan2, LONG), OF_TWO(hypot, LONG),
 };
 /* clang-format on */
 

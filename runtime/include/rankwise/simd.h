@@ -29,8 +29,8 @@
 #include <rankwise/simd/arithmetic.h>
 #include <rankwise/simd/convert.h>
 #include <rankwise/simd/access.h>
-#include <rankwise/simd/math.h>
 #include <rankwise/simd/scan.h>
+#include <rankwise/simd/math.h>
 /* clang-format on */
 #endif
 

@@ -4,92 +4,121 @@
 
 /* clang-format off */
 #define RW_TANH_NEAR 0.625F
+#define RW_ERFC_FAR 10.25F
 
 /* exp(x) for |x| <= ln(2) / 2 */
 static const float rw_exp_terms_f32[] = {
-    0x1.6d1106p-10F,
-    0x1.120b6cp-7F,
-    0x1.55551ap-5F,
-    0x1.5554dcp-3F,
-    0x1p-1F,
-    1,
-    1,
+    0x1.6d1106p-10F, 0x1.120b6cp-7F, 0x1.55551ap-5F, 0x1.5554dcp-3F,
+    0x1p-1F, 1, 1,
 };
-
-/* The same */
 static const double rw_exp_terms_f64[] = {
-    0x1.af38ceea41ffcp-26,
-    0x1.289183a860494p-22,
-    0x1.71de0d98aa37ap-19,
-    0x1.a019b90e87443p-16,
-    0x1.a01a01a7cc8ffp-13,
-    0x1.6c16c1788b88ap-10,
-    0x1.11111111109ap-7,
-    0x1.5555555553d63p-5,
-    0x1.5555555555556p-3,
-    0x1.0000000000001p-1,
-    1,
-    1,
+    0x1.af38c5253fdfbp-26, 0x1.289183bd1c9b7p-22, 0x1.71de0d9da7c09p-19, 0x1.a019b90e74e6cp-16,
+    0x1.a01a01a7cae4dp-13, 0x1.6c16c1788b8d8p-10, 0x1.11111111109a3p-7, 0x1.5555555553d63p-5,
+    0x1.5555555555556p-3, 0x1.0000000000001p-1, 1, 1,
 };
 
 /* 2^x for |x| <= 1 / 2 */
 static const float rw_exp2_terms_f32[] = {
-    0x1.44138ap-13F,
-    0x1.5f089p-10F,
-    0x1.3b2a54p-7F,
-    0x1.c6af6cp-5F,
-    0x1.ebfbep-3F,
-    0x1.62e43p-1F,
-    1,
+    0x1.44138ap-13F, 0x1.5f089p-10F, 0x1.3b2a54p-7F, 0x1.c6af6cp-5F,
+    0x1.ebfbep-3F, 0x1.62e43p-1F, 1,
 };
-
-/* The same */
 static const double rw_exp2_terms_f64[] = {
-    0x1.e9d589ef9474cp-32,
-    0x1.e60637a404ce3p-28,
-    0x1.b524f9def1ec8p-24,
-    0x1.62bfd47b81475p-20,
-    0x1.ffcbfc6789185p-17,
-    0x1.430913096e9p-13,
-    0x1.5d87fe78a50f4p-10,
-    0x1.3b2ab6fba1ddep-7,
-    0x1.c6b08d704a0c2p-5,
-    0x1.ebfbdff82c598p-3,
-    0x1.62e42fefa39efp-1,
-    1,
+    0x1.e9d2af0128445p-32, 0x1.e606323e02838p-28, 0x1.b524fbc61ede1p-24, 0x1.62bfd47f17c77p-20,
+    0x1.ffcbfc66a2b5p-17, 0x1.430913096cdcp-13, 0x1.5d87fe78a53c2p-10, 0x1.3b2ab6fba1de8p-7,
+    0x1.c6b08d704a0c1p-5, 0x1.ebfbdff82c598p-3, 0x1.62e42fefa39efp-1, 1,
 };
 
 /* (log(1 + x) - x) / x^2 */
 static const float rw_log_terms_f32[] = {
-    -0x1.3a4ff6p-4F,
-    0x1.048f72p-3F,
-    -0x1.0cda32p-3F,
-    0x1.22ea5ap-3F,
-    -0x1.548382p-3F,
-    0x1.99a012p-3F,
-    -0x1.00020cp-2F,
-    0x1.555554p-2F,
+    -0x1.3a4ff6p-4F, 0x1.048f72p-3F, -0x1.0cda32p-3F, 0x1.22ea5ap-3F,
+    -0x1.548382p-3F, 0x1.99a012p-3F, -0x1.00020cp-2F, 0x1.555554p-2F,
     -0x1.fffffep-2F,
 };
 
 /* (2 atanh(s) - 2 s) / s^3, in s^2 */
 static const double rw_log_terms_f64[] = {
-    0x1.2b5850d24930bp-3,
-    0x1.39fe5fd60f9e1p-3,
-    0x1.7462b4b012eb8p-3,
-    0x1.c71c62e56c35fp-3,
-    0x1.2492492df15b8p-2,
-    0x1.99999999952e1p-2,
-    0x1.5555555555558p-1,
+    0x1.2b5850f0c7aafp-3, 0x1.39fe5fd31f0dcp-3, 0x1.7462b4b02e852p-3, 0x1.c71c62e56bbccp-3,
+    0x1.2492492df15cp-2, 0x1.99999999952e1p-2, 0x1.5555555555558p-1,
+};
+
+/* (sinh(x) - x) / x^3, in x^2 */
+static const float rw_sinh_terms_f32[] = {
+    0x1.a8dc1p-13F, 0x1.1103e4p-7F, 0x1.555562p-3F,
+};
+static const double rw_sinh_terms_f64[] = {
+    0x1.b411a391695ebp-41, 0x1.611cb53c5522ep-33, 0x1.ae6460f559cf2p-26, 0x1.71de3a4e1bce4p-19,
+    0x1.a01a01a01edf8p-13, 0x1.11111111110fep-7, 0x1.5555555555555p-3,
 };
 
 /* (tanh(x) - x) / x^3, in x^2 */
 static const float rw_tanh_terms_f32[] = {
-    -0x1.8f8de4p-8F,
-    0x1.58048ep-6F,
-    -0x1.b9258ap-5F,
-    0x1.110e1cp-3F,
+    -0x1.8f8de4p-8F, 0x1.58048ep-6F, -0x1.b9258ap-5F, 0x1.110e1cp-3F,
     -0x1.555552p-2F,
+};
+
+/* (sin(x) - x) / x^3, in x^2 */
+static const float rw_sin_terms_f32[] = {
+    0x1.6d969ep-19F, -0x1.a0132cp-13F, 0x1.11110ep-7F, -0x1.555556p-3F,
+};
+static const double rw_sin_terms_f64[] = {
+    -0x1.ab049d295694ep-41, 0x1.61216095710b3p-33, -0x1.ae6453efbb482p-26, 0x1.71de3a544ef39p-19,
+    -0x1.a01a01a0198c3p-13, 0x1.111111111111p-7, -0x1.5555555555555p-3,
+};
+
+/* (cos(x) - 1 + x^2 / 2) / x^4, in x^2 */
+static const float rw_cos_terms_f32[] = {
+    0x1.9baff2p-16F, -0x1.6c1286p-10F, 0x1.555554p-5F,
+};
+static const double rw_cos_terms_f64[] = {
+    -0x1.9060063c64715p-37, 0x1.1eeb3f0ab0dc4p-29, -0x1.27e4f9eeeb3f8p-22, 0x1.a01a019f2e85ap-16,
+    -0x1.6c16c16c168dcp-10, 0x1.5555555555555p-5,
+};
+
+/* (asin(x) - x) / x^3, in x^2 */
+static const float rw_asin_terms_f32[] = {
+    0x1.13fed4p-5F, 0x1.18f91ep-6F, 0x1.fd8da2p-6F, 0x1.6d5bbap-5F,
+    0x1.33343p-4F, 0x1.555554p-3F,
+};
+static const double rw_asin_terms_f64[] = {
+    0x1.d7281cfbd0fap-6, -0x1.e6a148d21330bp-7, 0x1.1d156e1479644p-6, 0x1.65aea2d2a8065p-8,
+    0x1.5241721319b3ap-7, 0x1.78266aa30d462p-7, 0x1.c9cf04b491f09p-7, 0x1.1c4d35e8585f5p-6,
+    0x1.6e8bb1c6fee3bp-6, 0x1.f1c71c1db84a5p-6, 0x1.6db6db6e31e28p-5, 0x1.3333333332ecbp-4,
+    0x1.5555555555556p-3,
+};
+
+/* (atan(x) - x) / x^3, in x^2 */
+static const float rw_atan_terms_f32[] = {
+    -0x1.38de56p-9F, 0x1.ba9f66p-7F, -0x1.25dc12p-5F, 0x1.0001c6p-4F,
+    -0x1.6295f8p-4F, 0x1.c3f168p-4F, -0x1.246cd2p-3F, 0x1.99983cp-3F,
+    -0x1.555554p-2F,
+};
+static const double rw_atan_terms_f64[] = {
+    -0x1.8cee295b5efbfp-17, 0x1.1efad54887a7ap-13, -0x1.8a1d347064436p-11, 0x1.57c0211637abep-9,
+    -0x1.aee5fceabe5bdp-8, 0x1.a1f695d757119p-7, -0x1.4b933ec802bcdp-6, 0x1.c3a933c122da2p-6,
+    -0x1.147a3b0641593p-5, 0x1.3d3ebb89e794ep-5, -0x1.60ebac9bfe05ep-5, 0x1.854a725fc4a01p-5,
+    -0x1.af00bbb8b734fp-5, 0x1.e1dc0d4aee1cdp-5, -0x1.1110bfea144dcp-4, 0x1.3b13aaf4e5e2fp-4,
+    -0x1.745d16f2763b5p-4, 0x1.c71c71c47328ep-4, -0x1.249249248c807p-3, 0x1.99999999998f9p-3,
+    -0x1.5555555555555p-2,
+};
+
+/* (erf(x) - x) / x, in x^2 */
+static const float rw_erf_terms_f32[] = {
+    0x1.4a569p-14F, -0x1.a45088p-11F, 0x1.54127p-8F, -0x1.b7fabap-6F,
+    0x1.ce2d1p-4F, -0x1.81273ep-2F, 0x1.06eba8p-3F,
+};
+
+/* log2(erfc(1 + x)) */
+static const float rw_erf_tail_terms_f32[] = {
+    0x1.3d029ep-19F, -0x1.8ee61p-15F, 0x1.e47356p-12F, -0x1.847646p-9F,
+    0x1.dc6baep-7F, -0x1.eb5d84p-5F, -0x1.376242p+0F, -0x1.e7532cp+1F,
+    -0x1.558eaep+1F,
+};
+
+/* (x + 2) exp(x^2) erfc(x), in x / (x + 2), as precisely as f32 needs */
+static const double rw_erfc_terms_f64[] = {
+    0x1.06f0cbd252216p-4, -0x1.d6f0014a0f3dfp-3, 0x1.1e5a1cfbb3a66p-2, -0x1.4da82f95bb99ep-3,
+    0x1.3ae25422491d2p-3, -0x1.6feeeb9c3bdc2p-5, -0x1.6f8576d6aaae4p-3, -0x1.97b204e023585p-3,
+    0x1.b1a261a631f4fp-2, 0x1.f22853b565fbbp-1, -0x1.41bae9a4eb0fdp+1, 0x1.ffffffff6d4f1p+0,
 };
 /* clang-format on */
 

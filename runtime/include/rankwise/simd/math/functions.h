@@ -1,0 +1,29 @@
+/* The functions that f32 and f64 compute alike. Each header builds on the ones before it. */
+
+/* The coefficients start at the highest power. */
+RW_INLINE REAL F(horner)(const ELEMENT *coefficients, int count, REAL x)
+{
+    REAL sum = K(coefficients[0]);
+    _Pragma("GCC unroll 24") for (int i = 1; i < count; i++) sum =
+        F(mad)(sum, x, K(coefficients[i]));
+    return sum;
+}
+
+RW_INLINE bool F(any)(MASK among)
+{
+    return M(count_leading)(M(not )(among)) < RW_LANES((int)sizeof(ELEMENT));
+}
+
+/* -x where the sign bit of `by` is set. */
+RW_INLINE REAL F(flip_sign)(REAL x, BITS by)
+{
+    return (REAL)((BITS)x ^ (by & (BITS)K(-0.0)));
+}
+
+/* clang-format off */
+#include <rankwise/simd/math/exponential.h>
+#include <rankwise/simd/math/logarithm.h>
+#include <rankwise/simd/math/hyperbolic.h>
+#include <rankwise/simd/math/circular.h>
+#include <rankwise/simd/math/algebraic.h>
+/* clang-format on */

@@ -1,0 +1,40 @@
+/* Hyperbolic functions, but for tanh, and their inverses. */
+
+RW_OUTLINE REAL F(cosh)(REAL x)
+{
+    const REAL half = F(half_exp)(F(abs)(x));
+    return half + K(0.25) / half;
+}
+
+RW_OUTLINE REAL F(sinh)(REAL x)
+{
+    const REAL size = F(abs)(x), square = x * x, half = F(half_exp)(size);
+    const REAL near = F(mad)(size * square, POLYNOMIAL(sinh, square), size);
+    return F(copysign)(IF(lt, size, K(1), near, half - K(0.25) / half), x);
+}
+
+/* log(1 + excess), where 1 + excess tends to 2 x. For a huge x the excess may have overflowed. */
+RW_INLINE REAL F(area)(REAL x, REAL excess)
+{
+    const MASK huge = F(lt)(K(8 * WHOLE), x);
+    return F(log1p)(F(select)(huge, x, excess)) + F(select)(huge, K(LN2_HIGH + LN2_LOW), K(0));
+}
+
+RW_OUTLINE REAL F(asinh)(REAL x)
+{
+    const REAL size = F(abs)(x), square = x * x;
+    return F(copysign)(F(area)(size, size + square / (1 + F(sqrt)(1 + square))), x);
+}
+
+RW_OUTLINE REAL F(acosh)(REAL x)
+{
+    const REAL above = x - 1;
+    return IF(lt, x, K(1), K(NAN),
+              F(area)(x, above + F(sqrt)(F(mad)(above, above, above + above))));
+}
+
+RW_OUTLINE REAL F(atanh)(REAL x)
+{
+    const REAL size = F(abs)(x);
+    return F(copysign)(K(0.5) * F(log1p)((size + size) / (1 - size)), x);
+}

@@ -222,46 +222,287 @@ rw_status rw_bitwise_left_shift(rw_context *ctx, rw_tensor *out, const rw_tensor
 rw_status rw_bitwise_right_shift(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a,
                                  const rw_tensor *in_b);
 
+/* The least whole number that is not below x.
+ * x: integers or floats -> out: integers or floats
+ * From rounding.rw:2. */
+rw_status rw_ceil(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* The greatest whole number that is not above x.
+ * x: integers or floats -> out: integers or floats
+ * From rounding.rw:7. */
+rw_status rw_floor(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* The nearest whole number; ties go to the even one.
+ * x: integers or floats -> out: integers or floats
+ * From rounding.rw:12. */
+rw_status rw_round(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* x without its fraction.
+ * x: integers or floats -> out: integers or floats
+ * From rounding.rw:17. */
+rw_status rw_trunc(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* The size of a with the sign of b.
+ * a: floats; b: floats -> out: floats
+ * From rounding.rw:22. */
+rw_status rw_copysign(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a,
+                      const rw_tensor *in_b);
+
+/* The next float after a, toward b.
+ * a: floats; b: floats -> out: floats
+ * From rounding.rw:26. */
+rw_status rw_nextafter(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a,
+                       const rw_tensor *in_b);
+
+/* Whether the sign bit is set, as it is for -0.
+ * x: floats -> out: bool
+ * From rounding.rw:43. */
+rw_status rw_signbit(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* Whether x is neither infinite nor NaN.
+ * x: floats -> out: bool
+ * From rounding.rw:47. */
+rw_status rw_isfinite(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* Whether x is infinite.
+ * x: floats -> out: bool
+ * From rounding.rw:51. */
+rw_status rw_isinf(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* Whether x is NaN.
+ * x: floats -> out: bool
+ * From rounding.rw:55. */
+rw_status rw_isnan(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
 /* The square root.
  * x: floats -> out: floats
  * From math.rw:2. */
 rw_status rw_sqrt(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
-/* e to the power x.
+/* 1 / sqrt(x).
  * x: floats -> out: floats
  * From math.rw:6. */
+rw_status rw_rsqrt(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* The cube root.
+ * x: floats -> out: floats
+ * From math.rw:10. */
+rw_status rw_cbrt(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* sqrt(a^2 + b^2), without overflow or underflow.
+ * a: floats; b: floats -> out: floats
+ * From math.rw:14. */
+rw_status rw_hypot(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b);
+
+/* e to the power x.
+ * x: floats -> out: floats
+ * From math.rw:18. */
 rw_status rw_exp(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* 2 to the power x.
  * x: floats -> out: floats
- * From math.rw:10. */
+ * From math.rw:22. */
 rw_status rw_exp2(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* exp(x) - 1, accurate near 0.
+ * x: floats -> out: floats
+ * From math.rw:26. */
+rw_status rw_expm1(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* The natural logarithm.
  * x: floats -> out: floats
- * From math.rw:14. */
+ * From math.rw:30. */
 rw_status rw_log(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* The logarithm to base 2.
+ * x: floats -> out: floats
+ * From math.rw:34. */
+rw_status rw_log2(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* The logarithm to base 10.
+ * x: floats -> out: floats
+ * From math.rw:38. */
+rw_status rw_log10(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* log(1 + x), accurate near 0.
+ * x: floats -> out: floats
+ * From math.rw:42. */
+rw_status rw_log1p(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* log(exp(a) + exp(b)), without overflow.
+ * a: floats; b: floats -> out: floats
+ * From math.rw:46. */
+rw_status rw_logaddexp(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a,
+                       const rw_tensor *in_b);
+
+/* The error function.
+ * x: floats -> out: floats
+ * From math.rw:50. */
+rw_status rw_erf(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* 1 - erf(x), accurate for large x.
+ * x: floats -> out: floats
+ * From math.rw:54. */
+rw_status rw_erfc(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* The sine, of radians.
+ * x: floats -> out: floats
+ * From trigonometry.rw:2. */
+rw_status rw_sin(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* The cosine, of radians.
+ * x: floats -> out: floats
+ * From trigonometry.rw:6. */
+rw_status rw_cos(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* The tangent, of radians.
+ * x: floats -> out: floats
+ * From trigonometry.rw:10. */
+rw_status rw_tan(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* The inverse sine, from -pi / 2 to pi / 2.
+ * x: floats -> out: floats
+ * From trigonometry.rw:14. */
+rw_status rw_asin(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* The inverse cosine, from 0 to pi.
+ * x: floats -> out: floats
+ * From trigonometry.rw:18. */
+rw_status rw_acos(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* The inverse tangent, from -pi / 2 to pi / 2.
+ * x: floats -> out: floats
+ * From trigonometry.rw:22. */
+rw_status rw_atan(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* The angle of the point (x, y), from -pi to pi.
+ * y: floats; x: floats -> out: floats
+ * From trigonometry.rw:26. */
+rw_status rw_atan2(rw_context *ctx, rw_tensor *out, const rw_tensor *in_y, const rw_tensor *in_x);
+
+/* The hyperbolic sine.
+ * x: floats -> out: floats
+ * From trigonometry.rw:30. */
+rw_status rw_sinh(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* The hyperbolic cosine.
+ * x: floats -> out: floats
+ * From trigonometry.rw:34. */
+rw_status rw_cosh(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* The hyperbolic tangent.
  * x: floats -> out: floats
- * From math.rw:18. */
+ * From trigonometry.rw:38. */
 rw_status rw_tanh(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* The inverse hyperbolic sine.
+ * x: floats -> out: floats
+ * From trigonometry.rw:42. */
+rw_status rw_asinh(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* The inverse hyperbolic cosine.
+ * x: floats -> out: floats
+ * From trigonometry.rw:46. */
+rw_status rw_acosh(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* The inverse hyperbolic tangent.
+ * x: floats -> out: floats
+ * From trigonometry.rw:50. */
+rw_status rw_atanh(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* maximum(x, 0).
+ * x: integers or floats -> out: integers or floats
+ * From activations.rw:4. */
+rw_status rw_relu(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* x, or alpha * x below 0.
+ * x: floats -> out: floats
+ * The default for alpha is 0.01.
+ * From activations.rw:9. */
+rw_status rw_leaky_relu(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, double param_alpha);
+
+/* x, or slope * x below 0.
+ * x: integers or floats; slope: integers or floats -> out: integers or floats
+ * From activations.rw:13. */
+rw_status rw_prelu(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                   const rw_tensor *in_slope);
+
+/* x, or alpha * (exp(x) - 1) below 0.
+ * x: floats -> out: floats
+ * The default for alpha is 1.0.
+ * From activations.rw:17. */
+rw_status rw_elu(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, double param_alpha);
+
+/* 1.0507 * elu(x, 1.6733), which keeps the mean and the variance of unit normal values.
+ * x: floats -> out: floats
+ * From activations.rw:21. */
+rw_status rw_selu(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* x, or alpha * (exp(x / alpha) - 1) below 0.
+ * x: floats -> out: floats
+ * The default for alpha is 1.0.
+ * From activations.rw:25. */
+rw_status rw_celu(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, double param_alpha);
 
 /* 1 / (1 + exp(-x)).
  * x: floats -> out: floats
- * From math.rw:22. */
+ * From activations.rw:30. */
 rw_status rw_sigmoid(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* clip(alpha * x + beta, 0, 1).
+ * x: floats -> out: floats
+ * The default for alpha is 0.2.
+ * The default for beta is 0.5.
+ * From activations.rw:34. */
+rw_status rw_hard_sigmoid(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                          double param_alpha, double param_beta);
+
+/* x * clip(x / 6 + 1 / 2, 0, 1).
+ * x: floats -> out: floats
+ * From activations.rw:39. */
+rw_status rw_hard_swish(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* log(1 + exp(x)), without overflow.
+ * x: floats -> out: floats
+ * From activations.rw:43. */
+rw_status rw_softplus(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* x / (1 + abs(x)).
+ * x: floats -> out: floats
+ * From activations.rw:47. */
+rw_status rw_softsign(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* x * sigmoid(x), also called swish.
+ * x: floats -> out: floats
+ * From activations.rw:51. */
+rw_status rw_silu(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* x * tanh(softplus(x)).
+ * x: floats -> out: floats
+ * From activations.rw:55. */
+rw_status rw_mish(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* x times the share of unit normal values that lie below it.
+ * x: floats -> out: floats
+ * From activations.rw:59. */
+rw_status rw_gelu(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* GELU in its tanh form: x / 2 * (1 + tanh(sqrt(2 / pi) * (x + 0.044715 * x^3))).
  * x: floats -> out: floats
- * From math.rw:26. */
+ * From activations.rw:63. */
 rw_status rw_gelu_tanh(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* gelu_tanh(x + bias).
  * x: floats; bias: floats -> out: floats
- * From math.rw:30. */
+ * From activations.rw:67. */
 rw_status rw_bias_gelu(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
                        const rw_tensor *in_bias);
+
+/* silu(gate) * x.
+ * gate: floats; x: floats -> out: floats
+ * From activations.rw:71. */
+rw_status rw_swiglu(rw_context *ctx, rw_tensor *out, const rw_tensor *in_gate,
+                    const rw_tensor *in_x);
 
 /* The sum. Integers are summed in 64 bits.
  * x: any -> out: i64, u64 or floats, reduced
@@ -273,59 +514,149 @@ rw_status rw_sum(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes
  * From reductions.rw:10. */
 rw_status rw_prod(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
-/* The mean. Integers give f64.
- * x: any -> out: floats, reduced
- * From reductions.rw:15. */
-rw_status rw_mean(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
-
 /* The smallest value; NaN if any is.
  * x: any -> out: any, reduced
- * From reductions.rw:20. */
+ * From reductions.rw:15. */
 rw_status rw_min(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The largest value; NaN if any is.
  * x: any -> out: any, reduced
- * From reductions.rw:26. */
+ * From reductions.rw:21. */
 rw_status rw_max(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The row-major position of the first smallest value, or of the first NaN.
  * x: any -> out: i64, reduced
- * From reductions.rw:32. */
+ * From reductions.rw:27. */
 rw_status rw_argmin(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The row-major position of the first largest value, or of the first NaN.
  * x: any -> out: i64, reduced
- * From reductions.rw:37. */
+ * From reductions.rw:32. */
 rw_status rw_argmax(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
+
+/* min and max, in one pass.
+ * x: any -> min: any, reduced; max: any, reduced
+ * From reductions.rw:37. */
+rw_status rw_aminmax(rw_context *ctx, rw_tensor *out_min, rw_tensor *out_max,
+                     const rw_tensor *in_x, rw_axes axes);
+
+/* min and argmin, in one pass.
+ * x: any -> min: any, reduced; index: i64, reduced
+ * From reductions.rw:41. */
+rw_status rw_min_with_index(rw_context *ctx, rw_tensor *out_min, rw_tensor *out_index,
+                            const rw_tensor *in_x, rw_axes axes);
+
+/* max and argmax, in one pass.
+ * x: any -> max: any, reduced; index: i64, reduced
+ * From reductions.rw:45. */
+rw_status rw_max_with_index(rw_context *ctx, rw_tensor *out_max, rw_tensor *out_index,
+                            const rw_tensor *in_x, rw_axes axes);
 
 /* Whether any value is nonzero.
  * x: any -> out: bool, reduced
- * From reductions.rw:42. */
+ * From reductions.rw:49. */
 rw_status rw_any(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* Whether every value is nonzero.
  * x: any -> out: bool, reduced
- * From reductions.rw:47. */
+ * From reductions.rw:54. */
 rw_status rw_all(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
+
+/* How many values are nonzero.
+ * x: any -> out: i64, reduced
+ * From reductions.rw:59. */
+rw_status rw_count_nonzero(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
+
+/* log(sum(exp(x))), without overflow.
+ * x: floats -> out: floats, reduced
+ * From reductions.rw:64. */
+rw_status rw_logsumexp(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
+
+/* The sum of the values that are not NaN.
+ * x: any -> out: i64, u64 or floats, reduced
+ * From reductions.rw:69. */
+rw_status rw_nansum(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
+
+/* The smallest value that is not NaN; NaN if there is none.
+ * x: any -> out: any, reduced
+ * From reductions.rw:73. */
+rw_status rw_nanmin(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
+
+/* The largest value that is not NaN; NaN if there is none.
+ * x: any -> out: any, reduced
+ * From reductions.rw:77. */
+rw_status rw_nanmax(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
+
+/* The mean. Integers give f64.
+ * x: any -> out: floats, reduced
+ * From statistics.rw:5. */
+rw_status rw_mean(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
+
+/* The mean of the values that are not NaN; NaN if there are none. Integers give f64.
+ * x: i64, u64 or floats -> out: floats, reduced
+ * From statistics.rw:10. */
+rw_status rw_nanmean(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The variance: squared deviations over count - correction. Integers give f64.
  * x: any -> out: floats, reduced
  * The default for correction is 0.0.
- * From reductions.rw:52. */
+ * From statistics.rw:14. */
 rw_status rw_var(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, double param_correction,
                  rw_axes axes);
 
 /* The square root of the variance.
  * x: any -> out: floats, reduced
  * The default for correction is 0.0.
- * From reductions.rw:57. */
+ * From statistics.rw:19. */
 rw_status rw_std(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, double param_correction,
                  rw_axes axes);
 
-/* log(sum(exp(x))), without overflow.
- * x: floats -> out: floats, reduced
- * From reductions.rw:61. */
-rw_status rw_logsumexp(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
+/* var and mean together.
+ * x: i64, u64 or floats -> var: floats, reduced; mean: floats, reduced
+ * The default for correction is 0.0.
+ * From statistics.rw:23. */
+rw_status rw_var_mean(rw_context *ctx, rw_tensor *out_var, rw_tensor *out_mean,
+                      const rw_tensor *in_x, double param_correction, rw_axes axes);
+
+/* std and mean together.
+ * x: i64, u64 or floats -> std: floats, reduced; mean: floats, reduced
+ * The default for correction is 0.0.
+ * From statistics.rw:28. */
+rw_status rw_std_mean(rw_context *ctx, rw_tensor *out_std, rw_tensor *out_mean,
+                      const rw_tensor *in_x, double param_correction, rw_axes axes);
+
+/* The sum of the squares. Integers are squared and summed in 64 bits.
+ * x: integers or floats -> out: i64, u64 or floats, reduced
+ * From norms.rw:2. */
+rw_status rw_sum_square(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
+
+/* The sum of the absolute values. Integers give f64.
+ * x: i64, u64 or floats -> out: floats, reduced
+ * From norms.rw:6. */
+rw_status rw_norm_l1(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
+
+/* sqrt(sum_square(x)). It overflows if the sum of the squares does. Integers give f64.
+ * x: i64, u64 or floats -> out: floats, reduced
+ * From norms.rw:10. */
+rw_status rw_norm_l2(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
+
+/* max(abs(x)).
+ * x: integers or floats -> out: integers or floats, reduced
+ * From norms.rw:14. */
+rw_status rw_max_abs(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
+
+/* The p-norm of a - b. p may be infinite, and 0 counts the values that differ.
+ * a: floats; b: floats -> out: floats, reduced
+ * The default for p is 2.0.
+ * From norms.rw:18. */
+rw_status rw_dist(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b,
+                  double param_p, rw_axes axes);
+
+/* The sum of a * b. Integers wrap.
+ * a: any; b: any -> out: any, reduced
+ * From norms.rw:26. */
+rw_status rw_vecdot(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b,
+                    rw_axes axes);
 
 /* The middle value, or the mean of the middle two; NaN if any is. Integers give f64.
  * x: integers or floats -> out: floats, reduced
@@ -388,24 +719,49 @@ rw_status rw_cumulative_logsumexp(rw_context *ctx, rw_tensor *out, const rw_tens
  * From fused.rw:2. */
 rw_status rw_center(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
+/* x scaled to zero mean and unit variance along the axes.
+ * x: floats -> out: floats
+ * The default for eps is 1e-05.
+ * From fused.rw:6. */
+rw_status rw_standardize(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, double param_eps,
+                         rw_axes axes);
+
 /* (x - mean) / std in f32, for pixels.
  * x: u8, u16 or f32; mean: f32; std: f32 -> out: f32
- * From fused.rw:6. */
+ * From fused.rw:10. */
 rw_status rw_normalize(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
                        const rw_tensor *in_mean, const rw_tensor *in_std);
 
 /* Turns scores into probabilities along the axes.
  * x: floats -> out: floats
- * From fused.rw:10. */
+ * From fused.rw:14. */
 rw_status rw_softmax(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
+
+/* log(softmax(x)), without underflow.
+ * x: floats -> out: floats
+ * From fused.rw:19. */
+rw_status rw_log_softmax(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* Scales x to zero mean and unit variance along the axes, then applies weight and bias.
  * x: floats; weight: floats; bias: floats -> out: floats
  * The default for eps is 1e-05.
- * From fused.rw:15. */
+ * From fused.rw:23. */
 rw_status rw_layer_norm(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
                         const rw_tensor *in_weight, const rw_tensor *in_bias, double param_eps,
                         rw_axes axes);
+
+/* Scales x to unit mean square along the axes, then applies weight.
+ * x: floats; weight: floats -> out: floats
+ * The default for eps is 1e-05.
+ * From fused.rw:28. */
+rw_status rw_rms_norm(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                      const rw_tensor *in_weight, double param_eps, rw_axes axes);
+
+/* -log_softmax(logits) at the label's position; NaN for a label that is out of range.
+ * logits: floats; label: i64, kept -> out: floats, reduced
+ * From fused.rw:32. */
+rw_status rw_cross_entropy(rw_context *ctx, rw_tensor *out, const rw_tensor *in_logits,
+                           const rw_tensor *in_label, rw_axes axes);
 
 /* sum(exp(-p * (x - y)^2)).
  * x: floats; y: floats; p: floats -> out: floats, reduced

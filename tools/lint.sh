@@ -52,6 +52,7 @@ sh packaging/sources.sh build/objects/listed
 git ls-files | while read -r file; do
     [ -e "build/objects/listed/$file" ] || { echo "lint: packaging/sources.sh leaves out $file" && exit 1; }
 done
+python3 tools/list_ops.py | diff docs/ops.md -
 git diff --exit-code generated || {
     echo 'lint: these generated files have changed; commit them' >&2
     exit 1

@@ -109,7 +109,7 @@ Test(scans, of_floats_are_blocked_along_every_axis)
         ASSERT_OK(
             rw_cumulative_sum(NULL, out, stretched(tenth, RW_SHAPE(LENGTH, width)), RW_AXES(0)));
         for (int64_t i = 1000; i < LENGTH; i += 10007)
-            cr_assert_float_eq(value_at(out, i * width) / (double)(i + 1), 0.1, 2e-6);
+            cr_assert(fabs(value_at(out, i * width) / (double)(i + 1) - 0.1) <= 2e-6);
     }
 }
 

@@ -1,6 +1,7 @@
 """The standard ops against NumPy, over random shapes, strides, axes and dtypes."""
 
 import functools
+import math
 import unittest
 import warnings
 import zlib
@@ -27,6 +28,35 @@ CALLS_PER_OP = 300
 
 def gelu_tanh(x: Array) -> Array:
     return x / 2 * (1 + np.tanh(np.sqrt(2 / np.pi) * (x + 0.044715 * x**3)))
+
+
+def erfc(x: Array) -> Array:
+    return np.vectorize(math.erfc, [float])(x.astype(float)).astype(x.dtype)
+
+
+def elu(x: Array) -> Array:
+    return np.maximum(x, 0) + np.minimum(np.expm1(x), 0)
+
+
+def silu(x: Array) -> Array:
+    return x / (1 + np.exp(-x))
+
+
+def widened(x: Array) -> Array:
+    return x.astype(np.sum(x).dtype)
+
+
+def floated(x: Array) -> Array:
+    return x.astype(np.mean(np.ones(1, x.dtype)).dtype)
+
+
+def both(first: Callable[..., Array], second: Callable[..., Array]) -> Callable[..., Array]:
+    return lambda x, **axes: (first(x, **axes), second(x, **axes))
+
+
+def rms_norm(x: Array, weight: Array, axis: Any) -> Array:
+    x, weight = np.broadcast_arrays(x, weight)
+    return x / np.sqrt((x * x).mean(axis, keepdims=True) + 1e-5) * weight
 
 
 def softmax(x: Array, axis: Any) -> Array:
@@ -60,14 +90,49 @@ EXACT = {
         "square reciprocal minimum maximum fmin fmax clip where equal not_equal less less_equal "
         "greater greater_equal logical_and logical_or logical_xor logical_not bitwise_and "
         "bitwise_or bitwise_xor bitwise_invert bitwise_left_shift bitwise_right_shift sqrt "
-        "min max any all"
+        "min max any all ceil floor round trunc copysign nextafter signbit isfinite isinf isnan "
+        "count_nonzero nanmin nanmax"
     ),
+    "relu": lambda x: np.maximum(x, 0),
+    "prelu": lambda x, slope: np.where(x < 0, x * slope, x),
+    "max_abs": lambda x, **axes: np.abs(x).max(**axes),
+    "aminmax": both(np.min, np.max),
+    "min_with_index": both(np.min, over_any_axes(np.argmin)),
+    "max_with_index": both(np.max, over_any_axes(np.argmax)),
     "argmin": over_any_axes(np.argmin),
     "argmax": over_any_axes(np.argmax),
 }
 # These are given moderate values, and compared with a result in long double.
 ROUNDED = {
-    **from_numpy("pow exp exp2 log tanh isclose sum prod mean var std"),
+    **from_numpy(
+        "pow cbrt hypot exp exp2 expm1 log log2 log10 log1p logaddexp sin cos tan asin acos atan "
+        "atan2 sinh cosh tanh asinh acosh atanh isclose sum prod mean var std nansum nanmean"
+    ),
+    "rsqrt": lambda x: 1 / np.sqrt(x),
+    "erf": lambda x: 1 - erfc(x),
+    "erfc": erfc,
+    "leaky_relu": lambda x: np.maximum(x, x / 100),
+    "elu": elu,
+    "celu": elu,
+    "selu": lambda x: np.where(x > 0, 1.0507009873554805, 1.7580993408473766) * elu(x),
+    "hard_sigmoid": lambda x: np.clip(x / 5 + 0.5, 0, 1),
+    "hard_swish": lambda x: x * np.clip(x / 6 + 0.5, 0, 1),
+    "softplus": lambda x: np.logaddexp(x, 0),
+    "softsign": lambda x: x / (1 + abs(x)),
+    "silu": silu,
+    "swiglu": lambda gate, x: silu(gate) * x,
+    "mish": lambda x: x * np.tanh(np.logaddexp(x, 0)),
+    "gelu": lambda x: x / 2 * erfc(-x / math.sqrt(2)),
+    "var_mean": both(np.var, np.mean),
+    "std_mean": both(np.std, np.mean),
+    "sum_square": lambda x, **axes: np.square(widened(x)).sum(**axes),
+    "norm_l1": lambda x, **axes: abs(floated(x)).sum(**axes),
+    "norm_l2": lambda x, **axes: np.sqrt(np.square(floated(x)).sum(**axes)),
+    "dist": lambda a, b, **axes: np.sqrt(np.square(a - b).sum(**axes)),
+    "vecdot": lambda a, b, **axes: (a * b).sum(**axes, dtype=a.dtype),
+    "standardize": lambda x, axis: layer_norm(x, x.dtype.type(1), x.dtype.type(0), axis),
+    "log_softmax": lambda x, axis: np.log(softmax(x, axis)),
+    "rms_norm": rms_norm,
     "lerp": lambda a, b, weight: a + weight * (b - a),
     "sigmoid": lambda x: 1 / (1 + np.exp(-x)),
     "gelu_tanh": gelu_tanh,
@@ -83,10 +148,15 @@ ROUNDED = {
 # ---- Where Rankwise differs on purpose: docs/python.md lists these. ----
 
 FLOATS_ONLY = (
-    "reciprocal lerp isclose sqrt exp exp2 log tanh sigmoid gelu_tanh bias_gelu logsumexp "
-    "softmax layer_norm gauss_sum"
+    "reciprocal lerp isclose copysign nextafter sqrt rsqrt cbrt hypot exp exp2 expm1 log log2 "
+    "log10 log1p logaddexp erf erfc sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh "
+    "atanh leaky_relu elu selu celu sigmoid hard_sigmoid hard_swish softplus softsign silu mish "
+    "gelu gelu_tanh bias_gelu swiglu logsumexp dist standardize softmax log_softmax layer_norm "
+    "rms_norm gauss_sum"
 ).split()
-BOOLS_AS_I8 = ["subtract", "negative", "positive", "sign"]
+BOOLS_AS_I8 = (
+    "subtract negative positive sign ceil floor round trunc relu prelu max_abs sum_square"
+).split()
 
 
 def promote(name: str, dtypes: list[Any]) -> list[Any]:
@@ -163,15 +233,20 @@ def random_call(random: Random, name: str, domain: list[int]) -> tuple[list[Arra
 # ---- The comparison ----
 
 
-def expect(name: str, inputs: list[Array], options: dict[str, Any]) -> tuple[Array, Any]:
-    """NumPy's values and dtype."""
+def as_tuple(results: Any) -> tuple[Array, ...]:
+    return results if isinstance(results, tuple) else (results,)
+
+
+def expect(name: str, inputs: list[Array], options: dict[str, Any]) -> list[tuple[Array, Any]]:
+    """NumPy's values and dtype, for each result."""
     dtypes = promote(name, [each.dtype for each in inputs])
     inputs = [each.astype(dtype) for each, dtype in zip(inputs, dtypes, strict=True)]
-    result = (EXACT | ROUNDED)[name](*inputs, **options)
-    if name in EXACT or result.dtype.kind != "f":
-        return result, result.dtype
+    results = [*map(np.asarray, as_tuple((EXACT | ROUNDED)[name](*inputs, **options)))]
+    if name in EXACT or results[0].dtype.kind != "f":
+        return [(each, each.dtype) for each in results]
     precise = ROUNDED[name](*(each.astype(np.longdouble) for each in inputs), **options)
-    return precise, dtypes[0] if name in FLOATS_ONLY else result.dtype
+    dtype = dtypes[0] if name in FLOATS_ONLY else results[0].dtype
+    return [(each, dtype) for each in as_tuple(precise)]
 
 
 def has_several_faults(name: str, inputs: list[Array], options: dict[str, Any]) -> bool:
@@ -189,7 +264,15 @@ class Agreement(unittest.TestCase):
 
     def test_every_op_is_compared(self) -> None:
         self.assertCountEqual(
-            rw.__all__, [*EXACT, *ROUNDED, *test_recipes.COMPARED, "get_threads", "set_threads"]
+            rw.__all__,
+            [
+                *EXACT,
+                *ROUNDED,
+                *test_recipes.COMPARED,
+                "cross_entropy",
+                "get_threads",
+                "set_threads",
+            ],
         )
 
     def compare(self, random: Random, name: str, domain: list[int]) -> bool:
@@ -198,7 +281,7 @@ class Agreement(unittest.TestCase):
         call = functools.partial(getattr(rw, name), *inputs, **options)
         about = f"{name}{[(str(x.dtype), x.shape, x.strides) for x in inputs]} {options}"
         try:
-            wanted, dtype = expect(name, inputs, options)
+            expected = expect(name, inputs, options)
         except (TypeError, ValueError) as refusal:
             kinds: Any = TypeError if isinstance(refusal, TypeError) else ValueError
             if has_several_faults(name, inputs, options):
@@ -207,20 +290,22 @@ class Agreement(unittest.TestCase):
                 call()
             return False
 
-        out = in_random_layout(random, np.zeros(wanted.shape, dtype))
-        got = call(out=out) if random.random() < 0.3 else call()
-        self.assertEqual((got.dtype, got.shape), (dtype, wanted.shape), about)
-        if name in EXACT or dtype.kind != "f":
-            np.testing.assert_array_equal(got, wanted, about)
-        else:
+        out = tuple(in_random_layout(random, np.zeros(x.shape, dtype)) for x, dtype in expected)
+        results = call(out=out if out[1:] else out[0]) if random.random() < 0.3 else call()
+        for got, (wanted, dtype) in zip(as_tuple(results), expected, strict=True):
+            self.assertEqual((got.dtype, got.shape), (dtype, wanted.shape), about)
+            if name in EXACT or dtype.kind != "f":
+                np.testing.assert_array_equal(got, wanted, about)
+                continue
             # An f16 result is computed in f32, and rounded once.
             error = 64 * np.finfo(np.result_type(dtype, np.float32)).eps
-            terms = inputs[0].size / max(got.size, 1)
+            terms = np.broadcast(*inputs).size / max(got.size, 1)
+            cancelling = terms**0.5 if name in ("sum", "nansum", "vecdot") else 1
             np.testing.assert_allclose(
                 got,
                 wanted.astype(dtype),
                 np.finfo(dtype).eps + error * (terms if name == "prod" else 1),
-                np.finfo(dtype).smallest_subnormal + error * (terms**0.5 if name == "sum" else 1),
+                np.finfo(dtype).smallest_subnormal + error * cancelling,
                 err_msg=about,
             )
         return True
@@ -240,6 +325,16 @@ class Agreement(unittest.TestCase):
     def test_calls_of_several_tiles(self) -> None:
         names = "add where lerp sum argmax logsumexp center softmax layer_norm gauss_sum"
         self.compare_many(names.split(), ragged_domain)
+
+    def test_cross_entropy(self) -> None:
+        random = np.random.default_rng(SEED)
+        for dtype, classes in zip(DTYPES[-3:] * 2, [1, 3, 70, 1000, 16, 5], strict=True):
+            logits = random.uniform(-9, 9, (50, classes)).astype(dtype)
+            labels = random.integers(classes, size=(50, 1), dtype=np.int32)
+            wanted = -np.log(np.take_along_axis(softmax(logits.astype(float), 1), labels, 1))
+            got = rw.cross_entropy(logits, labels, axis=1, keepdims=True)
+            error = 8 * np.finfo(dtype).eps
+            np.testing.assert_allclose(got, wanted.astype(dtype), error, error, strict=True)
 
     def test_python_scalars_are_weak(self) -> None:
         for name in ("add", "multiply", "divide", "maximum", "less"):

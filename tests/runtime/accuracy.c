@@ -1,101 +1,101 @@
-/* The worst error of each function that has vector code of its own, against long double. A run
- * with --verbose prints the figures. */
+/* The worst error of each function, against long double, on special values and a seeded sample.
+ * C's special cases are those of the array API standard. --verbose prints the figures. */
+#include "support/exact.h"
 #include "support/tensors.h"
 
 #include <criterion/logging.h>
+#include <float.h>
 
-enum { SAMPLES = 1 << 20 };
+/* As many as a half has values. */
+enum { SAMPLES = 1 << 16 };
 
-typedef rw_status unary(rw_context *, rw_tensor *, const rw_tensor *);
+static const double specials[] = {
+    0,      1,       0.5,     2,        3,       2.5,          1e-5,         1e3,
+    1e22,   FLT_MAX, FLT_MIN, DBL_MAX,  DBL_MIN, FLT_TRUE_MIN, DBL_TRUE_MIN, M_PI,
+    M_PI_2, 65504,   0x1p-24, INFINITY, NAN};
+enum { SIGNED_SPECIALS = 2 * LENGTH(specials) };
 
-/* Half are spread over every bit pattern, and half over the range in which results vary most. */
-static rw_tensor *make_samples(rw_dtype dtype, double reach)
+/* A third are spread over every bit pattern, and the rest over the range in which results vary
+ * most. They start with every pair of special values. One half argument takes every value instead.
+ */
+static rw_tensor *make_samples(dice *random, const exact_function *function, rw_dtype dtype,
+                               int argument)
 {
-    dice random = {test_seed()};
     rw_tensor *x = blank(dtype, RW_SHAPE(SAMPLES));
-    for (size_t i = 0; i < SAMPLES / 2 * rw_dtype_size(dtype); i++)
-        ((uint8_t *)x->data)[i] = (uint8_t)roll(&random, 256);
-    for (int i = SAMPLES / 2; i < SAMPLES; i++) {
-        double unit = (double)roll(&random, INT64_C(1) << 53) * 0x1p-52 - 1;
-        set_value(x, i, unit * reach / (double)(1 << roll(&random, 8)));
+    if (dtype < RW_F32 && function->of_one) {
+        for (int i = 0; i < SAMPLES; i++)
+            ((uint16_t *)x->data)[i] = (uint16_t)i;
+        return x;
+    }
+    for (size_t i = 0; i < SAMPLES * rw_dtype_size(dtype); i++)
+        ((uint8_t *)x->data)[i] = (uint8_t)roll(random, 256);
+    for (int i = SAMPLES / 3; i < SAMPLES; i++) {
+        const double unit = (double)roll(random, INT64_C(1) << 53) * 0x1p-52 - 1;
+        set_value(x, i, unit * (dtype == RW_F64 ? 1100 : 160) / (1 << roll(random, 12)));
+    }
+    for (int i = 0; i < SIGNED_SPECIALS * SIGNED_SPECIALS; i++) {
+        const int which = argument ? i / SIGNED_SPECIALS : i % SIGNED_SPECIALS;
+        set_value(x, i, copysign(specials[which / 2], which % 2 ? -1 : 1));
     }
     return x;
 }
 
-static double ulps_between(double got, long double exact, rw_dtype dtype)
+static void expect_within_bound(const exact_function *function, rw_dtype dtype)
 {
-    double rounded = round_to(exact, dtype);
-    if (!isfinite(rounded) || !isfinite(got))
-        return identical((estimate){.real = got}, (estimate){.real = rounded}) ? 0 : INFINITY;
-    return (double)(fabsl(got - exact) / spacing((double)exact, dtype));
-}
-
-/* An error within `absolute` does not count. */
-static void expect_within(const char *name, unary *op, long double (*exact)(long double),
-                          const double ulps[2], double absolute)
-{
-    for (rw_dtype dtype = RW_F16; dtype <= RW_F64; dtype++) {
-        rw_tensor *x = make_samples(dtype, dtype == RW_F64 ? 1100 : 160),
-                  *y = blank(dtype, RW_SHAPE(SAMPLES));
-        long double *wanted = allocate(SAMPLES, sizeof *wanted);
-        for (int i = 0; i < SAMPLES; i++)
-            wanted[i] = exact(value_at(x, i));
-        IN_EACH_SETTING() {
-            ASSERT_OK(op(NULL, y, x));
-            double worst = 0, worst_at = 0;
-            for (int i = 0; i < SAMPLES; i++) {
-                double got = value_at(y, i), error = ulps_between(got, wanted[i], dtype);
-                if (error > worst && !(fabsl(got - wanted[i]) < absolute)) {
-                    worst = error;
-                    worst_at = value_at(x, i);
-                }
-            }
-            words figure = {""};
-            add_words(&figure, "%s %s on %s: %.2f ULP at %.17g", name, rw_dtype_name(dtype),
-                      setting_name(), worst, worst_at);
-            cr_log_info("%s", figure.text);
-            cr_expect_leq(worst, dtype < RW_F32 ? 1 : ulps[dtype - RW_F32], "%s", figure.text);
+    dice random = {test_seed()};
+    const rw_tensor *a = make_samples(&random, function, dtype, 0),
+                    *b = function->of_one ? a : make_samples(&random, function, dtype, 1);
+    rw_tensor *y = blank(dtype, RW_SHAPE(SAMPLES));
+    static long double wanted[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++)
+        wanted[i] = function->of_one ? function->of_one(value_at(a, i))
+                                     : function->of_two(value_at(a, i), value_at(b, i));
+    IN_EACH_SETTING() {
+        ASSERT_OK(call_on_target(rw_find_op(rw_ops, function->name), &y,
+                                 (const rw_tensor *[]){a, b}, NULL, RW_ALL_AXES, false));
+        double worst = 0;
+        int at = 0;
+        for (int i = 0; i < SAMPLES; i++) {
+            const double error = error_in_ulps(function, value_at(y, i), wanted[i], dtype);
+            at = error > worst ? i : at;
+            worst = fmax(error, worst);
         }
-        free(wanted);
+        words figure = {""};
+        add_words(&figure, "%s %s on %s: %.2f ULP at %a, %a", function->name, rw_dtype_name(dtype),
+                  setting_name(), worst, value_at(a, at), value_at(b, at));
+        cr_log_info("%s", figure.text);
+        cr_expect_leq(worst, bound_in_ulps(function, dtype), "%s", figure.text);
     }
 }
 
-static long double exact_sigmoid(long double x)
-{
-    return 1 / (1 + expl(-x));
-}
+#define TEST_DTYPE(type, dtype)                                                \
+    Test(accuracy, of_every_function_in_##type)                                \
+    {                                                                          \
+        for (const exact_function *each = exact_functions; each->name; each++) \
+            expect_within_bound(each, dtype);                                  \
+    }
+TEST_DTYPE(f16, RW_F16)
+TEST_DTYPE(bf16, RW_BF16)
+TEST_DTYPE(f32, RW_F32)
+TEST_DTYPE(f64, RW_F64)
 
-static long double exact_gelu_tanh(long double x)
+/* People count digits and test for cubes with these. */
+Test(accuracy, whole_answers_are_exact)
 {
-    return x * exact_sigmoid(2 * sqrtl(2 / acosl(-1)) * (x + 0.044715L * x * x * x));
-}
-
-Test(accuracy, exp_is_within_2_ulp_or_4_in_f64)
-{
-    expect_within("exp", rw_exp, expl, (double[]){2, 4}, 0);
-}
-
-Test(accuracy, exp2_is_within_2_ulp)
-{
-    expect_within("exp2", rw_exp2, exp2l, (double[]){2, 2}, 0);
-}
-
-Test(accuracy, log_is_within_2_ulp_or_4_in_f64)
-{
-    expect_within("log", rw_log, logl, (double[]){2, 4}, 0);
-}
-
-Test(accuracy, tanh_is_within_2_ulp_or_4_in_f64)
-{
-    expect_within("tanh", rw_tanh, tanhl, (double[]){2, 4}, 0);
-}
-
-Test(accuracy, sigmoid_is_within_8_ulp)
-{
-    expect_within("sigmoid", rw_sigmoid, exact_sigmoid, (double[]){8, 8}, 0);
-}
-
-Test(accuracy, gelu_tanh_is_within_8_ulp_or_1e_7)
-{
-    expect_within("gelu_tanh", rw_gelu_tanh, exact_gelu_tanh, (double[]){8, 8}, 1e-7);
+    for (rw_dtype dtype = RW_F32; dtype <= RW_F64; dtype++) {
+        rw_tensor *n = counting(dtype, RW_SHAPE(250), 0), *cubes = blank(dtype, RW_SHAPE(250));
+        rw_tensor *powers = blank(dtype, RW_SHAPE(61)), *out = blank(dtype, RW_SHAPE(61));
+        for (int i = 0; i < 61; i++)
+            set_value(powers, i, pow(10, i - 30));
+        IN_EACH_SETTING() {
+            ASSERT_OK(rw_log10(NULL, out, powers));
+            for (int i = 0; i < 61; i++)
+                cr_expect_eq(value_at(out, i), i - 30, "log10 1e%d on %s", i - 30, setting_name());
+            ASSERT_OK(rw_multiply(NULL, cubes, n, n));
+            ASSERT_OK(rw_multiply(NULL, cubes, cubes, n));
+            ASSERT_OK(rw_cbrt(NULL, cubes, cubes));
+            for (int i = 0; i < 250; i++)
+                cr_expect_eq(value_at(cubes, i), i, "cbrt %d^3 on %s", i, setting_name());
+        }
+    }
 }

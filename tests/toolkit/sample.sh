@@ -1,10 +1,9 @@
 #!/bin/sh
-# The tests of test-cuda but the bundle's, on a copy of the tree with a standard op of each kind.
+# A shorter test-cuda, on a copy of the tree. It leaves out the bundle.
 set -eu
-tree=$PWD copy=$PWD/build/objects/cuda_sample
-kinds='subtract|floor_divide|bitwise_right_shift|bias_gelu|mean|softmax|layer_norm'
-sh tests/sample.sh "$copy" "$kinds|cumulative_logsumexp|nearest|softmin"
-cd "$copy"
-ninja configure
+tree=$PWD
+kinds='subtract|divide|mean|std|floor_divide|bias_gelu|softmax|cumulative_logsumexp|nearest'
+sh tests/sample.sh build/samples/cuda "$kinds" --seed
+cd build/samples/cuda
 ninja cuda
 "$tree/build/objects/toolkit_checks" --filter '!(linking/the_bundle*)'

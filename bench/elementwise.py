@@ -1,4 +1,4 @@
-"""Times each elementwise op that NumPy has too, on one thread, and prints the worst ratios first."""
+"""Times the elementwise ops beside NumPy on one thread, and prints the worst ratios first."""
 
 import functools
 import statistics

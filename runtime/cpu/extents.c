@@ -1,0 +1,192 @@
+/* Choosing how long a tile is along each axis. */
+#include "tiler.h"
+
+bool rw_packs_along(const rw_tiling *tiling, int t, const rw_cut *cut)
+{
+    if (tiling->reduced & RW_BIT(t))
+        return !cut->axis->reduced;
+    if (cut->loop > 0)
+        return cut->axis->strides[t] != 0;
+    for (int c = 0; c < tiling->lane_cuts; c++)
+        if (tiling->cuts[c].axis->strides[t] != 0)
+            return true;
+    return false;
+}
+
+int64_t rw_row_length(const rw_tiling *tiling)
+{
+    int64_t length = 1;
+    for (int c = 0; c < tiling->lane_cuts; c++)
+        length *= tiling->cuts[c].extent;
+    return length;
+}
+
+void rw_set_extent(rw_cut *cut, int64_t most)
+{
+    int64_t size = cut->axis->size;
+    if (most >= size) {
+        cut->extent = size;
+        cut->pieces = 1;
+        return;
+    }
+    int64_t extent = rw_divide_up(size, rw_divide_up(size, rw_most(most, 1)));
+    int64_t multiple = extent >= WHOLE_VECTORS ? WHOLE_VECTORS : extent >= 8 ? 8 : 1;
+    cut->extent = rw_least(size, rw_round_up(extent, multiple));
+    cut->pieces = rw_divide_up(size, cut->extent);
+}
+
+/* Grows a cut of extent 1 toward `most`, as far as the packed copies still fit `pack_bytes`. */
+static void grow(const rw_tiling *tiling, rw_cut *cut, int64_t most, int64_t pack_bytes)
+{
+    int64_t growing = 0;
+    RW_EACH_BIT(t, tiling->packed) {
+        if (!rw_packs_along(tiling, (int)t, cut))
+            continue;
+        int64_t bytes = element_size(tiling->request, (int)t);
+        for (int c = 0; c < tiling->rank; c++)
+            if (rw_packs_along(tiling, (int)t, &tiling->cuts[c]))
+                bytes *= tiling->cuts[c].extent;
+        growing += bytes;
+    }
+    if (growing)
+        most = rw_least(most, rw_most(pack_bytes / growing, cut->loop == 0 ? 16 : 1));
+    rw_set_extent(cut, most);
+}
+
+static void size_map(rw_tiling *tiling)
+{
+    rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *end = tiling->cuts + tiling->rank;
+    int64_t pack_bytes = PACK_BYTES;
+    if (lanes + 1 < end && transposes(tiling, lanes[1].axis)) {
+        rw_set_extent(&lanes[1], TRANSPOSED_RUN);
+        pack_bytes = lanes[1].extent > SHORT_ROW ? TRANSPOSED_PACK_BYTES : PACK_BYTES;
+    }
+    for (rw_cut *cut = lanes; cut < end; cut++)
+        if (cut->extent == 1)
+            grow(tiling, cut, MAP_TILE / volume(tiling, false), pack_bytes);
+}
+
+static int count_passes(const rw_program *program)
+{
+    int passes = 0;
+    for (int s = 0; s < program->stage_count; s++)
+        passes += program->stages[s].kind != RW_STAGE_FINISH;
+    return passes;
+}
+
+/* Adds results to the panel from cut `first` on. Only the outermost of its axes is cut short, so
+ * that every panel's states are dense. */
+static void fill_panel(rw_tiling *tiling, int first)
+{
+    const bool streams = count_passes(tiling->program) == 1 && tiling->form == RW_FORM_ALONG;
+    int64_t results = (streams ? LARGE_PANEL : PANEL) / rw_most(tiling->request->count, 4);
+    for (int c = 0; c < tiling->rank; c++) {
+        rw_cut *cut = &tiling->cuts[c];
+        if (cut->axis->reduced)
+            continue;
+        if (c >= first && cut->extent == 1)
+            grow(tiling, cut, results / volume(tiling, false), PACK_BYTES);
+        if (cut->pieces > 1)
+            return;
+    }
+}
+
+/* The bytes that each element of the domain reads anew, moving along all of the first `cuts`. */
+static int64_t streamed_bytes(const rw_tiling *tiling, int cuts)
+{
+    int64_t bytes = 0;
+    RW_EACH_BIT(t, tiling->full) {
+        bool moves = true;
+        for (int c = tiling->lane_cuts - 1; c < cuts; c++)
+            moves &= tiling->cuts[c].axis->strides[t] != 0;
+        bytes += moves ? element_size(tiling->request, (int)t) : 0;
+    }
+    return bytes;
+}
+
+static bool waits_for_memory(const rw_tiling *tiling, int64_t streamed, int64_t run)
+{
+    return !(tiling->packed & tiling->full) && tiling->program->cost <= CHEAP_FOLD * streamed &&
+           run * streamed >= LONG_RUN_BYTES &&
+           tiling->request->domain_size >= 2 * UNCACHED_BYTES / streamed;
+}
+
+/* Such a fold is fastest as one prefetched stream on Zen 5, but as several plain ones on Zen 3.
+ * The instruction set stands for the kind of CPU, since nothing else about it may change a bit. */
+static bool prefers_abreast(const rw_tiling *tiling)
+{
+    return tiling->isa == RW_ISA_AVX2;
+}
+
+static void size_along(rw_tiling *tiling)
+{
+    rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *rows = lanes + 1, *results = lanes + 2;
+    if (transposes(tiling, results->axis) && results->axis->size < SHORT_ROW)
+        rw_set_extent(results, SHORT_ROW);
+    else if (transposes(tiling, rows->axis))
+        rw_set_extent(rows, 16);
+    grow(tiling, lanes, LEAF_ELEMENTS / volume(tiling, true), PACK_BYTES);
+    if (rows->extent == 1)
+        grow(tiling, rows, rw_least(LEAF_ROWS, LEAF_ELEMENTS / volume(tiling, true)), PACK_BYTES);
+    fill_panel(tiling, 0);
+    tiling->abreast = prefers_abreast(tiling) &&
+                      waits_for_memory(tiling, streamed_bytes(tiling, tiling->lane_cuts),
+                                       rw_row_length(tiling) / PARTS_ABREAST);
+}
+
+static int64_t choose_rows(rw_tiling *tiling, int64_t width)
+{
+    if (tiling->packed)
+        return SHORT_REDUCED_ROW;
+    const int64_t streamed = streamed_bytes(tiling, tiling->lane_cuts + 1);
+    if (!streamed || width <= WIDE_ROW)
+        return LEAF_ROWS;
+    if (!waits_for_memory(tiling, streamed, width))
+        return STREAMED_ROWS;
+    tiling->abreast = prefers_abreast(tiling);
+    return tiling->abreast ? ROWS_ABREAST : 1;
+}
+
+static void size_across(rw_tiling *tiling)
+{
+    rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *rows = lanes + 1;
+    const rw_program *program = tiling->program;
+    int64_t results = STATE_BYTES / rw_most(4, buffer_bytes(program, RW_BUFFER_STATE));
+    if (count_passes(program) > 1 && panel_fits_cache(tiling))
+        results = rw_least(results, PANEL / rw_most(tiling->request->count, 1));
+    results = rw_most(results, WHOLE_VECTORS);
+
+    rw_set_extent(
+        rows, choose_rows(tiling, rw_least(results, volume(tiling, false) * lanes->axis->size)));
+    tiling->tiles_per_leaf = LEAF_ROWS / rw_most(rows->extent, 1);
+    grow(tiling, lanes, results / volume(tiling, false), PACK_BYTES);
+    fill_panel(tiling, tiling->lane_cuts);
+}
+
+/* A narrow strip of the tensors that are not shared stays in the first-level cache, packed if need
+ * be, while it meets many rows of those that are. */
+static void size_pairs(rw_tiling *tiling)
+{
+    rw_cut *lanes = tiling->cuts, *rows = lanes + 1;
+    int64_t bytes = 0;
+    RW_EACH_BIT(t, tiling->full & ~tiling->program->shared)
+        bytes += element_size(tiling->request, (int)t);
+    const int64_t results =
+        STATE_BYTES / rw_most(4, buffer_bytes(tiling->program, RW_BUFFER_STATE));
+    rw_set_extent(rows, LEAF_ROWS);
+    rw_set_extent(lanes,
+                  rw_most(WHOLE_VECTORS,
+                          bytes ? rw_least(results, PACK_BYTES / bytes / rows->extent) : results));
+    for (rw_cut *cut = rows + 1; cut < tiling->cuts + tiling->rank; cut++)
+        if (!cut->axis->reduced)
+            grow(tiling, cut, results / volume(tiling, false), PACK_BYTES);
+}
+
+void rw_choose_extents(rw_tiling *tiling)
+{
+    switch (tiling->form) {
+    case RW_FORM_MAP: size_map(tiling); break;
+    case RW_FORM_ALONG: size_along(tiling); break;
+    case RW_FORM_ACROSS: (tiling->pairs ? size_pairs : size_across)(tiling); break;
+    }
+}

@@ -1,0 +1,133 @@
+/* Choosing a tiling's form and program, and the axis of each loop. */
+#include "tiler.h"
+
+/* Fills a loop that has no axis of the plan. */
+static const rw_axis unit_axis = {.size = 1, .reduced = true};
+
+/* The tensors that a kernel cannot walk in place when its lanes run along `lanes`. */
+static uint32_t unfit_for_lanes(const rw_request *request, const rw_axis *lanes)
+{
+    uint32_t unfit = 0;
+    for (int t = 0; t < request->tensor_count; t++)
+        if ((uint64_t)lanes->strides[t] > 1 ||
+            request->tensors[t]->dtype != request->variant->dtypes[t])
+            unfit |= RW_BIT(t);
+    return unfit;
+}
+
+static rw_form choose_form(const rw_request *request, const rw_plan *plan)
+{
+    if (!request->op->has_axes)
+        return RW_FORM_MAP;
+    if (request->count <= 1)
+        return RW_FORM_ACROSS;
+    for (int i = 0; i < plan->rank; i++) {
+        const rw_axis *axis = plan->axes[i];
+        if (axis->size >= (axis->reduced ? SHORT_REDUCED_ROW : SHORT_ROW))
+            return axis->reduced ? RW_FORM_ALONG : RW_FORM_ACROSS;
+    }
+    return request->count > request->domain_size / request->count ? RW_FORM_ALONG : RW_FORM_ACROSS;
+}
+
+/* The longest unreduced axis that suits the op's kernels for pairs, or -1. */
+static int find_pairs_axis(const rw_tiling *tiling, const rw_plan *plan)
+{
+    const rw_request *request = tiling->request;
+    const uint32_t shared = request->variant->programs->shared;
+    const int64_t fewest = request->count <= LEAF_ROWS ? SHORT_ROW : FEWEST_PAIRED;
+    int found = -1;
+    for (int i = 0; shared && request->count && i < plan->rank; i++) {
+        const rw_axis *axis = plan->axes[i];
+        bool suits = !axis->reduced && axis->size >= fewest;
+        RW_EACH_BIT(t, tiling->full)
+            suits &= (axis->strides[t] == 0) == (shared >> t & 1);
+        found = suits && (found < 0 || axis->size > plan->axes[found]->size) ? i : found;
+    }
+    return found;
+}
+
+static const rw_program *choose_program(const rw_tiling *tiling)
+{
+    const rw_program *program = tiling->request->variant->programs;
+    while (tiling->request->count > program->max_count ||
+           (buffer_bytes(program, RW_BUFFER_FULL) && (tiling->pairs || !panel_fits_cache(tiling))))
+        program++;
+    return program;
+}
+
+/* Gives the next loop, or loop 0 if `fuse`, to plan axis `i`, and takes it from `left`. */
+static void add_cut(rw_tiling *tiling, const rw_plan *plan, uint32_t *left, uint32_t i, bool fuse)
+{
+    tiling->lane_cuts += fuse;
+    int loop = tiling->rank + 1 - tiling->lane_cuts;
+    tiling->cuts[tiling->rank++] = (rw_cut){plan->axes[i], 1, plan->axes[i]->size, loop};
+    *left &= ~RW_BIT(i);
+}
+
+/* Whether one packed copy of each of `tensors` serves many rows along the `outer` axes. */
+static bool packing_is_reused(const rw_plan *plan, uint32_t outer, uint32_t tensors)
+{
+    RW_EACH_BIT(t, tensors) {
+        int64_t uses = 1;
+        RW_EACH_BIT(i, outer)
+            uses *= plan->axes[i]->strides[t] == 0 ? plan->axes[i]->size : 1;
+        if (uses < WORTHWHILE_REUSE)
+            return false;
+    }
+    return true;
+}
+
+static void choose_lanes(rw_tiling *tiling, const rw_plan *plan, uint32_t *candidates)
+{
+    add_cut(tiling, plan, candidates, (uint32_t)__builtin_ctz(*candidates), true);
+    const rw_axis *first = tiling->cuts[0].axis;
+    tiling->packed = unfit_for_lanes(tiling->request, first) & tiling->full;
+    int64_t length = first->size;
+    RW_EACH_BIT(i, *candidates) {
+        uint32_t broken = 0;
+        RW_EACH_BIT(t, tiling->full & ~tiling->packed)
+            broken |= plan->axes[i]->strides[t] == first->strides[t] * length ? 0 : RW_BIT(t);
+        bool cheap = !broken ||
+                     (tiling->form == RW_FORM_MAP && packing_is_reused(plan, *candidates, broken));
+        if (length >= (cheap ? MIDDLING_ROW : SHORT_ROW))
+            return;
+        tiling->cuts[tiling->rank - 1].extent = tiling->cuts[tiling->rank - 1].axis->size;
+        tiling->cuts[tiling->rank - 1].pieces = 1;
+        add_cut(tiling, plan, candidates, i, true);
+        tiling->packed |= broken;
+        length *= plan->axes[i]->size;
+    }
+}
+
+static void assign_loops(rw_tiling *tiling, const rw_plan *plan, int pairs_axis)
+{
+    uint32_t reduced = 0, kept = 0;
+    for (int i = 0; i < plan->rank; i++)
+        *(plan->axes[i]->reduced ? &reduced : &kept) |= RW_BIT(i);
+    uint32_t only = tiling->pairs ? RW_BIT(pairs_axis) : 0;
+    kept &= ~only;
+    choose_lanes(tiling, plan, only ? &only : tiling->form == RW_FORM_ALONG ? &reduced : &kept);
+
+    if (tiling->form == RW_FORM_MAP) {
+        RW_EACH_BIT(i, kept)
+            if (tiling->rank == tiling->lane_cuts && transposes(tiling, plan->axes[i]))
+                add_cut(tiling, plan, &kept, i, false);
+    } else if (reduced) {
+        add_cut(tiling, plan, &reduced, (uint32_t)__builtin_ctz(reduced), false);
+    } else {
+        tiling->cuts[tiling->rank++] = (rw_cut){&unit_axis, 1, 1, 1};
+    }
+    RW_EACH_BIT(i, kept)
+        add_cut(tiling, plan, &kept, i, false);
+    RW_EACH_BIT(i, reduced)
+        add_cut(tiling, plan, &reduced, i, false);
+}
+
+void rw_choose_loops(rw_tiling *tiling, const rw_plan *plan)
+{
+    const int pairs_axis = find_pairs_axis(tiling, plan);
+    tiling->pairs = pairs_axis >= 0;
+    tiling->form = tiling->pairs ? RW_FORM_ACROSS : choose_form(tiling->request, plan);
+    tiling->program = choose_program(tiling);
+    assign_loops(tiling, plan, pairs_axis);
+}

@@ -26,7 +26,7 @@ int main(void)
     const rw_tensor each_cluster = rw_tensor_wrap(numbers, RW_I64, RW_SHAPE(CLUSTERS, 1));
     const rw_tensor each_centre = rw_tensor_wrap(centres, RW_F32, RW_SHAPE(CLUSTERS, 1, 2));
     rw_tensor all_centres = rw_tensor_wrap(centres, RW_F32, RW_SHAPE(CLUSTERS, 2));
-    float spread;
+    float spread = 0;
     rw_tensor mean = rw_tensor_wrap(&spread, RW_F32, RW_SCALAR), labels = RW_NEW, sqdists = RW_NEW;
     for (int round = 1; round <= ROUNDS; round++) {
         must(kmeans_assign(NULL, &labels, &sqdists, &each_point, &all_centres, RW_AXES(1)));

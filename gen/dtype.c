@@ -155,7 +155,9 @@ const char *constant_text(arena *memory, constant value)
 const char *constant_in_c(arena *memory, constant value)
 {
     if (is_in(value.type, FLOATS) && !isfinite(value.real))
-        return isnan(value.real) ? "NAN" : value.real < 0 ? "-INFINITY" : "INFINITY";
+        return isnan(value.real) ? "NAN"
+                                 : format(memory, "%s%s", value.real < 0 ? "-" : "",
+                                          value.type == F64 ? "HUGE_VAL" : "INFINITY");
     if (value.type == I64 && value.integer == INT64_MIN)
         return "INT64_MIN";
     const char *suffix = value.type == F32 ? "F" : value.type == U64 ? "U" : "";

@@ -10,13 +10,13 @@ static const expr *sort_operands(reporter *report, expr *call, const op *target)
 {
     item_list arguments = {0};
     for (int t = 0; t < target->input_count; t++)
-        APPEND(report->memory, arguments, (item){.name = {target->tensors.items[t].name}});
+        APPEND(report->memory, arguments, (item){.name.text = target->tensors.items[t].name});
     bool axes_is_taken = false;
     EACH(each, target->params) {
         expr *fallback = NEW(report->memory, expr);
         *fallback = (expr){EXPR_LITERAL, call->where, .literal = each->default_value};
         APPEND(report->memory, arguments,
-               (item){.name = {each->name}, .value = each->has_default ? fallback : NULL});
+               (item){.name.text = each->name, .value = each->has_default ? fallback : NULL});
         axes_is_taken |= same(each->name, "axes");
     }
     const expr *axes = NULL;

@@ -202,7 +202,8 @@ bool find_routine(draft *d, task_list tasks, int_list inputs, step *made)
                              .input_count = inputs.count, .has_axes = made->along != 0},
                  .written = {.nodes = new_graph(memory)},
                  .fields = NEW_ARRAY(memory, int, d->unrolled.fields.count)};
-    variant typed = {d->typed->declared, .limits = {MAX_RANK, d->typed->limits.unroll}};
+    variant typed = {d->typed->declared,
+                     .limits = {.rank = MAX_RANK, .unroll = d->typed->limits.unroll}};
     EACH(input, inputs)
         add_tensor(&b, &typed, *input);
     b.routine.shared = find_shared(&b);

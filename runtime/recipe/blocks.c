@@ -174,7 +174,8 @@ static void find_tensor_strides(const rw_request *request, int t, rw_source_stri
     for (int i = 0; i < cores->rank; i++)
         strides->cores[cores->axes[i]] = rw_stride_along(tensor, tensor->rank, own + i);
     const bool lacks_reduced = t >= request->op->input_count && own < request->domain.rank;
-    for (int axis = request->domain.rank - 1; axis >= 0 && own > 0; axis--)
+    for (int axis = (int)rw_least(request->domain.rank, RW_MAX_RANK) - 1; axis >= 0 && own > 0;
+         axis--)
         if (!(lacks_reduced && (request->reduced_axes & RW_BIT(axis))))
             strides->domain[axis] = rw_stride_along(tensor, tensor->rank, --own);
 }

@@ -12,7 +12,11 @@ typedef struct step_call {
     const rw_step *step;
     uint32_t span, cores; /* the axes that its domain has more than one element along */
     rw_request request;
+    /* What the request points to. */
     rw_tensor views[RW_MAX_TENSORS];
+    rw_scalar params[RW_MAX_PARAMS];
+    rw_copier copier;
+    rw_op selector;
 } step_call;
 
 static uint32_t core_bit(uint32_t axes)
@@ -130,18 +134,18 @@ static rw_status run_program(step_call *call)
 {
     const rw_step *step = call->step;
     find_domain(call, step->along);
+    if (step->kind == RW_STEP_COPY) {
+        add_view(call, 0, 0);
+        add_view(call, 1, 0);
+        rw_make_copier(&call->copier, call->views[1].dtype);
+        call->copier.op.name = call->progress->blocking.request->op->name;
+        return run_routine(call, &call->copier.op, &call->copier.param);
+    }
     for (int t = 0; t < step->operand_count; t++)
         add_view(call, t, 0);
-    if (step->kind == RW_STEP_COPY) {
-        rw_copier copier;
-        rw_make_copier(&copier, call->views[1].dtype);
-        copier.op.name = call->progress->blocking.request->op->name;
-        return run_routine(call, &copier.op, &copier.param);
-    }
-    rw_scalar params[RW_MAX_PARAMS];
     for (int p = 0; p < step->routine->param_count; p++)
-        params[p] = call->progress->givens[step->givens[p]];
-    return run_routine(call, step->routine, params);
+        call->params[p] = call->progress->givens[step->givens[p]];
+    return run_routine(call, step->routine, call->params);
 }
 
 static rw_status run_selection(step_call *call)
@@ -165,9 +169,10 @@ static rw_status run_selection(step_call *call)
         selection.wanted = whole->core_sizes[c];
     }
 
-    const rw_op op = {whole->op->name, .input_count = step->input_count,
-                      .results = (const rw_result_info[2]){{0}}};
-    call->request.op = &op;
+    static const rw_result_info full_results[2];
+    call->selector =
+        (rw_op){whole->op->name, .input_count = step->input_count, .results = full_results};
+    call->request.op = &call->selector;
     call->request.variant = whole->variant;
     find_domain(call, 0);
     selection.stride = add_view(call, 0, core_bit(step->along));

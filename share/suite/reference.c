@@ -59,9 +59,10 @@ estimate *look_up(const interpreter *it, table *own, uint32_t axes, int width, b
             places *= it->sizes[axis];
         }
     }
-    if (!own->stamps)
-        *own =
-            (table){allocate(places * width, sizeof(estimate)), allocate(places, sizeof(int64_t))};
+    if (!own->stamps) {
+        own->values = allocate(places * width, sizeof *own->values);
+        own->stamps = allocate(places, sizeof *own->stamps);
+    }
     const int64_t stamp = 1 + it->at[axis_number(RW_BY_RESULT)];
     *known = own->stamps[place] == stamp;
     own->stamps[place] = stamp;

@@ -170,7 +170,9 @@ static int64_t choose_core_sizes(dice *random, const rw_op *op, const rw_variant
                                  int number, int64_t *sizes)
 {
     static const int64_t usual[] = {4, 5, 7, 9, 19, 70};
-    const int turn = variant->recipe_count ? number / variant->recipe_count : 0;
+    if (!variant->recipe_count)
+        return 1;
+    const int turn = number / variant->recipe_count;
     const bool aimed = number < AIMED_SCENES;
     int64_t product = 1;
     for (int c = 0; c < op->core_count; c++) {

@@ -10,7 +10,10 @@ TestSuite(kernels, SANDBOXED);
 
 Test(kernels, of_f32_keep_everything_in_registers)
 {
-    EXPECT_OUTPUT(LIST_FRAMES "grep f32 frames | grep -v '^0 0 ' || :", "");
+    /* CUDA's own sin, cos and tan reduce huge angles in a local array. That is no spill. */
+    EXPECT_OUTPUT(LIST_FRAMES
+                  "grep f32 frames | grep -Ev '^0 0 |^[0-9]+ 0 .*variants_(sin|cos|tan)[0-9]' || :",
+                  "");
     EXPECT_OUTPUT("grep -c '^0 0 .*variants_softmax.*_f32_f32' frames | sed 's/^[1-9].*/some/'",
                   "some\n");
 }

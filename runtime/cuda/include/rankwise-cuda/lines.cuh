@@ -31,6 +31,8 @@ template <class... Stages, int RESULTS> struct needs<list<Stages...>, RESULTS> {
     static constexpr int folds = ((Stages::kind == RW_STAGE_FOLD) + ...);
     static constexpr bool scans = ((Stages::kind == RW_STAGE_SCAN) || ...);
     static constexpr bool maps = scans || ((Stages::kind == RW_STAGE_MAP) || ...);
+    static constexpr bool keeps =
+        ((Stages::kind == RW_STAGE_FINISH && Stages::reads::count > 0) || ...);
     static constexpr int slot_bytes = greatest<size_of<parcel<states<Stages, RESULTS>>>...>::value;
     static constexpr int swap_bytes =
         greatest<words_swapped<states<Stages, RESULTS>>...>::value * 4 * RW_CUDA_BLOCK;
@@ -351,7 +353,8 @@ template <class Variant, int LANES, rw_cuda_skeleton FORM> class member
     }
 };
 
-/* Each tensor takes registers for its offsets and packs, and a scan has a state for each lane. */
+/* Each tensor takes registers for its offsets and packs. A kept input stays in registers through
+ * every pass, and a scan has a state for each lane. */
 template <class Variant, class Needs>
 constexpr int blocks_that_fit = Variant::tensors::count > 4 ||
                                         (Needs::scans && Needs::slot_bytes > 16)

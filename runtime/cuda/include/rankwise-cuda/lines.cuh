@@ -356,7 +356,7 @@ template <class Variant, int LANES, rw_cuda_skeleton FORM> class member
 /* Each tensor takes registers for its offsets and packs. A kept input stays in registers through
  * every pass, and a scan has a state for each lane. */
 template <class Variant, class Needs>
-constexpr int blocks_that_fit = Variant::tensors::count > 4 ||
+constexpr int blocks_that_fit = Variant::tensors::count > 4 || Needs::keeps ||
                                         (Needs::scans && Needs::slot_bytes > 16)
                                     ? 2
                                     : 3;

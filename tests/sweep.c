@@ -87,6 +87,7 @@ int main(int count, char **names)
             return EXIT_FAILURE;
         }
         within &= sweep(known);
+        fflush(stdout);
     }
     return within ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -21,11 +21,22 @@ const dtype_facts dtypes[DTYPE_COUNT] = {
     [BF16] = {"bf16", "uint16_t", 2, 8,  0x1.fep127},
     [F32]  = {"f32",  "float",    4, 24, FLT_MAX},
     [F64]  = {"f64",  "double",   8, 53, DBL_MAX},
+    [C64]  = {"c64",  "rw_complex64",  8,  0, 0},
+    [C128] = {"c128", "rw_complex128", 16, 0, 0},
 };
 /* clang-format on */
 
-const type_function type_functions[] = {
-    {"wide", I64, U64}, {"floating", F64, F64}, {"part", NO_DTYPE, NO_DTYPE}};
+static dtype wide(dtype type)
+{
+    return is_in(type, UNSIGNED) ? U64 : is_in(type, BITS) ? I64 : type;
+}
+
+static dtype floating(dtype type)
+{
+    return is_in(type, BITS) ? F64 : type;
+}
+
+const type_function type_functions[] = {{"wide", wide}, {"floating", floating}, {"part", part_of}};
 
 dtype find_dtype(const char *name)
 {
@@ -48,7 +59,7 @@ const char *describe_set(arena *memory, dtype_set set)
     string_list parts = {0};
     for (dtype type = BOOL; type < DTYPE_COUNT; type++) {
         dtype_set family = is_in(type, FLOATS) ? FLOATS : INTEGERS;
-        if (type != BOOL && (set & family) == family) {
+        if (is_in(type, family) && (set & family) == family) {
             APPEND(memory, parts, family == FLOATS ? "floats" : "integers");
             set &= ~family;
         } else if (is_in(type, set)) {
@@ -56,12 +67,6 @@ const char *describe_set(arena *memory, dtype_set set)
         }
     }
     return join(memory, parts, ", ", " or ");
-}
-
-dtype apply_type_function(const type_function *function, dtype type)
-{
-    dtype changed = is_in(type, UNSIGNED) ? function->from_unsigned : function->from_signed;
-    return changed && is_in(type, BITS) ? changed : type;
 }
 
 /* ---- Constants ---- */

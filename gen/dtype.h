@@ -22,6 +22,8 @@ typedef enum dtype {
     BF16,
     F32,
     F64,
+    C64,
+    C128,
     DTYPE_COUNT
 } dtype;
 
@@ -36,7 +38,9 @@ typedef uint32_t dtype_set;
 #define FLOATS (HALVES | ONLY(F32) | ONLY(F64))
 #define NUMBERS (INTEGERS | FLOATS)
 #define BITS (ONLY(BOOL) | INTEGERS)
-#define EVERY_DTYPE (ONLY(BOOL) | NUMBERS)
+#define REALS (ONLY(BOOL) | NUMBERS)
+#define COMPLEXES (ONLY(C64) | ONLY(C128))
+#define EVERY_DTYPE (REALS | COMPLEXES)
 
 typedef struct dtype_facts {
     const char *name, *c_type;
@@ -58,6 +62,12 @@ static inline dtype computed_as(dtype type)
     return is_in(type, HALVES) ? F32 : type;
 }
 
+/* What a complex dtype has two of. Any other is its own part. */
+static inline dtype part_of(dtype type)
+{
+    return type == C64 ? F32 : type == C128 ? F64 : type;
+}
+
 dtype find_dtype(const char *name);
 dtype_set set_of(dtype_list list);
 /* "integers", "bool or integers", "f32 or f64" */
@@ -66,16 +76,15 @@ const char *describe_set(arena *memory, dtype_set set);
 /* wide(T), floating(T) and part(T). */
 typedef struct type_function {
     const char *name;
-    dtype from_signed, from_unsigned; /* NO_DTYPE leaves the type as it is; bool counts as signed */
+    dtype (*apply)(dtype type);
 } type_function;
 
 enum { TYPE_FUNCTION_COUNT = 3 };
 extern const type_function type_functions[TYPE_FUNCTION_COUNT];
-dtype apply_type_function(const type_function *function, dtype type);
 
 /* ---- Constants ---- */
 
-/* Narrow integers are held extended, and narrow floats exactly. */
+/* Of a real dtype. Narrow integers are held extended, and narrow floats exactly. */
 typedef struct constant {
     dtype type;
     union {

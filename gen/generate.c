@@ -8,15 +8,23 @@
 #include <errno.h>
 #include <string.h>
 
-static void add_sources(output *out, const library *whole)
+static text *add_kernels(output *out, build_paths *paths, const char *stem)
+{
+    APPEND(out->memory, paths->kernels, stem);
+    return add_file(out, format(out->memory, "kernels/%s.c", stem));
+}
+
+static void add_sources(output *out, const library *whole, build_paths *paths)
 {
     arena *memory = out->memory;
     write_header(add_file(out, format(memory, "%s_ops.h", whole->name)), whole);
+    const catalogue listed = list_kernels(memory, whole);
+    EACH(group, listed.groups)
+        write_shared_kernels(add_kernels(out, paths, group->name), group);
     EACH(own, whole->ops) {
-        text *code = add_file(out, format(memory, "kernels/%s.c", own->name));
-        op_kernels kernels = write_kernels(code, whole, own);
-        write_descriptor(add_file(out, format(memory, "ops/%s.c", own->name)), whole, own,
-                         &kernels);
+        const op_kernels *kernels = &listed.by_op[POSITION(own, whole->ops)];
+        write_kernels(add_kernels(out, paths, own->name), whole, own, kernels);
+        write_descriptor(add_file(out, format(memory, "ops/%s.c", own->name)), whole, own, kernels);
         write_cuda_variants(add_file(out, format(memory, "cuda/%s.cu", own->name)), whole, own);
     }
     write_table(add_file(out, "table.c"), whole);
@@ -57,7 +65,7 @@ const char *generate(arena *memory, const library *whole, const char *directory,
     const char *fault = find_paths(&out, whole, command, &paths);
     if (fault)
         return fault;
-    add_sources(&out, whole);
+    add_sources(&out, whole, &paths);
     /* The Ninja files come last: once they are new, so is everything that they name. */
     write_cuda_manifest(add_file(&out, "cuda.ninja"), whole, &paths);
     text *manifest = add_file(&out, "kernels.ninja");

@@ -62,8 +62,33 @@ static const node *as_logic(graph *nodes, opcode op, const node *a, const node *
     }
 }
 
+const node *part_node(graph *nodes, const node *of, int part)
+{
+    if (!is_in(of->type, COMPLEXES))
+        return part ? integer_node(nodes, 0, of->type) : of;
+    if (of->op == OP_COMPLEX)
+        return of->operands[part];
+    return inner_node(nodes, (node){part ? OP_IMAG : OP_REAL, part_of(of->type), .operands = {of}});
+}
+
+static const node *complex_node(graph *nodes, const node *const parts[2])
+{
+    const dtype type = parts[0]->type == F32 ? C64 : C128;
+    return inner_node(nodes, (node){OP_COMPLEX, type, .operands = {parts[0], parts[1]}});
+}
+
 const node *make_node(graph *nodes, opcode op, const node *a, const node *b, const node *c)
 {
+    if (op == OP_REAL || op == OP_IMAG)
+        return part_node(nodes, a, op == OP_IMAG);
+    if (op == OP_COMPLEX)
+        return complex_node(nodes, (const node *[]){a, b});
+    if (op == OP_SELECT && is_in(c->type, COMPLEXES)) {
+        const node *parts[2];
+        for (int i = 0; i < 2; i++)
+            parts[i] = make_node(nodes, op, a, part_node(nodes, b, i), part_node(nodes, c, i));
+        return complex_node(nodes, parts);
+    }
     if (is_in(a->type, BITS) && (op == OP_MINIMUM || op == OP_MAXIMUM))
         op = op == OP_MINIMUM ? OP_LESSER : OP_GREATER;
     const node *logic = a->type == BOOL ? as_logic(nodes, op, a, b) : NULL;
@@ -85,7 +110,8 @@ const node *make_node(graph *nodes, opcode op, const node *a, const node *b, con
 
 const node *integer_node(graph *nodes, int64_t integer, dtype type)
 {
-    return constant_node(nodes, convert((constant){I64, .integer = integer}, type));
+    const constant value = convert((constant){I64, .integer = integer}, part_of(type));
+    return cast_node(nodes, constant_node(nodes, value), type);
 }
 
 const node *index_node(graph *nodes, variation axis)
@@ -96,6 +122,14 @@ const node *index_node(graph *nodes, variation axis)
 const node *axis_node(graph *nodes, node wanted)
 {
     const node *source = wanted.operands[0], *position = wanted.operands[1];
+    if (is_in(source->type, COMPLEXES)) {
+        const node *parts[2];
+        for (int i = 0; i < 2; i++) {
+            wanted.operands[0] = part_node(nodes, source, i);
+            parts[i] = axis_node(nodes, wanted);
+        }
+        return complex_node(nodes, parts);
+    }
     wanted.type = wanted.op == OP_POSITION ? I64 : source->type;
     wanted.varies = (source->varies & ~wanted.along) | BY_RESULT;
     wanted.level = source->level;
@@ -113,6 +147,12 @@ const node *cast_node(graph *nodes, const node *from, dtype to)
     dtype type = computed_as(to);
     if (from->type == to)
         return from;
+    if (is_in(from->type, COMPLEXES) || is_in(to, COMPLEXES)) {
+        const node *parts[2];
+        for (int i = 0; i < 2; i++)
+            parts[i] = cast_node(nodes, part_node(nodes, from, i), part_of(to));
+        return make_node(nodes, to == BOOL ? OP_OR : OP_COMPLEX, parts[0], parts[1], NULL);
+    }
     if (from->op == OP_CONSTANT && type == to)
         return constant_node(nodes, convert(from->value, to));
     if (to == BOOL)

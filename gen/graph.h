@@ -62,7 +62,9 @@ const node *leaf_node(graph *nodes, node wanted);
 const node *constant_node(graph *nodes, constant value);
 /* Operands beyond the primitive's arity are NULL. Constants fold. */
 const node *make_node(graph *nodes, opcode op, const node *a, const node *b, const node *c);
-/* As `as` converts, bool included. */
+/* Part 0 or 1 of a complex value; a real one is its own part 0. */
+const node *part_node(graph *nodes, const node *of, int part);
+/* As `as` converts, bool included. A complex value cannot become a real number. */
 const node *cast_node(graph *nodes, const node *from, dtype to);
 const node *integer_node(graph *nodes, int64_t integer, dtype type);
 const node *index_node(graph *nodes, variation axis);
@@ -75,6 +77,11 @@ void name_node(graph *nodes, const node *named, const char *name);
 static inline bool is_full(const node *value)
 {
     return value->varies & ALONG_REDUCED_AXES;
+}
+
+static inline int count_parts(dtype type)
+{
+    return is_in(type, COMPLEXES) ? 2 : 1;
 }
 
 static inline int arity_of(const node *value)

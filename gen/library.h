@@ -46,8 +46,9 @@ typedef struct param {
 } param;
 
 typedef struct number {
-    constant value;
-    double last_digit;
+    constant parts[2];
+    int part_count;
+    double last_digits[2];
 } number;
 
 typedef struct array {

@@ -22,7 +22,11 @@ typedef enum opcode {
     OP_SMALLEST, /* its extreme elements, along the core axis in the slot */
     OP_LARGEST,
     OP_POSITION, /* where the elements of a smallest or largest came from */
-    OP_CAST,     /* between numbers; to f16 or bf16 it rounds, and gives an f32 */
+    /* A complex value is only ever loaded and taken apart, or put together and stored. */
+    OP_REAL,
+    OP_IMAG,
+    OP_COMPLEX,
+    OP_CAST, /* between numbers; to f16 or bf16 it rounds, and gives an f32 */
     OP_SELECT,
     OP_EQ,
     OP_NE,

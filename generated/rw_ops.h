@@ -17,109 +17,109 @@ extern const rw_op *const rw_ops[];
 rw_status rw_add(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b);
 
 /* a - b. Integers wrap.
- * a: integers or floats; b: integers or floats -> out: integers or floats
- * From arithmetic.rw:9. */
+ * a: integers, floats, c64 or c128; b: integers, floats, c64 or c128 -> out: integers, floats, c64 or c128
+ * From arithmetic.rw:10. */
 rw_status rw_subtract(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a,
                       const rw_tensor *in_b);
 
 /* a * b. Integers wrap; for bools it is `and`.
  * a: any; b: any -> out: any
- * From arithmetic.rw:14. */
+ * From arithmetic.rw:15. */
 rw_status rw_multiply(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a,
                       const rw_tensor *in_b);
 
 /* a / b. Integers give f64.
- * a: any; b: any -> out: floats
- * From arithmetic.rw:19. */
+ * a: any; b: any -> out: floats, c64 or c128
+ * From arithmetic.rw:21. */
 rw_status rw_divide(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b);
 
 /* The quotient, rounded toward minus infinity. An integer divided by 0 is 0.
  * a: integers or floats; b: integers or floats -> out: integers or floats
- * From arithmetic.rw:23. */
+ * From arithmetic.rw:26. */
 rw_status rw_floor_divide(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a,
                           const rw_tensor *in_b);
 
 /* What floor_divide leaves, with the sign of b. An integer modulo 0 is 0.
  * a: integers or floats; b: integers or floats -> out: integers or floats
- * From arithmetic.rw:30. */
+ * From arithmetic.rw:33. */
 rw_status rw_remainder(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a,
                        const rw_tensor *in_b);
 
 /* What a truncating division leaves, with the sign of a. An integer modulo 0 is 0.
  * a: integers or floats; b: integers or floats -> out: integers or floats
- * From arithmetic.rw:36. */
+ * From arithmetic.rw:39. */
 rw_status rw_fmod(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b);
 
 /* a to the power b. An integer's negative power is 0, unless the integer is 1 or -1.
  * a: integers or floats; b: integers or floats -> out: integers or floats
- * From arithmetic.rw:41. */
+ * From arithmetic.rw:44. */
 rw_status rw_pow(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b);
 
 /* -x. Integers wrap.
- * x: integers or floats -> out: integers or floats
- * From arithmetic.rw:47. */
+ * x: integers, floats, c64 or c128 -> out: integers, floats, c64 or c128
+ * From arithmetic.rw:50. */
 rw_status rw_negative(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* x itself.
- * x: integers or floats -> out: integers or floats
- * From arithmetic.rw:52. */
+ * x: integers, floats, c64 or c128 -> out: integers, floats, c64 or c128
+ * From arithmetic.rw:55. */
 rw_status rw_positive(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* The magnitude. The lowest signed integer wraps to itself.
- * x: any -> out: any
- * From arithmetic.rw:56. */
+ * x: any -> out: real
+ * From arithmetic.rw:59. */
 rw_status rw_abs(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* -1, 0 or 1; NaN for NaN.
  * x: integers or floats -> out: integers or floats
- * From arithmetic.rw:61. */
+ * From arithmetic.rw:65. */
 rw_status rw_sign(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* x * x.
- * x: integers or floats -> out: integers or floats
- * From arithmetic.rw:67. */
+ * x: integers, floats, c64 or c128 -> out: integers, floats, c64 or c128
+ * From arithmetic.rw:71. */
 rw_status rw_square(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* 1 / x. Integers are promoted to a float.
- * x: floats -> out: floats
- * From arithmetic.rw:71. */
+ * x: floats, c64 or c128 -> out: floats, c64 or c128
+ * From arithmetic.rw:75. */
 rw_status rw_reciprocal(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* The smaller value. NaN if either is; -0 is less than +0.
- * a: any; b: any -> out: any
- * From arithmetic.rw:75. */
+ * a: real; b: real -> out: real
+ * From arithmetic.rw:79. */
 rw_status rw_minimum(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b);
 
 /* The larger value. NaN if either is; +0 is greater than -0.
- * a: any; b: any -> out: any
- * From arithmetic.rw:80. */
+ * a: real; b: real -> out: real
+ * From arithmetic.rw:84. */
 rw_status rw_maximum(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b);
 
 /* The smaller value, passing over a NaN.
- * a: any; b: any -> out: any
- * From arithmetic.rw:85. */
+ * a: real; b: real -> out: real
+ * From arithmetic.rw:89. */
 rw_status rw_fmin(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b);
 
 /* The larger value, passing over a NaN.
- * a: any; b: any -> out: any
- * From arithmetic.rw:90. */
+ * a: real; b: real -> out: real
+ * From arithmetic.rw:94. */
 rw_status rw_fmax(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b);
 
 /* x, raised to min and then lowered to max.
- * x: any; min: any; max: any -> out: any
- * From arithmetic.rw:95. */
+ * x: real; min: real; max: real -> out: real
+ * From arithmetic.rw:99. */
 rw_status rw_clip(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, const rw_tensor *in_min,
                   const rw_tensor *in_max);
 
 /* a where the condition holds, else b.
  * condition: bool; a: any; b: any -> out: any
- * From arithmetic.rw:100. */
+ * From arithmetic.rw:104. */
 rw_status rw_where(rw_context *ctx, rw_tensor *out, const rw_tensor *in_condition,
                    const rw_tensor *in_a, const rw_tensor *in_b);
 
 /* The point at `weight` of the way from a to b.
  * a: floats; b: floats; weight: floats -> out: floats
- * From arithmetic.rw:104. */
+ * From arithmetic.rw:108. */
 rw_status rw_lerp(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b,
                   const rw_tensor *in_weight);
 
@@ -135,23 +135,23 @@ rw_status rw_not_equal(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a,
                        const rw_tensor *in_b);
 
 /* a < b.
- * a: any; b: any -> out: bool
+ * a: real; b: real -> out: bool
  * From comparison.rw:12. */
 rw_status rw_less(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b);
 
 /* a <= b.
- * a: any; b: any -> out: bool
+ * a: real; b: real -> out: bool
  * From comparison.rw:16. */
 rw_status rw_less_equal(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a,
                         const rw_tensor *in_b);
 
 /* a > b.
- * a: any; b: any -> out: bool
+ * a: real; b: real -> out: bool
  * From comparison.rw:20. */
 rw_status rw_greater(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b);
 
 /* a >= b.
- * a: any; b: any -> out: bool
+ * a: real; b: real -> out: bool
  * From comparison.rw:24. */
 rw_status rw_greater_equal(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a,
                            const rw_tensor *in_b);
@@ -165,25 +165,25 @@ rw_status rw_isclose(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, con
                      double param_rtol, double param_atol);
 
 /* Whether both are nonzero.
- * a: any; b: any -> out: bool
+ * a: real; b: real -> out: bool
  * From comparison.rw:35. */
 rw_status rw_logical_and(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a,
                          const rw_tensor *in_b);
 
 /* Whether either is nonzero.
- * a: any; b: any -> out: bool
+ * a: real; b: real -> out: bool
  * From comparison.rw:40. */
 rw_status rw_logical_or(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a,
                         const rw_tensor *in_b);
 
 /* Whether exactly one is nonzero.
- * a: any; b: any -> out: bool
+ * a: real; b: real -> out: bool
  * From comparison.rw:44. */
 rw_status rw_logical_xor(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a,
                          const rw_tensor *in_b);
 
 /* Whether x is zero.
- * x: any -> out: bool
+ * x: real -> out: bool
  * From comparison.rw:49. */
 rw_status rw_logical_not(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
@@ -260,89 +260,109 @@ rw_status rw_nextafter(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a,
 rw_status rw_signbit(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* Whether x is neither infinite nor NaN.
- * x: floats -> out: bool
+ * x: floats, c64 or c128 -> out: bool
  * From rounding.rw:47. */
 rw_status rw_isfinite(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* Whether x is infinite.
- * x: floats -> out: bool
+ * x: floats, c64 or c128 -> out: bool
  * From rounding.rw:51. */
 rw_status rw_isinf(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* Whether x is NaN.
- * x: floats -> out: bool
+ * x: floats, c64 or c128 -> out: bool
  * From rounding.rw:55. */
 rw_status rw_isnan(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
+/* The real part. A real number is its own.
+ * x: any -> out: real
+ * From complex.rw:2. */
+rw_status rw_real(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* The imaginary part; 0 for a real number.
+ * x: any -> out: real
+ * From complex.rw:7. */
+rw_status rw_imag(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* The complex conjugate. A real number is its own.
+ * x: any -> out: any
+ * From complex.rw:12. */
+rw_status rw_conj(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
+/* The angle from the positive real axis, from -pi to pi.
+ * x: floats, c64 or c128 -> out: floats
+ * From complex.rw:17. */
+rw_status rw_angle(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
+
 /* The square root.
- * x: floats -> out: floats
+ * x: floats, c64 or c128 -> out: floats, c64 or c128
  * From math.rw:2. */
 rw_status rw_sqrt(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* 1 / sqrt(x).
  * x: floats -> out: floats
- * From math.rw:6. */
+ * From math.rw:7. */
 rw_status rw_rsqrt(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* The cube root.
  * x: floats -> out: floats
- * From math.rw:10. */
+ * From math.rw:11. */
 rw_status rw_cbrt(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* sqrt(a^2 + b^2), without overflow or underflow.
  * a: floats; b: floats -> out: floats
- * From math.rw:14. */
+ * From math.rw:15. */
 rw_status rw_hypot(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b);
 
 /* e to the power x.
- * x: floats -> out: floats
- * From math.rw:18. */
+ * x: floats, c64 or c128 -> out: floats, c64 or c128
+ * From math.rw:19. */
 rw_status rw_exp(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* 2 to the power x.
  * x: floats -> out: floats
- * From math.rw:22. */
+ * From math.rw:24. */
 rw_status rw_exp2(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* exp(x) - 1, accurate near 0.
  * x: floats -> out: floats
- * From math.rw:26. */
+ * From math.rw:28. */
 rw_status rw_expm1(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* The natural logarithm.
- * x: floats -> out: floats
- * From math.rw:30. */
+ * x: floats, c64 or c128 -> out: floats, c64 or c128
+ * From math.rw:32. */
 rw_status rw_log(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* The logarithm to base 2.
  * x: floats -> out: floats
- * From math.rw:34. */
+ * From math.rw:37. */
 rw_status rw_log2(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* The logarithm to base 10.
  * x: floats -> out: floats
- * From math.rw:38. */
+ * From math.rw:41. */
 rw_status rw_log10(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* log(1 + x), accurate near 0.
  * x: floats -> out: floats
- * From math.rw:42. */
+ * From math.rw:45. */
 rw_status rw_log1p(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* log(exp(a) + exp(b)), without overflow.
  * a: floats; b: floats -> out: floats
- * From math.rw:46. */
+ * From math.rw:49. */
 rw_status rw_logaddexp(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a,
                        const rw_tensor *in_b);
 
 /* The error function.
  * x: floats -> out: floats
- * From math.rw:50. */
+ * From math.rw:53. */
 rw_status rw_erf(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* 1 - erf(x), accurate for large x.
  * x: floats -> out: floats
- * From math.rw:54. */
+ * From math.rw:57. */
 rw_status rw_erfc(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* The sine, of radians.
@@ -505,65 +525,65 @@ rw_status rw_swiglu(rw_context *ctx, rw_tensor *out, const rw_tensor *in_gate,
                     const rw_tensor *in_x);
 
 /* The sum. Integers are summed in 64 bits.
- * x: any -> out: i64, u64 or floats, reduced
+ * x: any -> out: i64, u64, floats, c64 or c128, reduced
  * From reductions.rw:2. */
 rw_status rw_sum(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The product. Integers are multiplied in 64 bits.
- * x: any -> out: i64, u64 or floats, reduced
+ * x: any -> out: i64, u64, floats, c64 or c128, reduced
  * From reductions.rw:10. */
 rw_status rw_prod(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The smallest value; NaN if any is.
- * x: any -> out: any, reduced
+ * x: real -> out: real, reduced
  * From reductions.rw:15. */
 rw_status rw_min(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The largest value; NaN if any is.
- * x: any -> out: any, reduced
+ * x: real -> out: real, reduced
  * From reductions.rw:21. */
 rw_status rw_max(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The row-major position of the first smallest value, or of the first NaN.
- * x: any -> out: i64, reduced
+ * x: real -> out: i64, reduced
  * From reductions.rw:27. */
 rw_status rw_argmin(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The row-major position of the first largest value, or of the first NaN.
- * x: any -> out: i64, reduced
+ * x: real -> out: i64, reduced
  * From reductions.rw:32. */
 rw_status rw_argmax(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* min and max, in one pass.
- * x: any -> min: any, reduced; max: any, reduced
+ * x: real -> min: real, reduced; max: real, reduced
  * From reductions.rw:37. */
 rw_status rw_aminmax(rw_context *ctx, rw_tensor *out_min, rw_tensor *out_max,
                      const rw_tensor *in_x, rw_axes axes);
 
 /* min and argmin, in one pass.
- * x: any -> min: any, reduced; index: i64, reduced
+ * x: real -> min: real, reduced; index: i64, reduced
  * From reductions.rw:41. */
 rw_status rw_min_with_index(rw_context *ctx, rw_tensor *out_min, rw_tensor *out_index,
                             const rw_tensor *in_x, rw_axes axes);
 
 /* max and argmax, in one pass.
- * x: any -> max: any, reduced; index: i64, reduced
+ * x: real -> max: real, reduced; index: i64, reduced
  * From reductions.rw:45. */
 rw_status rw_max_with_index(rw_context *ctx, rw_tensor *out_max, rw_tensor *out_index,
                             const rw_tensor *in_x, rw_axes axes);
 
 /* Whether any value is nonzero.
- * x: any -> out: bool, reduced
+ * x: real -> out: bool, reduced
  * From reductions.rw:49. */
 rw_status rw_any(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* Whether every value is nonzero.
- * x: any -> out: bool, reduced
+ * x: real -> out: bool, reduced
  * From reductions.rw:54. */
 rw_status rw_all(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* How many values are nonzero.
- * x: any -> out: i64, reduced
+ * x: real -> out: i64, reduced
  * From reductions.rw:59. */
 rw_status rw_count_nonzero(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
@@ -573,22 +593,22 @@ rw_status rw_count_nonzero(rw_context *ctx, rw_tensor *out, const rw_tensor *in_
 rw_status rw_logsumexp(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The sum of the values that are not NaN.
- * x: any -> out: i64, u64 or floats, reduced
+ * x: real -> out: i64, u64 or floats, reduced
  * From reductions.rw:69. */
 rw_status rw_nansum(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The smallest value that is not NaN; NaN if there is none.
- * x: any -> out: any, reduced
+ * x: real -> out: real, reduced
  * From reductions.rw:73. */
 rw_status rw_nanmin(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The largest value that is not NaN; NaN if there is none.
- * x: any -> out: any, reduced
+ * x: real -> out: real, reduced
  * From reductions.rw:77. */
 rw_status rw_nanmax(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The mean. Integers give f64.
- * x: any -> out: floats, reduced
+ * x: any -> out: floats, c64 or c128, reduced
  * From statistics.rw:5. */
 rw_status rw_mean(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
@@ -598,14 +618,14 @@ rw_status rw_mean(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axe
 rw_status rw_nanmean(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The variance: squared deviations over count - correction. Integers give f64.
- * x: any -> out: floats, reduced
+ * x: real -> out: floats, reduced
  * The default for correction is 0.0.
  * From statistics.rw:14. */
 rw_status rw_var(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, double param_correction,
                  rw_axes axes);
 
 /* The square root of the variance.
- * x: any -> out: floats, reduced
+ * x: real -> out: floats, reduced
  * The default for correction is 0.0.
  * From statistics.rw:19. */
 rw_status rw_std(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, double param_correction,
@@ -652,7 +672,7 @@ rw_status rw_max_abs(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_
 rw_status rw_dist(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b,
                   double param_p, rw_axes axes);
 
-/* The sum of a * b. Integers wrap.
+/* The sum of conj(a) * b. Integers wrap.
  * a: any; b: any -> out: any, reduced
  * From norms.rw:26. */
 rw_status rw_vecdot(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b,
@@ -689,22 +709,22 @@ rw_status rw_bottomk(rw_context *ctx, rw_tensor *out_values, rw_tensor *out_indi
                      const rw_tensor *in_x, int64_t param_k, rw_axes axes);
 
 /* The running sum along one axis. Integers are summed in 64 bits.
- * x: any -> out: i64, u64 or floats
+ * x: any -> out: i64, u64, floats, c64 or c128
  * From scans.rw:2. */
 rw_status rw_cumulative_sum(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The running product along one axis. Integers are multiplied in 64 bits.
- * x: any -> out: i64, u64 or floats
+ * x: real -> out: i64, u64 or floats
  * From scans.rw:8. */
 rw_status rw_cumulative_prod(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The largest value so far along one axis; NaN from the first NaN on.
- * x: any -> out: any
+ * x: real -> out: real
  * From scans.rw:12. */
 rw_status rw_cumulative_max(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The smallest value so far along one axis; NaN from the first NaN on.
- * x: any -> out: any
+ * x: real -> out: real
  * From scans.rw:17. */
 rw_status rw_cumulative_min(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
@@ -715,7 +735,7 @@ rw_status rw_cumulative_logsumexp(rw_context *ctx, rw_tensor *out, const rw_tens
                                   rw_axes axes);
 
 /* x less its mean along the axes. Integers give f64.
- * x: any -> out: floats
+ * x: real -> out: floats
  * From fused.rw:2. */
 rw_status rw_center(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 

@@ -13,9 +13,9 @@ static const rw_input_info input = {.name = "from", .casts = RW_CASTS_ANY};
 static const rw_result_info result = {.name = "to"};
 static const rw_stage stage = {.kind = RW_STAGE_MAP, .tensors = RW_BIT(0) | RW_BIT(1)};
 
-static bool is_real(const rw_tensor *tensor)
+static bool has_dtype(const rw_tensor *tensor)
 {
-    return tensor && rw_is_dtype(tensor->dtype) && (RW_BIT(tensor->dtype) & RW_REAL_DTYPES);
+    return tensor && rw_is_dtype(tensor->dtype);
 }
 
 void rw_make_copier(rw_copier *made, rw_dtype dtype)
@@ -43,9 +43,9 @@ void rw_make_copier(rw_copier *made, rw_dtype dtype)
 
 rw_status rw_copy(rw_context *ctx, rw_tensor *to, const rw_tensor *from)
 {
-    /* When neither tensor has a real dtype, any will do: validation refuses the call. */
+    /* When neither tensor has a dtype, any will do: validation refuses the call. */
     rw_copier copier;
-    rw_make_copier(&copier, is_real(to) ? to->dtype : is_real(from) ? from->dtype : RW_F64);
+    rw_make_copier(&copier, has_dtype(to) ? to->dtype : has_dtype(from) ? from->dtype : RW_F64);
     if (to && from && !rw_is_new(to) && to->device != from->device &&
         (from->device != RW_CPU || from->rank != 0))
         return rw_transfer(ctx, &copier.op, to, from);

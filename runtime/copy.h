@@ -13,7 +13,6 @@ typedef struct rw_copier {
     rw_dtype dtypes[2];
 } rw_copier;
 
-/* For a result of a real dtype. */
 void rw_make_copier(rw_copier *made, rw_dtype dtype);
 
 #endif

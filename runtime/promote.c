@@ -34,8 +34,10 @@ static uint32_t targets_of(const rw_op *op, const rw_dtype *dtypes, int input)
     if (casts == RW_CASTS_PROMOTED)
         return promotions(group_dtypes(op, dtypes, input));
     rw_dtype dtype = dtypes[input];
-    uint32_t unsafe = casts == RW_CASTS_ANY ? RW_REAL_DTYPES : RW_FLOAT_DTYPES;
-    return rw_dtype_table[dtype].safe_casts | (RW_BIT(dtype) & RW_REAL_DTYPES ? unsafe : 0);
+    const bool real = RW_BIT(dtype) & RW_REAL_DTYPES;
+    if (casts == RW_CASTS_ANY)
+        return RW_COMPLEX_DTYPES | (real ? RW_REAL_DTYPES : 0);
+    return rw_dtype_table[dtype].safe_casts | (real ? RW_FLOAT_DTYPES : 0);
 }
 
 const rw_variant *rw_find_variant(const rw_op *op, const rw_dtype *input_dtypes)

@@ -22,12 +22,13 @@ fi
 record host_cc "exec ${CC_FOR_BUILD:-$chosen} $options \"\$@\""
 
 # One manifest serves every architecture: an instruction set of another compiles to nothing.
-avx2='' avx512=''
+portable='' avx2='' avx512=''
 if echo | compile -x c -dM -E - | grep -q __x86_64__; then
+    portable=-O1 # only CPUs without AVX2 run these, and it takes a third off their build
     avx2='-mavx2 -mfma -mf16c'
     avx512='-mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mbmi2'
 fi
-record portable/flags '-DRW_BUILD_PORTABLE'
+record portable/flags "-DRW_BUILD_PORTABLE $portable"
 record avx2/flags "-DRW_BUILD_AVX2 $avx2"
 record avx512/flags "-DRW_BUILD_AVX512 $avx512"
 record neon/flags '-DRW_BUILD_NEON'

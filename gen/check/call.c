@@ -32,9 +32,11 @@ static noreturn void refuse_dtype(checker *c, const expr *call, value given, dty
     dtype type = given.node->type;
     complain(c, call->where, "%s takes %s, not %s", written_name(c, call),
              describe_set(c->memory, takes), dtypes[type].name);
-    if (call->callee && same(call->callee, "/") && type != BOOL)
+    if (call->primitive == &primitives[OP_DIV] && type != BOOL)
         report_note(c->report, "// divides integers");
-    if (takes != ONLY(BOOL))
+    if (is_in(type, COMPLEXES))
+        report_note(c->report, "take real(), imag() or abs() of it first");
+    else if (takes != ONLY(BOOL))
         suggest_cast(c, "convert it", given,
                      is_in(I32, takes)   ? I32
                      : is_in(F32, takes) ? F32
@@ -254,7 +256,9 @@ value evaluate_call(checker *c, const expr *call)
     const declaration *callee = call->overloads.count ? choose_overload(c, call, operands) : NULL;
     if (callee)
         return inline_helper(c, callee, call, operands);
-    return reads_whole_axis((opcode)(call->primitive - primitives))
-               ? apply_selection(c, call, operands)
-               : apply_primitive(c, call, operands);
+    if (!reads_whole_axis((opcode)(call->primitive - primitives)))
+        return apply_primitive(c, call, operands);
+    if (!is_in(operands.items[0].node->type, call->primitive->takes))
+        refuse_dtype(c, call, operands.items[0], call->primitive->takes);
+    return apply_selection(c, call, operands);
 }

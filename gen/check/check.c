@@ -29,19 +29,24 @@ static checker start_checker(reporter *report, frame *top, op *whole)
                      .frame = top};
 }
 
-constant evaluate_constant(reporter *report, const expr *expression, dtype type)
+number evaluate_constant(reporter *report, const expr *expression, dtype type)
 {
     if (expression->kind == EXPR_LITERAL && !type)
-        return expression->literal;
+        return (number){{expression->literal}, .part_count = 1};
     frame top = {.declared = &(declaration){.where = expression->where}};
     checker c = start_checker(report, &top, NEW(report->memory, op));
     c.sealed_clause = "a constant";
     value result = evaluate_scalar(&c, expression);
     if (type)
         result = coerce(&c, result, type, expression->where, "this param");
-    if (result.node->op != OP_CONSTANT)
-        FAIL(report, expression->where, "this is not simple enough to be a constant");
-    return result.node->value;
+    number made = {.part_count = count_parts(result.node->type)};
+    for (int i = 0; i < made.part_count; i++) {
+        const node *part = part_node(c.made.nodes, result.node, i);
+        if (part->op != OP_CONSTANT)
+            FAIL(report, expression->where, "this is not simple enough to be a constant");
+        made.parts[i] = part->value;
+    }
+    return made;
 }
 
 /* ---- The signature ---- */
@@ -70,7 +75,7 @@ static param check_param(const op_check *check, const item *argument)
              span_text(check->memory, argument->type->where));
     param made = {argument->name.text, type, argument->value != NULL, {0}};
     if (argument->value)
-        made.default_value = evaluate_constant(check->report, argument->value, type);
+        made.default_value = evaluate_constant(check->report, argument->value, type).parts[0];
     return made;
 }
 

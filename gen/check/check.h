@@ -12,6 +12,6 @@ library check_spec(reporter *report, const spec *whole);
 void check_example(reporter *report, const declaration *declared, op *target);
 
 /* Evaluates an expression that may use no argument: a default, or a number in an example. */
-constant evaluate_constant(reporter *report, const expr *expression, dtype type);
+number evaluate_constant(reporter *report, const expr *expression, dtype type);
 
 #endif

@@ -9,7 +9,7 @@ enum { MAX_STEPS = 50 * MAX_NODES, MAX_DEPTH = 3000 };
 dtype evaluate_type(checker *c, const expr *type)
 {
     if (type->type_function)
-        return apply_type_function(type->type_function, evaluate_type(c, type->operands.items[0]));
+        return type->type_function->apply(evaluate_type(c, type->operands.items[0]));
     if (type->type)
         return type->type;
     for (const frame *at = c->frame; at; at = at->caller)
@@ -28,6 +28,12 @@ static value evaluate_cast(checker *c, const expr *cast)
     dtype type = target->type ? target->type : computed_as(evaluate_type(c, target));
     if (type == from.node->type && !from.weak)
         return from;
+    if (is_in(from.node->type, COMPLEXES) && is_in(type, NUMBERS)) {
+        complain(c, cast->where, "cannot convert %s to %s, which has no imaginary part",
+                 dtypes[from.node->type].name, dtypes[type].name);
+        report_note(c->report, "take real(), imag() or abs() of it first");
+        abandon(c);
+    }
     if (dtypes[computed_as(type)].size > dtypes[from.node->type].size)
         warn_if_wrapped(c, from, "widened");
     return (value){.node = cast_node(c->made.nodes, from.node, type)};
@@ -44,6 +50,9 @@ static value evaluate_tuple(checker *c, const expr *tuple)
 static value evaluate_extreme(checker *c, const expr *call)
 {
     dtype type = computed_as(evaluate_type(c, call->operands.items[0]));
+    if (is_in(type, COMPLEXES))
+        REFUSE(c, call->where, "%s needs an order, and %s has none", written_name(c, call),
+               dtypes[type].name);
     constant extreme = call->kind == EXPR_LOWEST ? lowest_of(type) : highest_of(type);
     return (value){.node = constant_node(c->made.nodes, extreme)};
 }

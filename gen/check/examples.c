@@ -3,6 +3,8 @@
 #include "check.h"
 #include "resolve.h"
 
+#include <math.h>
+
 /* ---- Arguments ---- */
 
 /* Leaves the call's operands as the op's inputs, then its params. Gives the axes, if any. */
@@ -35,6 +37,16 @@ static const expr *sort_operands(reporter *report, expr *call, const op *target)
 
 /* ---- Arrays ---- */
 
+/* The parts of complex(a, b) each have their own digits. */
+static number read_number(reporter *report, const expr *written)
+{
+    number made = evaluate_constant(report, written, NO_DTYPE);
+    const bool by_parts = written->primitive == &primitives[OP_COMPLEX];
+    for (int i = 0; i < made.part_count; i++)
+        made.last_digits[i] = (by_parts ? written->operands.items[i] : written)->last_digit;
+    return made;
+}
+
 static void add_numbers(reporter *report, const expr *written, int axis, array *made)
 {
     bool is_list = written->kind == EXPR_LIST;
@@ -42,8 +54,7 @@ static void add_numbers(reporter *report, const expr *written, int axis, array *
         (is_list && written->operands.count != made->shape.items[axis]))
         FAIL(report, written->where, "this array is ragged: this part is shaped unlike the first");
     if (!is_list) {
-        APPEND(report->memory, made->numbers,
-               (number){evaluate_constant(report, written, NO_DTYPE), written->last_digit});
+        APPEND(report->memory, made->numbers, read_number(report, written));
         return;
     }
     EACH(part, written->operands)
@@ -69,8 +80,8 @@ static void read_axes(reporter *report, const expr *written, const op *target, e
     array axes = read_array(report, written);
     bool sound = axes.shape.count <= 1 && axes.numbers.count <= MAX_RANK;
     EACH(axis, axes.numbers) {
-        sound &= axis->value.type != BOOL && fits(axis->value, I32);
-        APPEND(report->memory, made->axes, (int)axis->value.integer);
+        sound &= axis->parts[0].type != BOOL && fits(axis->parts[0], I32);
+        APPEND(report->memory, made->axes, (int)axis->parts[0].integer);
     }
     if (!sound)
         FAIL(report, written->where, "axes is a list of up to %d integers", MAX_RANK);
@@ -91,7 +102,7 @@ static void read_results(reporter *report, expr *written, const op *target, exam
 /* ---- Fitting ---- */
 
 /* A float is rounded, but an integer must be held exactly unless `rounding`. */
-static bool number_fits(constant value, dtype type, bool rounding)
+static bool part_fits(constant value, dtype type, bool rounding)
 {
     if (value.type == BOOL || !fits(value, type))
         return value.type == BOOL && type == BOOL;
@@ -101,6 +112,25 @@ static bool number_fits(constant value, dtype type, bool rounding)
     return 64 - __builtin_clzll(size) - __builtin_ctzll(size) <= dtypes[type].precision;
 }
 
+/* A real infinity or NaN does not say what its imaginary part would be. */
+static bool number_fits(const number *given, dtype type, bool rounding)
+{
+    const constant first = given->parts[0];
+    if (given->part_count > count_parts(type) ||
+        (given->part_count < count_parts(type) && !isfinite(convert(first, F64).real)))
+        return false;
+    return part_fits(first, part_of(type), rounding) &&
+           part_fits(given->parts[given->part_count - 1], part_of(type), rounding);
+}
+
+static const char *number_text(arena *memory, const number *given)
+{
+    const char *first = constant_text(memory, given->parts[0]);
+    return given->part_count == 1
+               ? first
+               : format(memory, "complex(%s, %s)", first, constant_text(memory, given->parts[1]));
+}
+
 /* Why an example does not fit a variant, or NULL if it does. */
 static const char *misfit(arena *memory, const example *made, const variant *candidate,
                           bool rounding)
@@ -108,8 +138,8 @@ static const char *misfit(arena *memory, const example *made, const variant *can
     EACH(given, made->tensors) {
         dtype type = candidate->dtypes.items[POSITION(given, made->tensors)];
         EACH(each, given->numbers)
-            if (!number_fits(each->value, type, rounding))
-                return format(memory, "%s does not fit %s", constant_text(memory, each->value),
+            if (!number_fits(each, type, rounding))
+                return format(memory, "%s does not fit %s", number_text(memory, each),
                               dtypes[type].name);
     }
     return NULL;
@@ -152,7 +182,8 @@ void check_example(reporter *report, const declaration *declared, op *target)
     for (int t = 0; t < target->input_count; t++)
         APPEND(report->memory, made.tensors, read_array(report, *operand++));
     EACH(each, target->params)
-        APPEND(report->memory, made.params, evaluate_constant(report, *operand++, each->type));
+        APPEND(report->memory, made.params,
+               evaluate_constant(report, *operand++, each->type).parts[0]);
     if (axes)
         read_axes(report, axes, target, &made);
     if (declared->value)

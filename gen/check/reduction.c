@@ -19,12 +19,27 @@ static value_list joined(checker *c, value_list first, value_list second)
     return both;
 }
 
-/* A leaf for each field of the reduction that starts at field `first`. */
-static value_list state_values(checker *c, opcode op, int first)
+/* The formula has two fields for each complex one of the spec. */
+static node_list split_into_parts(checker *c, value_list values)
+{
+    node_list parts = {0};
+    EACH(each, values)
+        for (int i = 0; i < count_parts(each->node->type); i++)
+            APPEND(c->memory, parts, part_node(c->made.nodes, each->node, i));
+    return parts;
+}
+
+/* The state of the reduction that starts at field `next`, as the spec declares it. */
+static value_list state_values(checker *c, opcode op, int next)
 {
     value_list values = {0};
-    for (int i = 0; i < c->frame->declared->state.count; i++)
-        APPEND(c->memory, values, (value){.node = field_node(&c->made, op, first + i)});
+    EACH(declared, c->frame->declared->state) {
+        const node *made = field_node(&c->made, op, next++);
+        if (is_in(evaluate_type(c, declared->type), COMPLEXES))
+            made =
+                make_node(c->made.nodes, OP_COMPLEX, made, field_node(&c->made, op, next++), NULL);
+        APPEND(c->memory, values, (value){.node = made});
+    }
     return values;
 }
 
@@ -76,21 +91,24 @@ static int add_fields(checker *c, value_list arguments)
     int first = c->made.fields.count;
     variation space =
         widest_variation(lift, widest_variation(arguments, c->frame->along | BY_RESULT));
+    const node_list identities = split_into_parts(c, identity), lifts = split_into_parts(c, lift);
     EACH(part, reduction->state) {
-        int i = POSITION(part, reduction->state);
-        APPEND(c->memory, c->made.fields,
-               (field){.name = part->name.text,
-                       .type = identity.items[i].node->type,
-                       .level = 1 + deepest_level(lift, deepest_level(arguments, 0)),
-                       .first = first,
-                       .count = reduction->state.count,
-                       .along = c->frame->along,
-                       .space = space,
-                       .scans = c->frame->scan > 0,
-                       .nonempty = reduction->nonempty && !c->frame->scan,
-                       .stepwise = reduction->step.count > 0,
-                       .identity = identity.items[i].node,
-                       .lift = lift.items[i].node});
+        for (int k = count_parts(lift.items[POSITION(part, reduction->state)].node->type); k--;) {
+            const int i = c->made.fields.count - first;
+            APPEND(c->memory, c->made.fields,
+                   (field){.name = part->name.text,
+                           .type = identities.items[i]->type,
+                           .level = 1 + deepest_level(lift, deepest_level(arguments, 0)),
+                           .first = first,
+                           .count = identities.count,
+                           .along = c->frame->along,
+                           .space = space,
+                           .scans = c->frame->scan > 0,
+                           .nonempty = reduction->nonempty && !c->frame->scan,
+                           .stepwise = reduction->step.count > 0,
+                           .identity = identities.items[i],
+                           .lift = lifts.items[i]});
+        }
     }
     value_list a = state_values(c, OP_STATE_A, first), b = state_values(c, OP_STATE_B, first);
     value_list merge = evaluate_sealed(c, "merge", reduction->merge, joined(c, a, b));
@@ -104,9 +122,10 @@ static int add_fields(checker *c, value_list arguments)
     if (widest_variation(step, space) != space)
         REFUSE(c, reduction->step.items[0].name.where, "step cannot use %s, since lift does not",
                describe_axis(c, widest_variation(step, 0) & ~space));
-    for (int i = 0; i < reduction->state.count; i++) {
-        c->made.fields.items[first + i].merge = merge.items[i].node;
-        c->made.fields.items[first + i].step = step.items[i].node;
+    const node_list merges = split_into_parts(c, merge), steps = split_into_parts(c, step);
+    for (int i = 0; i < merges.count; i++) {
+        c->made.fields.items[first + i].merge = merges.items[i];
+        c->made.fields.items[first + i].step = steps.items[i];
     }
     return first;
 }

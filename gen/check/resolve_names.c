@@ -70,8 +70,6 @@ static bool may_be_variable(const resolver *r, const char *wanted)
 static noreturn void fail_unknown_type(resolver *r, const expr *type, string_list candidates)
 {
     const char *wanted = type->name.text;
-    if (same(wanted, "c64") || same(wanted, "c128") || same(wanted, "complex"))
-        fail_unsupported(r->report, type->where, "complex types");
     report_error(r->report, type->name.where, "unknown type %s", wanted);
     for (dtype each = DTYPE_COUNT - 1; each > NO_DTYPE; each--)
         APPEND(r->memory, candidates, dtypes[each].name);
@@ -246,8 +244,6 @@ void match_arguments(reporter *report, expr *call, item_list arguments)
 static noreturn void fail_unknown_callable(resolver *r, const expr *call)
 {
     const char *wanted = call->name.text;
-    if (same(wanted, "complex"))
-        fail_unsupported(r->report, call->name.where, "complex types");
     report_error(r->report, call->name.where, "unknown function %s", wanted);
     string_list candidates = names_in_sight(r, DECLARE_FN);
     for (int i = 0; i < primitive_count; i++)
@@ -338,8 +334,10 @@ static void resolve_call(resolver *r, expr *call)
     }
     EACH(operand, call->operands)
         resolve_value(r, *operand);
+    /* A helper that extends a primitive to more dtypes is written in terms of that primitive. */
     EACH(overload, call->overloads)
-        require(r, *overload, call->name.where);
+        if (!call->primitive)
+            require(r, *overload, call->name.where);
     if (call->primitive || call->callee)
         check_plain_operands(r, call,
                              call->primitive ? call->primitive->arity : call->operands.count);

@@ -5,6 +5,13 @@
  * `selects` bounds the walk, since shared arms could make it exponential. */
 static const node *settle_node(checker *c, const node *weak, dtype type, span where, int *selects)
 {
+    if (is_in(type, COMPLEXES)) {
+        const node *parts[2];
+        for (int i = 0; i < 2; i++)
+            parts[i] =
+                settle_node(c, part_node(c->made.nodes, weak, i), part_of(type), where, selects);
+        return make_node(c->made.nodes, OP_COMPLEX, parts[0], parts[1], NULL);
+    }
     if (weak->op == OP_CONSTANT && !fits(weak->value, type))
         REFUSE(c, where, "%s does not fit %s", constant_text(c->memory, weak->value),
                dtypes[type].name);
@@ -21,7 +28,13 @@ value settle(checker *c, value weak, dtype type, span where)
         return weak;
     if (weak.origin && !in_prelude(weak.origin->where) && weak.origin->kind != EXPR_LOCAL)
         where = weak.origin->where;
-    if (is_in(weak.node->type, FLOATS) && !is_in(type, FLOATS)) {
+    if (is_in(weak.node->type, COMPLEXES) && !is_in(type, COMPLEXES)) {
+        complain(c, where, "a complex number cannot meet %s without a conversion",
+                 dtypes[type].name);
+        report_note(c->report, "convert the %s with `as c64` or `as c128`", dtypes[type].name);
+        abandon(c);
+    }
+    if (is_in(weak.node->type, FLOATS) && is_in(type, BITS)) {
         complain(c, where, "a float cannot meet %s without a conversion", dtypes[type].name);
         report_note(c->report, "convert the %s to a float with `as f32`, or the float with `as %s`",
                     dtypes[type].name, dtypes[type].name);
@@ -48,6 +61,8 @@ value coerce(checker *c, value given, dtype type, span where, const char *what)
              dtypes[given.node->type].name);
     if (type == BOOL)
         report_note(c->report, "compare it with something, as in x != 0");
+    else if (is_in(given.node->type, COMPLEXES) && !is_in(type, COMPLEXES))
+        report_note(c->report, "take real(), imag() or abs() of it");
     else
         suggest_cast(c, "convert it", given, type);
     abandon(c);

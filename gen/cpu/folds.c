@@ -96,7 +96,7 @@ static void print_prefetches(kernel *k, const char *lanes)
             port_line(k, *port,
                       format(k->out->memory,
                              "rw_prefetch(row_@ + i0 * step_@, ports[%d].ahead, %s * sizeof($));",
-                             *port, lanes));
+                             place_of(&k->printer, *port), lanes));
 }
 
 /* Its vectors are `gap` lanes apart. */

@@ -1,86 +1,74 @@
 #include "kernels.h"
 
 #include "emit/names.h"
-#include "loops.h"
 
-typedef struct kernel_file {
-    text *out;
-    const library *whole;
-    const op *own;
-    const variant *typed;
-    string_list names, bodies;
-} kernel_file;
+static const char preamble[] = "#include <rankwise/simd.h>\n\n#if RW_ISA_BUILT\n";
 
-int loops_of(const op *own, const variant *typed)
+static void put_title(text *out, const kernel_entry *entry)
 {
-    int fewest = own->has_axes ? 2 : 1;
-    return typed->limits.unroll > fewest ? typed->limits.unroll : fewest;
+    put(out, "\n/* %s, stage %d of %d */\n",
+        variant_title(out->memory, entry->routine, entry->typed),
+        POSITION(entry->part, entry->within->stages) + 1, entry->within->stages.count);
 }
 
-/* Variants often share a kernel: every signed sum merges and finishes as i64. */
-static int add_kernel(kernel_file *file, const program *within, const stage *part, form shape)
+static void put_body(text *out, const kernel_entry *entry, naming names)
 {
-    static const char *const form_names[] = {"map", "finish", "merge", "along", "across", "pairs"};
-    arena *memory = file->out->memory;
-    text body = new_text(memory);
-    body.indent = 1;
-    print_kernel(&body, within, part, shape, loops_of(file->own, file->typed));
-    EACH(known, file->bodies)
-        if (same(*known, body.bytes))
-            return POSITION(known, file->bodies);
-
-    int number = file->names.count;
-    const char *function =
-        format(memory, "%s_%s_%s%d", op_symbol(memory, file->whole, file->own),
-               dtypes[file->typed->dtypes.items[0]].name, form_names[shape], number);
-    put(file->out, "\n/* %s, stage %d of %d */\n", variant_title(memory, file->own, file->typed),
-        POSITION(part, within->stages) + 1, within->stages.count);
-    put(file->out, "static void %s(const rw_tile *tile, const rw_port *ports)\n{\n%s}\n", function,
-        body.bytes);
-    APPEND(memory, file->names, function);
-    APPEND(memory, file->bodies, body.bytes);
-    return number;
+    line(out, "{");
+    print_kernel(out, entry->within, entry->part, entry->shape,
+                 loops_of(entry->routine, entry->typed), names);
+    line(out, "}");
 }
 
-static stage_kernels add_stage(kernel_file *file, const program *within, const stage *part)
+static void put_call_of_shared(text *out, const kernel_entry *entry)
 {
-    stage_kernels made = {0};
-    if (!has_states(part)) {
-        made.map = add_kernel(file, within, part, part->kind == STAGE_MAP ? FORM_MAP : FORM_FINISH);
-        return made;
-    }
-    made.along = add_kernel(file, within, part, FORM_ALONG);
-    made.across = add_kernel(file, within, part, FORM_ACROSS);
-    made.pairs = file->own->shared && part->kind == STAGE_FOLD && !has_full_buffer(within)
-                     ? add_kernel(file, within, part, FORM_PAIRS)
-                     : made.across;
-    made.map = add_kernel(file, within, part, FORM_MERGE);
-    return made;
+    string_list ports = {0};
+    EACH(port, entry->ports)
+        APPEND(out->memory, ports, format(out->memory, "ports[%d]", *port));
+    line(out, "{");
+    line(out, "extern rw_kernel RW_FOR_ISA(%s);", entry->code->symbol);
+    list_line(out,
+              format(out->memory, "RW_FOR_ISA(%s)(tile, (const rw_port[]){", entry->code->symbol),
+              ports, "});");
+    line(out, "}");
 }
 
-op_kernels write_kernels(text *out, const library *whole, const op *own)
+void write_kernels(text *out, const library *whole, const op *own, const op_kernels *listed)
 {
+    arena *memory = out->memory;
     quote_declarations(out, whole, own);
-    put(out, "#include <rankwise/simd.h>\n\n#if RW_ISA_BUILT\n");
-    kernel_file file = {.out = out, .whole = whole};
-    op_kernels made = {0};
-    const op_list routines = routines_of(own);
-    EACH(routine, routines) {
-        file.own = routine;
-        EACH(typed, routine->variants) {
-            file.typed = typed;
-            EACH(each, typed->programs)
-                EACH(part, each->stages)
-                    APPEND(out->memory, made.stages, add_stage(&file, each, part));
-        }
+    put(out, "%s", preamble);
+    string_list names = {0};
+    EACH(entry, listed->entries) {
+        APPEND(memory, names,
+               format(memory, "%s_%s_%s%d", op_symbol(memory, whole, entry->routine),
+                      dtypes[entry->typed->dtypes.items[0]].name, form_names[entry->shape],
+                      POSITION(entry, listed->entries)));
+        put_title(out, entry);
+        line(out, "static void %s(const rw_tile *tile, const rw_port *ports)",
+             names.items[names.count - 1]);
+        if (entry->code->symbol)
+            put_call_of_shared(out, entry);
+        else
+            put_body(out, entry, AS_IN_PROGRAM);
     }
     put(out, "\n");
-    made.count = file.names.count;
-    APPEND(out->memory, file.names, "NULL"); /* an op may have no kernel, and C no empty array */
+    APPEND(memory, names, "NULL"); /* an op may have no kernel, and C no empty array */
     list_line(out,
-              format(out->memory, "rw_kernel *const RW_FOR_ISA(%s)[] = {",
-                     private_symbol(out->memory, whole, "kernels", own)),
-              file.names, "};");
+              format(memory, "rw_kernel *const RW_FOR_ISA(%s)[] = {",
+                     private_symbol(memory, whole, "kernels", own)),
+              names, "};");
     put(out, "\n#endif\n");
-    return made;
+}
+
+void write_shared_kernels(text *out, const kernel_group *group)
+{
+    put(out, "/* Shared kernels of %s. */\n%s", join(out->memory, group->users, ", ", " and "),
+        preamble);
+    EACH(each, group->codes) {
+        put_title(out, &(*each)->first);
+        line(out, "void RW_FOR_ISA(%s)(const rw_tile *tile, const rw_port *ports)",
+             (*each)->symbol);
+        put_body(out, &(*each)->first, RENUMBERED);
+    }
+    put(out, "\n#endif\n");
 }

@@ -1,13 +1,12 @@
 #include "pieces.h"
 
+const char *const form_names[] = {"map", "finish", "merge", "along", "across", "pairs"};
+
 static void survey(kernel *k, const block *code)
 {
     EACH(each, code->nodes) {
-        bool listed = false;
-        EACH(port, k->loaded)
-            listed |= *port == (*each)->slot;
-        if ((*each)->op == OP_LOAD && !listed)
-            APPEND(k->out->memory, k->loaded, (*each)->slot);
+        if ((*each)->op == OP_LOAD)
+            add_number(k->out->memory, &k->loaded, (*each)->slot);
         k->indexes |= (*each)->op == OP_INDEX;
     }
     EACH(each, code->stores)
@@ -51,7 +50,8 @@ static void print_dense(kernel *k, const block *code)
     close_loops(k, 1);
 }
 
-void print_kernel(text *out, const program *whole, const stage *part, form shape, int loops)
+int_list print_kernel(text *out, const program *whole, const stage *part, form shape, int loops,
+                      naming names)
 {
     const block *code = shape == FORM_MERGE ? &part->merge : &part->body;
     const bool scans = part->kind == STAGE_SCAN && shape != FORM_MERGE;
@@ -60,7 +60,8 @@ void print_kernel(text *out, const program *whole, const stage *part, form shape
         width = width_of(&part->merge);
     if (scans && width_of(&part->emit) > width)
         width = width_of(&part->emit);
-    kernel k = {{out, whole, width, {0}}, out, part, shape, .loops = loops};
+    int_list used = {0};
+    kernel k = {{out, whole, width, {0}, names, &used}, out, part, shape, .loops = loops};
     survey(&k, code);
     if (scans)
         survey(&k, &part->emit);
@@ -74,4 +75,5 @@ void print_kernel(text *out, const program *whole, const stage *part, form shape
     case FORM_ACROSS:
     case FORM_PAIRS: print_across(&k); break;
     }
+    return used;
 }

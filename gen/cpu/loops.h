@@ -2,7 +2,7 @@
 #ifndef GEN_CPU_LOOPS_H
 #define GEN_CPU_LOOPS_H
 
-#include "lower/program.h"
+#include "statements.h"
 
 typedef enum form {
     FORM_MAP,    /* lanes along the inner axis */
@@ -13,7 +13,11 @@ typedef enum form {
     FORM_PAIRS   /* likewise, but they share some loads, and the rest stays in registers */
 } form;
 
-/* Prints the statements of a kernel, with `loops` nested loops where its form has loops. */
-void print_kernel(text *out, const program *whole, const stage *part, form shape, int loops);
+extern const char *const form_names[];
+
+/* Prints the statements of a kernel, with `loops` nested loops where its form has loops. Gives the
+ * ports that it uses, in order. */
+int_list print_kernel(text *out, const program *whole, const stage *part, form shape, int loops,
+                      naming names);
 
 #endif

@@ -16,8 +16,9 @@ static bool is_held(const kernel *k, int port)
 void declare_port(kernel *k, int port, bool loaded, int first_loop, int loops)
 {
     arena *memory = k->out->memory;
+    const int place = place_of(&k->printer, port);
     port_line(k, port,
-              format(memory, "%s$ *data_@ = ports[%d].data;", loaded ? "const " : "", port));
+              format(memory, "%s$ *data_@ = ports[%d].data;", loaded ? "const " : "", place));
     if (first_loop == 0 && k->shape == FORM_PAIRS)
         port_line(k, port,
                   k->printer.whole->ports.items[port].shared ? "enum { step_@ = 0 };"
@@ -27,7 +28,7 @@ void declare_port(kernel *k, int port, bool loaded, int first_loop, int loops)
             continue;
         const char *stride = loop ? format(memory, "stride%d_@", loop) : "step_@";
         port_line(k, port,
-                  format(memory, "const int64_t %s = ports[%d].strides[%d];", stride, port, loop));
+                  format(memory, "const int64_t %s = ports[%d].strides[%d];", stride, place, loop));
     }
 }
 
@@ -74,10 +75,11 @@ void find_rows(kernel *k)
             port_line(k, *port, format(memory, "const $ *row_@ = %s;", start));
             continue;
         }
-        port_line(k, *port, "rw_raw slot_@;");
+        const int parts = count_parts(k->printer.whole->ports.items[*port].type);
+        port_line(k, *port, format(memory, "rw_raw slot_@[%d];", parts));
         port_line(k, *port,
-                  format(memory, "const $ *row_@ = rw_row(%s, step_@, &slot_@, sizeof($));",
-                         row_start(k, 1)));
+                  format(memory, "const $ *row_@ = rw_%srow(%s, step_@, slot_@, sizeof($));",
+                         parts > 1 ? "complex_" : "", row_start(k, 1)));
     }
     EACH(port, k->stored)
         port_line(k, *port, format(memory, "$ *row_@ = %s;", row_start(k, 1)));

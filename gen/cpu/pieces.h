@@ -11,7 +11,7 @@ typedef struct kernel {
     const stage *part;
     form shape;
     int loops;
-    LIST(int) loaded, stored; /* ports, the stage's own states aside */
+    int_list loaded, stored; /* ports, the stage's own states aside */
     bool indexes;
 } kernel;
 

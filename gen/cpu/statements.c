@@ -18,13 +18,21 @@ const char *vector_type(const printer *p, dtype type)
     return type == BOOL ? mask_type(p, p->width) : dtypes[type].name;
 }
 
+int place_of(const printer *p, int port_number)
+{
+    add_number(p->out->memory, p->used, port_number);
+    return p->names == AS_IN_PROGRAM ? port_number : find_number(*p->used, port_number);
+}
+
 const char *fill_in(const printer *p, const char *pattern, int port_number)
 {
     const port *own = &p->whole->ports.items[port_number];
+    const char *name =
+        p->names == ANONYMOUS ? format(p->out->memory, "%d", place_of(p, port_number)) : own->name;
     text out = new_text(p->out->memory);
     for (; *pattern; pattern++)
         if (*pattern == '@' || *pattern == '$')
-            put(&out, "%s", *pattern == '@' ? own->name : dtypes[own->type].c_type);
+            put(&out, "%s", *pattern == '@' ? name : dtypes[own->type].c_type);
         else
             put(&out, "%c", *pattern);
     return out.bytes;
@@ -81,9 +89,9 @@ static int position_in(node_list nodes, const node *wanted)
 static const char *variable(const copy *c, const node *value)
 {
     node_list among = value->varies ? c->code->nodes : c->p->uniforms;
+    const char *name = c->p->names == ANONYMOUS ? NULL : value->name;
     return format(c->p->out->memory, "%c%d%s%s", value->varies ? 't' : 'u',
-                  position_in(among, value), value->name ? "_" : "",
-                  value->name ? value->name : "");
+                  position_in(among, value), name ? "_" : "", name ? name : "");
 }
 
 static const char *leaf_expression(const copy *c, const node *value)

@@ -4,11 +4,19 @@
 
 #include "lower/program.h"
 
+typedef enum naming {
+    AS_IN_PROGRAM,
+    RENUMBERED, /* the kernel is handed only the ports that it uses, in that order */
+    ANONYMOUS   /* likewise, and no name is the spec's */
+} naming;
+
 typedef struct printer {
     text *out;
     const program *whole;
     int width;          /* bytes in a lane; bools are masks of this width */
     node_list uniforms; /* those that have been printed, once for the whole kernel */
+    naming names;
+    int_list *used; /* ports, so far */
 } printer;
 
 /* Where one copy of a block finds its data. Each is a C expression, or a pattern for one in which
@@ -28,6 +36,8 @@ void print_block(printer *p, const block *code, access at, bool states_in_memory
 
 /* "f32", or for a bool "m32". */
 const char *vector_type(const printer *p, dtype type);
+/* Where the kernel finds a port among those that it is handed. */
+int place_of(const printer *p, int port_number);
 const char *fill_in(const printer *p, const char *pattern, int port_number);
 const char *load_call(const printer *p, int port_number, const char *address, const char *live);
 const char *splat_call(const printer *p, int port_number, const char *address);

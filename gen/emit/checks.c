@@ -5,9 +5,12 @@
 
 #include <inttypes.h>
 
-static const char *number_initialiser(arena *memory, constant value)
+/* A real number's imaginary part is the integer 0. */
+static const char *part_initialiser(arena *memory, const number *whole, int i)
 {
-    return format(memory, "{%s, 0x%" PRIx64 "}", dtype_symbol(memory, value.type), value.bits);
+    const constant value = i < whole->part_count ? whole->parts[i] : (constant){I64, .bits = 0};
+    return format(memory, "{{%s, 0x%" PRIx64 "}, %s}", dtype_symbol(memory, value.type), value.bits,
+                  constant_in_c(memory, (constant){F64, .real = whole->last_digits[i]}));
 }
 
 /* Lowering adds nodes to the graph; those of the written formula come first. */
@@ -73,8 +76,8 @@ static void put_array(text *out, const array *given)
     string_list numbers = {0};
     EACH(each, given->numbers)
         APPEND(memory, numbers,
-               format(memory, "{%s, %s}", number_initialiser(memory, each->value),
-                      constant_in_c(memory, (constant){F64, .real = each->last_digit})));
+               format(memory, "{{%s, %s}}", part_initialiser(memory, each, 0),
+                      part_initialiser(memory, each, 1)));
     line(out, "{");
     line(out, ".rank = %d,", given->shape.count);
     put_list(out, "shape", "int64_t", decimals(memory, given->shape.items, given->shape.count));

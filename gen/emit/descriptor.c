@@ -218,7 +218,7 @@ void write_descriptor(text *out, const library *whole, const op *own, const op_k
     put(out, "#include <rankwise/recipe.h>\n\nRW_EACH_ISA(RW_DECLARE_KERNELS, %s)\n", tables);
     put(out, "extern const rw_cuda_program %s[];\n\n", on_cuda);
     put(out, "static const rw_kernels kernels = {%d, {RW_EACH_ISA(RW_LIST_KERNELS, %s)}};\n\n",
-        kernels->count, tables);
+        kernels->entries.count, tables);
     cursor next = {kernels->stages.items, on_cuda, 0};
     if (own->routines.count)
         put_routines(out, own, &next);

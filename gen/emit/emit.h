@@ -23,6 +23,7 @@ typedef struct build_paths {
     const char *directory;
     string_list specs;   /* the root first */
     string_list outputs; /* within the directory */
+    string_list kernels; /* the stems of the files of CPU kernels */
 } build_paths;
 
 /* kernels.ninja */

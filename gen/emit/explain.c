@@ -58,7 +58,7 @@ static string_list describe_work(arena *memory, const op *own, const variant *ty
     return lines;
 }
 
-static void explain_op(text *out, const library *whole, const op *own)
+static void explain_op(text *out, const library *whole, const op *own, const op_kernels *kernels)
 {
     arena *memory = out->memory;
     put_prototype(out, whole, own, ";");
@@ -73,14 +73,15 @@ static void explain_op(text *out, const library *whole, const op *own)
                 put(out, "  stages   %s\n", *each);
     }
     text unused = new_text(memory);
-    put(out, "  kernels  %d for each CPU instruction set, %d for CUDA\n",
-        write_kernels(&unused, whole, own).count, write_cuda_variants(&unused, whole, own));
+    put(out, "  kernels  %d for each CPU instruction set, %d for CUDA\n", kernels->entries.count,
+        write_cuda_variants(&unused, whole, own));
 }
 
 void write_explanation(text *out, const library *whole)
 {
+    const catalogue listed = list_kernels(out->memory, whole);
     EACH(own, whole->ops) {
         put(out, "%s", own == whole->ops.items ? "" : "\n");
-        explain_op(out, whole, own);
+        explain_op(out, whole, own, &listed.by_op[POSITION(own, whole->ops)]);
     }
 }

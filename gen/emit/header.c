@@ -25,7 +25,10 @@ static void describe_tensors(text *about, const op *own)
             : t == own->input_count ? " -> "
                                     : "; ",
             each->name, core_suffix(memory, own, t),
-            taken == EVERY_DTYPE ? "any" : describe_set(memory, taken), each->reduced ? shape : "");
+            taken == EVERY_DTYPE ? "any"
+            : taken == REALS     ? "real"
+                                 : describe_set(memory, taken),
+            each->reduced ? shape : "");
     }
     EACH(each, own->params)
         if (each->has_default)

@@ -24,12 +24,13 @@ static void put_regeneration(text *out, const build_paths *paths)
         put(out, "build %s: phony\n", ninja_text(memory, *each));
 }
 
-/* An op's descriptor and its CPU kernels. */
-static void put_objects(text *out, const char *descriptors, const op *own)
+static void put_cpu_kernels(text *out, const build_paths *paths)
 {
-    put(out, " $\n    %s/%s.o", descriptors, own->name);
-    for (int i = 0; i < LENGTH(instruction_sets); i++)
-        put(out, " $objects/%s/%s.o", instruction_sets[i], own->name);
+    EACH(stem, paths->kernels) {
+        put(out, " $\n   ");
+        for (int i = 0; i < LENGTH(instruction_sets); i++)
+            put(out, " $objects/%s/%s.o", instruction_sets[i], *stem);
+    }
 }
 
 void write_manifest(text *out, const library *whole, const build_paths *paths)
@@ -37,21 +38,25 @@ void write_manifest(text *out, const library *whole, const build_paths *paths)
     put(out, "generated = %s\n\n", ninja_text(out->memory, paths->directory));
     put_regeneration(out, paths);
 
-    EACH(own, whole->ops) {
-        put(out, "\nbuild $objects/ops/%s.o: compile_generated $generated/ops/%s.c | $toolchain\n",
+    put(out, "\n");
+    EACH(own, whole->ops)
+        put(out, "build $objects/ops/%s.o: compile_generated $generated/ops/%s.c | $toolchain\n",
             own->name, own->name);
+    EACH(stem, paths->kernels) {
+        put(out, "\n");
         for (int i = 0; i < LENGTH(instruction_sets); i++) {
             const char *isa = instruction_sets[i];
             put(out,
                 "build $objects/%s/%s.o: compile_%s $generated/kernels/%s.c | "
                 "$objects/%s/simd.h.gch\n",
-                isa, own->name, isa, own->name, isa);
+                isa, *stem, isa, *stem, isa);
         }
     }
     put(out, "\nbuild $objects/table.o: compile_generated $generated/table.c | $toolchain\n");
     put(out, "build $library: archive $objects/table.o");
     EACH(own, whole->ops)
-        put_objects(out, "$objects/ops", own);
+        put(out, " $\n    $objects/ops/%s.o", own->name);
+    put_cpu_kernels(out, paths);
     put(out, "\n\nbuild $objects/checks.o: compile_test $generated/checks.c | suite_headers\n");
 }
 
@@ -65,10 +70,9 @@ void write_cuda_manifest(text *out, const library *whole, const build_paths *pat
             own->name, own->name);
     }
     put(out, "\nbuild $cuda_library: archive $objects/table.o");
-    EACH(own, whole->ops) {
-        put_objects(out, "$cuda/ops", own);
-        put(out, " $cuda/kernels/%s.o", own->name);
-    }
+    EACH(own, whole->ops)
+        put(out, " $\n    $cuda/ops/%s.o $cuda/kernels/%s.o", own->name, own->name);
+    put_cpu_kernels(out, paths);
     put(out, "\n");
 }
 

@@ -18,7 +18,7 @@ static int greater(int a, int b)
 
 static int wider(int width, const node *value)
 {
-    return greater(width, dtypes[value->type].size);
+    return greater(width, dtypes[part_of(value->type)].size);
 }
 
 int width_of(const block *code)

@@ -49,7 +49,7 @@ typedef struct program {
 
 /* In vector instructions, for what varies. */
 int cost_of(const block *code);
-/* Bytes in the widest type that varies or is stored. */
+/* Bytes in the widest real type that varies or is stored. */
 int width_of(const block *code);
 /* A bit for each tensor that a stage loads, and for each that it stores. */
 uint32_t tensors_read(const program *whole, const stage *part);

@@ -71,7 +71,7 @@ static bool gains_lanes(const shortening *pass, const formula *shortened)
     usage used = usage_of(shortened, steps);
     for (int id = 0; id < used.node_count; id++) {
         const node *value = pass->nodes->nodes.items[id];
-        if (used.uses[id] && is_full(value) && dtypes[value->type].size > 4)
+        if (used.uses[id] && is_full(value) && dtypes[part_of(value->type)].size > 4)
             return false;
     }
     return any;

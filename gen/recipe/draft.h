@@ -64,18 +64,4 @@ int view_for(const draft *d, const task *own, const node *value);
  * that they read. False if there are too many params. */
 bool find_routine(draft *d, task_list tasks, int_list inputs, step *made);
 
-static inline int find_number(int_list numbers, int wanted)
-{
-    EACH(each, numbers)
-        if (*each == wanted)
-            return POSITION(each, numbers);
-    return -1;
-}
-
-static inline void add_number(arena *memory, int_list *numbers, int wanted)
-{
-    if (find_number(*numbers, wanted) < 0)
-        APPEND(memory, *numbers, wanted);
-}
-
 #endif

@@ -44,4 +44,21 @@ void *make_room(arena *memory, void *items, int count, size_t item_size);
 
 #define POSITION(item, list) ((int)((item) - (list).items))
 
+typedef LIST(int) int_list;
+
+/* -1 if it is not there. */
+static inline int find_number(int_list numbers, int wanted)
+{
+    EACH(each, numbers)
+        if (*each == wanted)
+            return POSITION(each, numbers);
+    return -1;
+}
+
+static inline void add_number(arena *memory, int_list *numbers, int wanted)
+{
+    if (find_number(*numbers, wanted) < 0)
+        APPEND(memory, *numbers, wanted);
+}
+
 #endif

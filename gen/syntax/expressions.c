@@ -38,13 +38,13 @@ static const operator_info prefix_operators[] = {
 
 static const operator_info infix_operators[] = {
     {"or", OR, "_or"},         {"and", AND, "_and"},
-    {"==", COMPARISON, "=="},  {"!=", COMPARISON, "!="},
+    {"==", COMPARISON, "_equal"}, {"!=", COMPARISON, "_unequal"},
     {"<", COMPARISON, "<"},    {">", COMPARISON, "greater"},
     {"<=", COMPARISON, "<="},  {">=", COMPARISON, "greater_equal"},
     {"|", BIT_OR, "|"},        {"^", BIT_XOR, "^"},         {"&", BIT_AND, "&"},
     {"<<", SHIFT, "<<"},       {">>", SHIFT, ">>"},
-    {"+", SUM, "+"},           {"-", SUM, "-"},
-    {"*", PRODUCT, "*"},       {"/", PRODUCT, "/"},
+    {"+", SUM, "_add"},        {"-", SUM, "_subtract"},
+    {"*", PRODUCT, "_multiply"}, {"/", PRODUCT, "_divide"},
     {"//", PRODUCT, "floor_divide"}, {"%", PRODUCT, "remainder"},
     {"as", CAST, NULL},        {"**", POWER, "pow"},
     {0}};

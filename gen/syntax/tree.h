@@ -94,8 +94,6 @@ typedef struct limits {
     span unroll_at;
 } limits;
 
-typedef LIST(int) int_list;
-
 /* unroll d = 2 | 3 */
 typedef struct unrolling {
     name axis;

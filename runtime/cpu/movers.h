@@ -2,6 +2,8 @@
 #ifndef RW_CPU_MOVERS_H
 #define RW_CPU_MOVERS_H
 
+#include "dtype.h"
+
 #include <rankwise/program.h>
 
 /* One axis of a copy, with its strides in elements. */
@@ -20,7 +22,7 @@ typedef struct rw_movers {
     /* Copies a rectangle of `size`-byte elements. */
     void (*move)(char *to, const char *from, int size, rw_side inner, rw_side outer);
     /* Converts a dense run; indexed by the dtypes to and from. */
-    rw_converter *const (*convert)[RW_F64 + 1];
+    rw_converter *const (*convert)[RW_DTYPE_COUNT];
     /* Orders this thread's streaming stores before its later ones. */
     void (*fence)(void);
     rw_skipper *skip;
@@ -29,7 +31,7 @@ typedef struct rw_movers {
 #define RW_DECLARE_MOVERS(isa, ISA, unused) \
     extern const rw_movers rw_movers_##isa; \
     rw_skipper rw_skip_##isa;               \
-    extern rw_converter *const rw_converters_##isa[RW_F64 + 1][RW_F64 + 1];
+    extern rw_converter *const rw_converters_##isa[RW_DTYPE_COUNT][RW_DTYPE_COUNT];
 #define RW_LIST_MOVERS(isa, ISA, unused) [RW_ISA_##ISA] = &rw_movers_##isa,
 
 RW_EACH_ISA(RW_DECLARE_MOVERS, )

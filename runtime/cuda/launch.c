@@ -25,7 +25,7 @@ static rw_status start_job(rw_context *ctx, rw_cuda_job *job)
         operand->dtype = tensor->dtype;
         if (tensor->device == RW_CPU) {
             rw_tensor value =
-                rw_tensor_wrap(&operand->value, request->variant->dtypes[t], RW_SCALAR);
+                rw_tensor_wrap(operand->value, request->variant->dtypes[t], RW_SCALAR);
             RW_TRY(rw_copy(ctx, &value, tensor));
         }
     }

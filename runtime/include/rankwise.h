@@ -136,8 +136,8 @@ rw_status rw_tensor_alloc(rw_tensor *tensor, rw_dtype dtype, rw_shape shape, rw_
 void rw_tensor_free(rw_tensor *tensor);
 /* Prints the values as nested lists, leaving out the middle of a large tensor. */
 rw_status rw_tensor_print(FILE *file, const rw_tensor *tensor);
-/* Copies between equal shapes of any layout, real dtype and device, converting as a spec's `as`
- * does. A copy from one device to another has finished when it returns. */
+/* Copies between equal shapes of any layout, dtype and device, converting as a spec's `as` does;
+ * complex data stays complex. A copy from one device to another has finished when it returns. */
 rw_status rw_copy(rw_context *ctx, rw_tensor *to, const rw_tensor *from);
 /* Waits for all the work that is queued on a device. The CPU never has any. */
 rw_status rw_device_wait(rw_device device);
@@ -222,7 +222,7 @@ typedef union rw_scalar {
 typedef enum rw_casts {
     RW_CASTS_PROMOTED, /* those that cast safely, together with the rest of its group */
     RW_CASTS_CONCRETE, /* those that cast safely, and any integer or float into a float */
-    RW_CASTS_ANY       /* every real dtype */
+    RW_CASTS_ANY       /* every dtype, but a complex one only into a complex one */
 } rw_casts;
 
 #define RW_MAX_CORE_RANK 2

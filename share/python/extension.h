@@ -31,10 +31,10 @@ typedef struct function {
 /* An input or a result, for the length of a call. */
 typedef struct operand {
     rw_tensor tensor;
-    PyObject *given; /* borrowed; null for a result that the call is to make */
-    PyObject *made;  /* the array that was made for such a result */
-    PyObject *loan;  /* keeps the data of a buffer alive */
-    rw_scalar value; /* the data of a Python scalar */
+    PyObject *given;    /* borrowed; null for a result that the call is to make */
+    PyObject *made;     /* the array that was made for such a result */
+    PyObject *loan;     /* keeps the data of a buffer alive */
+    rw_scalar value[2]; /* the data of a Python scalar */
 } operand;
 
 typedef struct call {

@@ -24,9 +24,9 @@ typedef struct numpy_array {
 enum { WRITEABLE = 0x400, TYPE_NUMBERS = 24 };
 
 /* By type number. Both long and long long have 64 bits. */
-static const rw_dtype dtypes[TYPE_NUMBERS] = {RW_BOOL, RW_I8,  RW_U8,  RW_I16,       RW_U16,
-                                              RW_I32,  RW_U32, RW_I64, RW_U64,       RW_I64,
-                                              RW_U64,  RW_F32, RW_F64, [23] = RW_F16};
+static const rw_dtype dtypes[TYPE_NUMBERS] = {
+    RW_BOOL, RW_I8,  RW_U8,  RW_I16, RW_U16, RW_I32,        RW_U32,  RW_I64,
+    RW_U64,  RW_I64, RW_U64, RW_F32, RW_F64, [14] = RW_C64, RW_C128, [23] = RW_F16};
 _Static_assert(sizeof(long) == 8 && sizeof(Py_ssize_t) == 8, "a 64-bit Unix is assumed");
 
 /* An entry of the table of functions, and the places of those that are used. */

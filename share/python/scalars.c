@@ -38,17 +38,18 @@ static bool is_scalar(const call *own, int t)
     return own->scalars >> t & 1;
 }
 
-static bool follows_an_array(const call *own, int scalar)
+static bool meets_an_array(const call *own, int scalar, kind lowest)
 {
     const rw_input_info *inputs = own->op->inputs;
     for (int t = 0; t < own->op->input_count; t++)
         if (!is_scalar(own, t) && inputs[t].group == inputs[scalar].group &&
-            kind_of_dtype(own->operands[t].tensor.dtype) >= kind_of(own->operands[scalar].given))
+            kind_of_dtype(own->operands[t].tensor.dtype) >= lowest)
             return true;
     return false;
 }
 
-/* A weak scalar counts as a bool, which changes no promotion. Any other has the dtype that
+/* A weak scalar counts as a bool, which changes no promotion; a complex one leaves floats their
+ * precision. Any other has the dtype that
  * `model` has for it, if that is of a high enough kind, and else the widest of its own kind. */
 static const rw_variant *promote(const call *own, bool weak, const rw_variant *model)
 {
@@ -57,8 +58,10 @@ static const rw_variant *promote(const call *own, bool weak, const rw_variant *m
         const operand *each = &own->operands[t];
         if (!is_scalar(own, t))
             dtypes[t] = each->tensor.dtype;
-        else if (weak && follows_an_array(own, t))
+        else if (weak && meets_an_array(own, t, kind_of(each->given)))
             dtypes[t] = RW_BOOL;
+        else if (weak && meets_an_array(own, t, REAL))
+            dtypes[t] = RW_C64;
         else if (model && kind_of_dtype(model->dtypes[t]) >= kind_of(each->given))
             dtypes[t] = model->dtypes[t];
         else
@@ -81,22 +84,24 @@ static bool store_integer(operand *scalar, rw_dtype dtype)
 {
     const int unused_bits = 64 - 8 * (int)rw_dtype_size(dtype);
     if (dtype == RW_I8 || dtype == RW_I16 || dtype == RW_I32 || dtype == RW_I64) {
-        const int64_t value = scalar->value.i64 = PyLong_AsLongLong(scalar->given);
+        const int64_t value = scalar->value->i64 = PyLong_AsLongLong(scalar->given);
         return value >= INT64_MIN >> unused_bits && value <= INT64_MAX >> unused_bits;
     }
     const uint64_t value = PyLong_AsUnsignedLongLong(scalar->given);
-    scalar->value.i64 = (int64_t)value;
+    scalar->value->i64 = (int64_t)value;
     return value <= UINT64_MAX >> unused_bits;
 }
 
-static bool store_real(operand *scalar, rw_dtype dtype)
+static bool store_floats(operand *scalar, rw_dtype dtype)
 {
-    const double value = scalar->value.f64 = PyFloat_AsDouble(scalar->given);
-    if (dtype == RW_F32)
-        memcpy(&scalar->value, &(float){(float)value}, sizeof(float));
+    const double real = scalar->value[0].f64 = PyComplex_RealAsDouble(scalar->given);
+    const double imag = scalar->value[1].f64 =
+        kind_of(scalar->given) == COMPLEX ? PyComplex_ImagAsDouble(scalar->given) : 0;
+    if (dtype == RW_F32 || dtype == RW_C64)
+        memcpy(scalar->value, (float[]){(float)real, (float)imag}, 2 * sizeof(float));
     if (dtype >= RW_F32)
         return true;
-    const rw_tensor wide = rw_tensor_wrap(&value, RW_F64, RW_SCALAR);
+    const rw_tensor wide = rw_tensor_wrap(&real, RW_F64, RW_SCALAR);
     return rw_copy(NULL, &scalar->tensor, &wide) == RW_OK;
 }
 
@@ -108,7 +113,7 @@ static int store_scalars(call *own, const rw_variant *variant)
         if (!is_scalar(own, t))
             continue;
         const rw_dtype dtype = each->tensor.dtype = variant->dtypes[t];
-        if (!(dtype < RW_F16 ? store_integer(each, dtype) : store_real(each, dtype)) ||
+        if (!(dtype < RW_F16 ? store_integer(each, dtype) : store_floats(each, dtype)) ||
             PyErr_Occurred()) {
             PyErr_Clear();
             return t;
@@ -130,7 +135,7 @@ bool convert_scalars(call *own)
     for (int t = 0; t < own->op->input_count; t++) {
         operand *each = &own->operands[t];
         if (is_scalar(own, t))
-            each->tensor = (rw_tensor){.data = &each->value, .dtype = widest_dtype(each->given)};
+            each->tensor = (rw_tensor){.data = each->value, .dtype = widest_dtype(each->given)};
     }
     const rw_variant *variant = choose_variant(own);
     if (!variant)
@@ -148,13 +153,15 @@ bool convert_scalars(call *own)
 
 PyObject *scalar_from(const rw_tensor *tensor)
 {
-    rw_scalar value = {.i64 = 0};
+    static const rw_dtype widest[] = {RW_NO_DTYPE, RW_I64, RW_I64, RW_F64, RW_C128};
+    rw_scalar value[2] = {{.i64 = 0}};
     const kind sort = kind_of_dtype(tensor->dtype);
-    rw_tensor wide = rw_tensor_wrap(&value, sort == REAL ? RW_F64 : RW_I64, RW_SCALAR);
+    rw_tensor wide = rw_tensor_wrap(value, widest[sort], RW_SCALAR);
     if (!succeeds(rw_copy(NULL, &wide, tensor)))
         return NULL;
-    return sort == REAL              ? PyFloat_FromDouble(value.f64)
-           : sort == BOOLEAN         ? PyBool_FromLong(value.i64 != 0)
-           : tensor->dtype == RW_U64 ? PyLong_FromUnsignedLongLong((uint64_t)value.i64)
-                                     : PyLong_FromLongLong(value.i64);
+    return sort == COMPLEX           ? PyComplex_FromDoubles(value[0].f64, value[1].f64)
+           : sort == REAL            ? PyFloat_FromDouble(value->f64)
+           : sort == BOOLEAN         ? PyBool_FromLong(value->i64 != 0)
+           : tensor->dtype == RW_U64 ? PyLong_FromUnsignedLongLong((uint64_t)value->i64)
+                                     : PyLong_FromLongLong(value->i64);
 }

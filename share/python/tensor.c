@@ -45,9 +45,9 @@ static void delete_tensor(PyObject *self)
 static int lend_buffer(PyObject *self, Py_buffer *view, int flags)
 {
     static char *const formats[RW_C128 + 1] = {
-        [RW_BOOL] = "?", [RW_I8] = "b",  [RW_U8] = "B",  [RW_I16] = "h",
-        [RW_U16] = "H",  [RW_I32] = "i", [RW_U32] = "I", [RW_I64] = "q",
-        [RW_U64] = "Q",  [RW_F16] = "e", [RW_F32] = "f", [RW_F64] = "d"};
+        [RW_BOOL] = "?", [RW_I8] = "b",  [RW_U8] = "B",   [RW_I16] = "h",  [RW_U16] = "H",
+        [RW_I32] = "i",  [RW_U32] = "I", [RW_I64] = "q",  [RW_U64] = "Q",  [RW_F16] = "e",
+        [RW_F32] = "f",  [RW_F64] = "d", [RW_C64] = "Zf", [RW_C128] = "Zd"};
     tensor_object *own = (tensor_object *)self;
     const rw_tensor *tensor = &own->view;
     if (tensor->device != RW_CPU || !formats[tensor->dtype] ||

@@ -9,7 +9,7 @@
 /* clang-format off */
 typedef enum check_primitive {
     IS_CONSTANT, IS_LOAD, IS_PARAM, IS_COUNT, IS_INDEX, IS_STATE_A, IS_STATE_B, IS_FOLDED,
-    IS_SCANNED, IS_PICK, IS_NTH, IS_SMALLEST, IS_LARGEST, IS_POSITION,
+    IS_SCANNED, IS_PICK, IS_NTH, IS_SMALLEST, IS_LARGEST, IS_POSITION, IS_REAL, IS_IMAG, IS_COMPLEX,
     IS_SELECT, IS_EQ, IS_NE, IS_LT, IS_LE, IS_CAST,
     IS_AND, IS_OR, IS_XOR, IS_NOT, IS_SHL, IS_SHR, IS_QUOTIENT, IS_POWER, IS_LESSER, IS_GREATER,
     /* Correctly rounded */
@@ -47,12 +47,16 @@ typedef struct check_formula {
     const int *results;
 } check_formula;
 
-typedef struct check_number {
+typedef struct check_part {
     struct {
         rw_dtype dtype;
         uint64_t bits;
     } written;
     double last_digit; /* the unit of its last digit after a decimal point, else 0 */
+} check_part;
+
+typedef struct check_number {
+    check_part parts[2];
 } check_number;
 
 typedef struct check_array {

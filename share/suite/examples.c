@@ -3,7 +3,6 @@
 #include "target.h"
 
 #include <criterion/criterion.h>
-#include <inttypes.h>
 
 typedef struct showing {
     const rw_op *op;
@@ -23,7 +22,12 @@ static words describe(const showing *s)
     return made;
 }
 
-static estimate written_as(const check_number *number, rw_dtype dtype)
+static const check_part *part_at(const check_array *array, int64_t position, rw_dtype dtype)
+{
+    return &array->numbers[position / parts_in(dtype)].parts[position % parts_in(dtype)];
+}
+
+static estimate written_as(const check_part *number, rw_dtype dtype)
 {
     return convert_value(estimate_of(number->written.dtype, number->written.bits),
                          number->written.dtype, dtype);
@@ -35,12 +39,12 @@ static void make_input(showing *s, int t)
     rw_dtype dtype = s->reference.dtypes[t];
     rw_shape shape = rw_shape_of(array->rank, array->shape);
     cr_assert_eq(rw_tensor_alloc(&s->tensors[t], dtype, shape, RW_CPU), RW_OK);
-    s->reference.tensors[t] = (dense){shape, allocate(count_shape(&shape), sizeof(estimate))};
-    for (int64_t i = 0; i < count_shape(&shape); i++) {
-        estimate stored = written_as(&array->numbers[i], dtype);
-        write_element(&s->tensors[t], i, stored);
+    s->reference.tensors[t] = new_dense(shape, dtype);
+    for (int64_t i = 0; i < count_parts(&s->tensors[t]); i++) {
+        estimate stored = written_as(part_at(array, i, dtype), part_dtype(dtype));
+        write_part(&s->tensors[t], i, stored);
         if (is_float(dtype) && isfinite(stored.real))
-            stored.error = fabs(stored.real - written_as(&array->numbers[i], RW_F64).real);
+            stored.error = fabs(stored.real - written_as(part_at(array, i, dtype), RW_F64).real);
         s->inputs_were_rounded |= stored.error > 0;
         s->reference.tensors[t].values[i] = stored;
     }
@@ -48,7 +52,7 @@ static void make_input(showing *s, int t)
 
 /* A dtype's precision, for a result, is what rounding the inputs and each step can do to it. The
  * reference supplies that bound, and never the value. */
-static bool matches(const showing *s, const check_number *number, rw_dtype dtype, estimate got,
+static bool matches(const showing *s, const check_part *number, rw_dtype dtype, estimate got,
                     estimate bound)
 {
     estimate wanted = written_as(number, is_float(dtype) ? RW_F64 : dtype);
@@ -70,12 +74,13 @@ static void judge_result(const showing *s, int t)
         same_shape = result->shape[axis] == array->shape[axis];
     const char *name = s->op->results[t - s->op->input_count].name;
     cr_expect(same_shape, "%s: %s is not of the shape written", describe(s).text, name);
-    for (int64_t i = 0; same_shape && i < count_elements(result); i++) {
-        estimate got = read_element(result, i);
-        const check_number *number = &array->numbers[i];
+    for (int64_t i = 0; same_shape && i < count_parts(result); i++) {
+        estimate got = read_part(result, i);
+        const check_part *number = part_at(array, i, result->dtype);
         rw_dtype written = number->written.dtype;
-        if (!matches(s, number, result->dtype, got, s->reference.tensors[t].values[i]))
-            cr_expect_fail("%s: element %" PRId64 " of %s is %s, not %s", describe(s).text, i, name,
+        if (!matches(s, number, part_dtype(result->dtype), got, s->reference.tensors[t].values[i]))
+            cr_expect_fail("%s: %s of %s is %s, not %s", describe(s).text,
+                           place_words(i, result->dtype).text, name,
                            value_words(got, result->dtype).text,
                            value_words(written_as(number, written), written).text);
     }

@@ -12,7 +12,7 @@ enum { PAGE = 4096 };
 /* The bytes of some tensors whose ranges meet. On the GPU they lie between two margins. */
 typedef struct region {
     char *low, *high;
-    size_t widest; /* element */
+    size_t widest; /* alignment */
     bool written;
     char *block;
     size_t before, after;
@@ -30,7 +30,7 @@ static void add_region(mirror *m, const rw_tensor *tensor, bool written)
     if (bytes.low == bytes.high)
         return;
     region added = {(char *)tensor->data + bytes.low, (char *)tensor->data + bytes.high,
-                    rw_dtype_size(tensor->dtype), .written = written};
+                    rw_dtype_size(part_dtype(tensor->dtype)), .written = written};
     for (int r = m->region_count - 1; r >= 0; r--) {
         const region old = m->regions[r];
         if (old.low >= added.high || old.high <= added.low)

@@ -20,6 +20,11 @@ int64_t count_shape(const rw_shape *shape)
     return count;
 }
 
+dense new_dense(rw_shape shape, rw_dtype dtype)
+{
+    return (dense){shape, allocate(count_shape(&shape) * parts_in(dtype), sizeof(estimate))};
+}
+
 /* ---- Places ---- */
 
 static estimate *element_here(const interpreter *it, int t)
@@ -33,7 +38,7 @@ static estimate *element_here(const interpreter *it, int t)
             position = position * tensor->shape.sizes[axis] +
                        (axis < rank ? it->coordinates[it->domain.rank - rank + axis]
                                     : it->at[axis_number(RW_ALONG_CORE(cores->axes[axis - rank]))]);
-    return &tensor->values[position];
+    return &tensor->values[position * parts_in(it->call->dtypes[t])];
 }
 
 /* Along the reduced axes, or the others, a position is row-major. */
@@ -119,8 +124,32 @@ static void allow_reordering(const check_node *node, const estimate *operands, e
         made->error += (is_sum ? ROUNDINGS_PER_MERGE : 2) * spacing(largest, node->dtype);
 }
 
+/* Whether a complex product of infinities is infinite or NaN depends on the order. */
+static bool adds_infinite_products(interpreter *it, const check_node *node)
+{
+    bool infinite = false;
+    for (int i = 0; i < 2; i++) {
+        const check_node *term = &it->formula->nodes[node->operands[i]];
+        if (term->primitive != IS_MUL)
+            return false;
+        infinite |= isinf(evaluate(it, term->operands[0]).real) ||
+                    isinf(evaluate(it, term->operands[1]).real);
+    }
+    return infinite;
+}
+
+static estimate evaluate_part(interpreter *it, int id, int part)
+{
+    const check_node *node = &it->formula->nodes[id];
+    if (node->primitive == IS_LOAD)
+        return element_here(it, node->slot)[part];
+    return evaluate(it, node->primitive == IS_COMPLEX ? node->operands[part] : id);
+}
+
 static estimate compute(interpreter *it, const check_node *node)
 {
+    if (node->primitive == IS_REAL || node->primitive == IS_IMAG)
+        return evaluate_part(it, node->operands[0], node->primitive == IS_IMAG);
     if (node->arity == 0)
         return leaf_value(it, node);
     if (node->primitive >= IS_PICK && node->primitive <= IS_POSITION)
@@ -135,6 +164,8 @@ static estimate compute(interpreter *it, const check_node *node)
     estimate made = apply_primitive(node, taken, operands);
     if (it->merging && is_float(node->dtype))
         allow_reordering(node, operands, &made);
+    if (it->merging && (node->primitive == IS_ADD || node->primitive == IS_SUB))
+        made.unsure |= adds_infinite_products(it, node);
     return made;
 }
 
@@ -160,9 +191,13 @@ static void write_result(interpreter *it, int t, uint32_t axes)
     if (axis)
         return;
     const int id = it->formula->results[t - it->call->op->input_count];
-    const estimate value = evaluate(it, id);
-    const check_node store = {IS_CAST, it->call->dtypes[t], 1, .slot = (int)it->call->dtypes[t]};
-    *element_here(it, t) = apply_primitive(&store, it->formula->nodes[id].dtype, &value);
+    const rw_dtype stored = part_dtype(it->call->dtypes[t]);
+    const check_node store = {IS_CAST, stored, 1, .slot = (int)stored};
+    for (int part = 0; part < parts_in(it->call->dtypes[t]); part++) {
+        const estimate value = evaluate_part(it, id, part);
+        element_here(it, t)[part] =
+            apply_primitive(&store, part_dtype(it->formula->nodes[id].dtype), &value);
+    }
 }
 
 static rw_shape find_domain(const reference_call *call)
@@ -206,7 +241,7 @@ static uint32_t allocate_result(const interpreter *it, int t)
         shape.sizes[shape.rank++] = call->core_sizes[cores_of(call->op, t)->axes[i]];
         axes |= RW_ALONG_CORE(cores_of(call->op, t)->axes[i]);
     }
-    call->tensors[t] = (dense){shape, allocate(count_shape(&shape), sizeof(estimate))};
+    call->tensors[t] = new_dense(shape, call->dtypes[t]);
     return axes;
 }
 

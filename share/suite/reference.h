@@ -31,5 +31,7 @@ void free_reference(reference_call *call);
 /* The core axes of an input or, after those, a result. */
 const rw_cores *cores_of(const rw_op *op, int t);
 int64_t count_shape(const rw_shape *shape);
+/* It has a value for each part. */
+dense new_dense(rw_shape shape, rw_dtype dtype);
 
 #endif

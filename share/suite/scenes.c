@@ -93,6 +93,9 @@ rw_tensor lay_out(dice *random, rw_dtype dtype, rw_shape shape, layout how)
 /* A dtype that casts safely to `wanted`. */
 static rw_dtype narrower_dtype(dice *random, rw_dtype wanted)
 {
+    if (parts_in(wanted) > 1 && roll(random, 2))
+        return roll(random, 2) ? RW_C64 : part_dtype(wanted);
+    wanted = part_dtype(wanted);
     for (;;) {
         rw_dtype given = (rw_dtype)(RW_BOOL + roll(random, RW_F64));
         bool narrower = rw_dtype_size(given) < rw_dtype_size(wanted);

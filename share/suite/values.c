@@ -21,6 +21,16 @@ bool is_signed(rw_dtype dtype)
     return dtype == RW_I8 || dtype == RW_I16 || dtype == RW_I32 || dtype == RW_I64;
 }
 
+int parts_in(rw_dtype dtype)
+{
+    return dtype >= RW_C64 ? 2 : 1;
+}
+
+rw_dtype part_dtype(rw_dtype dtype)
+{
+    return dtype == RW_C64 ? RW_F32 : dtype == RW_C128 ? RW_F64 : dtype;
+}
+
 double spacing(double x, rw_dtype dtype)
 {
     int lowest = 1 - formats[dtype].bias, exponent = x != 0 && isfinite(x) ? ilogb(x) : lowest;
@@ -108,21 +118,44 @@ static uint64_t encode(double real, rw_dtype dtype)
     return sign | ((binades << fraction_bits) + (uint64_t)(fabs(real) / step));
 }
 
-estimate read_element(const rw_tensor *tensor, int64_t offset)
+static char *find_part(const rw_tensor *tensor, int64_t position)
 {
-    size_t size = rw_dtype_size(tensor->dtype);
-    uint64_t bits = 0;
-    memcpy(&bits, (const char *)tensor->data + offset * (int64_t)size, size);
-    if (is_float(tensor->dtype))
-        return (estimate){.real = decode(bits, tensor->dtype)};
-    return (estimate){.bits = tensor->dtype == RW_BOOL ? bits : wrap_to(bits, tensor->dtype)};
+    const int parts = parts_in(tensor->dtype);
+    const int64_t offset = offset_of(tensor, position / parts) * parts + position % parts;
+    return (char *)tensor->data + offset * (int64_t)rw_dtype_size(part_dtype(tensor->dtype));
 }
 
-void write_element(const rw_tensor *tensor, int64_t offset, estimate value)
+estimate read_part(const rw_tensor *tensor, int64_t position)
 {
-    size_t size = rw_dtype_size(tensor->dtype);
-    uint64_t bits = is_float(tensor->dtype) ? encode(value.real, tensor->dtype) : value.bits;
-    memcpy((char *)tensor->data + offset * (int64_t)size, &bits, size);
+    const rw_dtype dtype = part_dtype(tensor->dtype);
+    uint64_t bits = 0;
+    memcpy(&bits, find_part(tensor, position), rw_dtype_size(dtype));
+    if (is_float(dtype))
+        return (estimate){.real = decode(bits, dtype)};
+    return (estimate){.bits = dtype == RW_BOOL ? bits : wrap_to(bits, dtype)};
+}
+
+estimate read_part_as(const rw_tensor *tensor, int64_t position, rw_dtype dtype)
+{
+    const rw_dtype own = part_dtype(tensor->dtype);
+    const int spread = parts_in(dtype) / parts_in(tensor->dtype);
+    if (position % spread)
+        return (estimate){.real = 0};
+    /* Any byte but 0 is true. */
+    const estimate stored = convert_value(read_part(tensor, position / spread), own, own);
+    return convert_value(stored, own, part_dtype(dtype));
+}
+
+void write_part(const rw_tensor *tensor, int64_t position, estimate value)
+{
+    const rw_dtype dtype = part_dtype(tensor->dtype);
+    uint64_t bits = is_float(dtype) ? encode(value.real, dtype) : value.bits;
+    memcpy(find_part(tensor, position), &bits, rw_dtype_size(dtype));
+}
+
+int64_t count_parts(const rw_tensor *tensor)
+{
+    return count_elements(tensor) * parts_in(tensor->dtype);
 }
 
 int64_t count_elements(const rw_tensor *tensor)
@@ -158,13 +191,22 @@ words value_words(estimate value, rw_dtype dtype)
 {
     words made = {""};
     if (is_float(dtype))
-        add_words(&made, "%.*g", dtype == RW_F64 ? 17 : 9, value.real);
+        add_words(&made, "%.*g", part_dtype(dtype) == RW_F64 ? 17 : 9, value.real);
     else if (is_signed(dtype))
         add_words(&made, "%" PRId64, (int64_t)value.bits);
     else
         add_words(&made, "%" PRIu64, value.bits);
     if (value.error > 0)
         add_words(&made, " within %.3g", value.error);
+    return made;
+}
+
+words place_words(int64_t position, rw_dtype dtype)
+{
+    words made = {""};
+    if (parts_in(dtype) > 1)
+        add_words(&made, "the %s part of ", position % 2 ? "imaginary" : "real");
+    add_words(&made, "element %" PRId64, position / parts_in(dtype));
     return made;
 }
 

@@ -51,18 +51,15 @@ static void make_input(trial *t, int i)
 {
     t->tensors[i] = guard(t->scene.inputs[i], roll(&t->random, 4) == 0);
     const rw_tensor *tensor = &t->tensors[i].tensor;
-    int64_t count = count_elements(tensor);
-    for (int64_t position = 0; position < count; position++)
-        write_element(tensor, offset_of(tensor, position),
-                      random_value(&t->random, tensor->dtype, t->scene.mood));
+    const rw_dtype dtype = t->reference.dtypes[i];
+    for (int64_t position = 0, count = count_parts(tensor); position < count; position++)
+        write_part(tensor, position,
+                   random_value(&t->random, part_dtype(tensor->dtype), t->scene.mood));
     make_read_only(&t->tensors[i]);
     dense *copy = &t->reference.tensors[i];
-    *copy = (dense){rw_shape_of(tensor->rank, tensor->shape), allocate(count, sizeof(estimate))};
-    for (int64_t position = 0; position < count; position++) {
-        estimate stored = read_element(tensor, offset_of(tensor, position));
-        stored = convert_value(stored, tensor->dtype, tensor->dtype); /* any byte but 0 is true */
-        copy->values[position] = convert_value(stored, tensor->dtype, t->reference.dtypes[i]);
-    }
+    *copy = new_dense(rw_shape_of(tensor->rank, tensor->shape), dtype);
+    for (int64_t position = count_elements(tensor) * parts_in(dtype); position-- > 0;)
+        copy->values[position] = read_part_as(tensor, position, dtype);
 }
 
 static void make_result(trial *t, int i)
@@ -76,7 +73,7 @@ static void make_result(trial *t, int i)
     t->tensors[i] =
         guard(lay_out(&t->random, t->reference.dtypes[i], shape, t->scene.result_layout),
               roll(&t->random, 4) == 0);
-    t->first_time[i] = allocate(count_shape(&shape), sizeof(estimate));
+    t->first_time[i] = allocate(count_parts(&t->tensors[i].tensor), sizeof(estimate));
 }
 
 static void set_scene(trial *t)
@@ -118,16 +115,16 @@ static bool agrees(const trial *t, estimate got, estimate wanted)
 static void judge_result(trial *t, int i, bool second_time)
 {
     const rw_tensor *result = &t->tensors[i].tensor;
-    for (int64_t position = 0, count = count_elements(result); position < count; position++) {
-        estimate got = read_element(result, offset_of(result, position));
+    for (int64_t position = 0, count = count_parts(result); position < count; position++) {
+        estimate got = read_part(result, position);
         estimate wanted =
             (second_time ? t->first_time[i] : t->reference.tensors[i].values)[position];
         if (!(second_time ? identical(got, wanted) : agrees(t, got, wanted)))
-            cr_assert_fail("element %" PRId64 " of %s is %s; %s gives %s (%s)", position,
-                           t->op->results[i - t->op->input_count].name,
-                           value_words(got, result->dtype).text,
-                           second_time ? "the first call" : "the reference",
-                           value_words(wanted, result->dtype).text, describe(t).text);
+            cr_assert_fail(
+                "%s of %s is %s; %s gives %s (%s)", place_words(position, result->dtype).text,
+                t->op->results[i - t->op->input_count].name, value_words(got, result->dtype).text,
+                second_time ? "the first call" : "the reference",
+                value_words(wanted, result->dtype).text, describe(t).text);
         t->first_time[i][position] = got;
         t->compared += !second_time && !wanted.unsure;
     }

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import rankwise as rw
+import test_complex
 import test_recipes
 from random_calls import (
     DTYPES,
@@ -268,6 +269,7 @@ class Agreement(unittest.TestCase):
             [
                 *EXACT,
                 *ROUNDED,
+                *test_complex.PARTS,
                 *test_recipes.COMPARED,
                 "cross_entropy",
                 "get_threads",

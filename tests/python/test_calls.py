@@ -108,8 +108,8 @@ class Refusals(unittest.TestCase):
         for dtype in (np.longdouble, object, "U1", "S1", "datetime64[s]", "f4,f4"):
             message = f"add: b has the unsupported dtype {np.dtype(dtype)}"
             self.expect(TypeError, message, ROWS, np.zeros(3, dtype))
-        self.expect(TypeError, "add: ", ROWS, ROWS.astype(np.complex64))
-        self.expect(TypeError, "add: ", ROWS, 1j)
+        self.expect(TypeError, "hypot: ", ROWS, ROWS.astype(np.complex64))
+        self.expect(TypeError, "hypot: ", ROWS, 1j)
         self.expect(TypeError, "bitwise_and: ", ROWS, ROWS)
         self.expect(TypeError, "add: out ", ROWS, ROWS, out=np.zeros((2, 3)))
 

@@ -28,6 +28,11 @@ class PyTorch(unittest.TestCase):
             x = self.torch.tensor(ROWS).to(getattr(self.torch, name)).T
             self.torch.testing.assert_close(rw.multiply(x, x[0]), x * x[0])
 
+    def test_complex_tensors(self) -> None:
+        z = self.torch.tensor(ROWS) * (1 + 2j)
+        self.torch.testing.assert_close(rw.multiply(z, z[0]), z * z[0])
+        self.assertRaisesRegex(ValueError, "x has its conjugate bit", rw.exp, z.conj())
+
     def test_out_is_written_in_place(self) -> None:
         x = self.torch.tensor(ROWS)
         self.assertIs(rw.center(x, axis=0, out=x), x)
@@ -57,7 +62,7 @@ class Jax(unittest.TestCase):
         self.enterContext(self.jax.default_device(self.jax.devices("cpu")[0]))
 
     def test_every_dtype_comes_back_as_an_array(self) -> None:
-        for dtype in ("bool", "uint8", "int32", "float16", "bfloat16", "float32"):
+        for dtype in ("bool", "uint8", "int32", "float16", "bfloat16", "float32", "complex64"):
             x = self.jax.numpy.array(ROWS, dtype)
             result = rw.multiply(x, x[0])
             self.assertIsInstance(result, self.jax.Array)

@@ -4,23 +4,20 @@
 static void check_copy(dice *random, rw_tensor to_layout, rw_tensor from_layout)
 {
     guarded to = guard(to_layout, roll(random, 2)), from = guard(from_layout, roll(random, 2));
-    const int64_t count = count_elements(&from.tensor);
-    for (int64_t i = 0; i < count; i++)
-        write_element(&from.tensor, offset_of(&from.tensor, i),
-                      random_value(random, from_layout.dtype, WILD));
+    for (int64_t i = 0; i < count_parts(&from.tensor); i++)
+        write_part(&from.tensor, i, random_value(random, part_dtype(from_layout.dtype), WILD));
     make_read_only(&from);
     IN_EACH_SETTING() {
         ASSERT_OK(rw_copy(NULL, &to.tensor, &from.tensor));
-        for (int64_t i = 0; i < count; i++) {
-            estimate given = read_element(&from.tensor, offset_of(&from.tensor, i));
-            estimate got = read_element(&to.tensor, offset_of(&to.tensor, i));
-            given = convert_value(given, from_layout.dtype, from_layout.dtype);
-            if (!identical(got, convert_value(given, from_layout.dtype, to_layout.dtype)))
+        for (int64_t i = 0; i < count_parts(&to.tensor); i++) {
+            estimate wanted = read_part_as(&from.tensor, i, to_layout.dtype);
+            estimate got = read_part(&to.tensor, i);
+            if (!identical(got, wanted))
                 cr_assert_fail(
-                    "%s %s became %s %s at %" PRId64 " on %s, RANKWISE_TEST_SEED=%" PRIu64,
-                    rw_dtype_name(from_layout.dtype), value_words(given, from_layout.dtype).text,
-                    rw_dtype_name(to_layout.dtype), value_words(got, to_layout.dtype).text, i,
-                    setting_name(), test_seed());
+                    "from %s to %s, %s is %s, not %s, on %s, RANKWISE_TEST_SEED=%" PRIu64,
+                    rw_dtype_name(from_layout.dtype), rw_dtype_name(to_layout.dtype),
+                    place_words(i, to_layout.dtype).text, value_words(got, to_layout.dtype).text,
+                    value_words(wanted, to_layout.dtype).text, setting_name(), test_seed());
         }
         cr_assert(restore_canaries(&to), "a byte outside the copy was written");
     }
@@ -31,8 +28,8 @@ static void check_copy(dice *random, rw_tensor to_layout, rw_tensor from_layout)
 Test(copy, converts_between_every_pair_of_dtypes_in_every_layout)
 {
     dice random = {test_seed()};
-    for (rw_dtype to = RW_BOOL; to <= RW_F64; to++) {
-        for (rw_dtype from = RW_BOOL; from <= RW_F64; from++) {
+    for (rw_dtype to = RW_BOOL; to <= RW_C128; to++) {
+        for (rw_dtype from = RW_BOOL; from <= RW_C128 && parts_in(from) <= parts_in(to); from++) {
             for (layout how = CONTIGUOUS; how <= STRIDED; how++) {
                 rw_shape shape = RW_SHAPE(1 + roll(&random, 70), 3, 1 + roll(&random, 20));
                 check_copy(&random, lay_out(&random, to, shape, how),
@@ -44,7 +41,7 @@ Test(copy, converts_between_every_pair_of_dtypes_in_every_layout)
 
 Test(copy, transposes_every_narrow_shape_both_ways)
 {
-    const rw_dtype dtypes[] = {RW_U8, RW_I16, RW_F32, RW_U64};
+    const rw_dtype dtypes[] = {RW_U8, RW_I16, RW_F32, RW_U64, RW_C128};
     dice random = {test_seed()};
     for (int d = 0; d < LENGTH(dtypes); d++) {
         for (int64_t narrow = 2; narrow <= 34; narrow++) {
@@ -66,6 +63,14 @@ Test(copy, saturates_floats_and_wraps_integers)
         ASSERT_OK(rw_copy(NULL, out, VECTOR(RW_I32, 1, 128, 255, 256, -129)));
         EXPECT_VALUES(out, 1, -128, -1, 0, 127);
     }
+}
+
+Test(copy, refuses_to_drop_an_imaginary_part)
+{
+    rw_tensor *out = blank(RW_F64, RW_SHAPE(2));
+    EXPECT_REFUSAL(rw_copy(NULL, out, filled(RW_C64, RW_SHAPE(2), 1)), RW_ERR_DTYPE,
+                   "rw_copy: from is c64; the op takes from as f64");
+    cr_expect(is_untouched(out));
 }
 
 Test(copy, refuses_another_shape)

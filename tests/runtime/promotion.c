@@ -56,7 +56,7 @@ Test(promotion, of_signed_with_u64_is_refused_with_the_reason)
     EXPECT_REFUSAL(
         rw_subtract(NULL, new_result(), VECTOR(RW_I8, 1), VECTOR(RW_U64, 1)), RW_ERR_DTYPE,
         "subtract: a is i8, b is u64; the op takes a as i8, u8, i16, u16, i32, u32, i64, "
-        "u64, f16, bf16, f32 or f64, and no dtype holds both a signed integer and u64");
+        "u64, f16, bf16, f32, f64, c64 or c128, and no dtype holds both a signed integer and u64");
 }
 
 /* One past a power of two, an axis may end in a tile that is one element thick. */

@@ -10,7 +10,7 @@ static rw_tensor *noise(rw_shape shape)
     dice random = {test_seed()};
     rw_tensor *made = blank(RW_F32, shape);
     for (int64_t i = 0, count = count_elements(made); i < count; i++)
-        write_element(made, i, random_value(&random, RW_F32, SPREAD));
+        write_part(made, i, random_value(&random, RW_F32, SPREAD));
     return made;
 }
 

@@ -50,8 +50,8 @@ Test(validation, dtypes_that_the_op_does_not_take)
     EXPECT_BAD_CALL(rw_bitwise_left_shift(NULL, out, x, x), RW_ERR_DTYPE,
                     "bitwise_left_shift: a is f32, b is f32; the op takes a as i8, u8, i16, u16, "
                     "i32, u32, i64 or u64");
-    EXPECT_BAD_CALL(rw_exp(NULL, out, blank(RW_C64, RW_SHAPE(2, 3))), RW_ERR_DTYPE,
-                    "exp: x is c64; the op takes x as f16, bf16, f32 or f64");
+    EXPECT_BAD_CALL(rw_erf(NULL, out, blank(RW_C64, RW_SHAPE(2, 3))), RW_ERR_DTYPE,
+                    "erf: x is c64; the op takes x as f16, bf16, f32 or f64");
 }
 
 Test(validation, a_result_of_another_dtype_or_shape)

@@ -27,7 +27,7 @@ rw_tensor *blank(rw_dtype dtype, rw_shape shape)
 static rw_tensor *progression(rw_dtype dtype, rw_shape shape, double first, double step)
 {
     rw_tensor *made = blank(dtype, shape);
-    for (int64_t i = 0, count = count_elements(made); i < count; i++)
+    for (int64_t i = 0, count = count_parts(made); i < count; i++)
         set_value(made, i, step == 0 ? first : first + (double)i * step);
     return made;
 }
@@ -45,7 +45,7 @@ rw_tensor *counting(rw_dtype dtype, rw_shape shape, double first)
 rw_tensor *tensor_of(rw_dtype dtype, rw_shape shape, int count, const double *values)
 {
     rw_tensor *made = blank(dtype, shape);
-    cr_assert_eq(count, count_elements(made), "the values do not fill the shape");
+    cr_assert_eq(count, count_parts(made), "the values do not fill the shape");
     for (int i = 0; i < count; i++)
         set_value(made, i, values[i]);
     return made;
@@ -74,14 +74,13 @@ rw_tensor *stretched(const rw_tensor *tensor, rw_shape shape)
 
 double value_at(const rw_tensor *tensor, int64_t position)
 {
-    return convert_value(read_element(tensor, offset_of(tensor, position)), tensor->dtype, RW_F64)
-        .real;
+    return convert_value(read_part(tensor, position), part_dtype(tensor->dtype), RW_F64).real;
 }
 
 void set_value(const rw_tensor *tensor, int64_t position, double value)
 {
-    write_element(tensor, offset_of(tensor, position),
-                  convert_value((estimate){.real = value}, RW_F64, tensor->dtype));
+    write_part(tensor, position,
+               convert_value((estimate){.real = value}, RW_F64, part_dtype(tensor->dtype)));
 }
 
 bool is_untouched(const rw_tensor *tensor)
@@ -96,8 +95,8 @@ bool is_untouched(const rw_tensor *tensor)
 words compare_values(const rw_tensor *tensor, double tolerance, int count, const double *wanted)
 {
     words fault = {""};
-    if (count_elements(tensor) != count)
-        add_words(&fault, "there are %" PRId64 " elements, not %d", count_elements(tensor), count);
+    if (count_parts(tensor) != count)
+        add_words(&fault, "there are %" PRId64 " values, not %d", count_parts(tensor), count);
     for (int i = 0; i < count && !fault.text[0]; i++) {
         double got = value_at(tensor, i);
         bool near = tolerance > 0 && fabs(got - wanted[i]) <= tolerance;

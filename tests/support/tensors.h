@@ -32,7 +32,7 @@ rw_tensor *permuted(const rw_tensor *tensor, rw_axes order);
 rw_tensor *sliced(const rw_tensor *tensor, int axis, int64_t start, int64_t stop, int64_t step);
 rw_tensor *stretched(const rw_tensor *tensor, rw_shape shape);
 
-/* By row-major position. */
+/* By row-major position. Here and above, a complex element is two values. */
 double value_at(const rw_tensor *tensor, int64_t position);
 void set_value(const rw_tensor *tensor, int64_t position, double value);
 /* Whether a blank tensor still is. */

@@ -169,7 +169,8 @@ static void move(char *to, const char *from, int size, rw_side inner, rw_side ou
     case 1: move_sized(to, from, inner, outer, 1); break;
     case 2: move_sized(to, from, inner, outer, 2); break;
     case 4: move_sized(to, from, inner, outer, 4); break;
-    default: move_sized(to, from, inner, outer, 8);
+    case 8: move_sized(to, from, inner, outer, 8); break;
+    default: move_sized(to, from, inner, outer, 16);
     }
 }
 

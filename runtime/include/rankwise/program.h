@@ -11,6 +11,14 @@
 #define RW_MAX_PARAMS 32
 #define RW_MAX_PORTS 160 /* its tensors and a program's buffers */
 
+/* Elements of c64 and c128. */
+typedef struct rw_complex64 {
+    float real, imag;
+} rw_complex64;
+typedef struct rw_complex128 {
+    double real, imag;
+} rw_complex128;
+
 /* rw_call, without copying the axes. An op without axes may pass null for them. */
 rw_status rw_call_op(rw_context *ctx, const rw_op *op, rw_tensor *const *results,
                      const rw_tensor *const *inputs, const rw_scalar *params, const rw_axes *axes);

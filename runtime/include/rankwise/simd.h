@@ -3,7 +3,7 @@
  *
  * Each type fills one register. A kernel runs as many lanes as its widest type has, and a narrower
  * value uses only the low lanes of its register. A bool is a mask, rw_m8 to rw_m64, for lanes of
- * that many bits. f16 and bf16 are f32 from load to store. */
+ * that many bits. f16 and bf16 are f32 from load to store, and a complex type is two registers. */
 #ifndef RANKWISE_SIMD_H
 #define RANKWISE_SIMD_H
 
@@ -29,6 +29,7 @@
 #include <rankwise/simd/arithmetic.h>
 #include <rankwise/simd/convert.h>
 #include <rankwise/simd/access.h>
+#include <rankwise/simd/complex.h>
 #include <rankwise/simd/scan.h>
 #include <rankwise/simd/math.h>
 /* clang-format on */

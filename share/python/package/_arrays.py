@@ -16,6 +16,7 @@ LONG_NAMES = {
     **{f"i{bits}": f"int{bits}" for bits in (8, 16, 32, 64)},
     **{f"u{bits}": f"uint{bits}" for bits in (8, 16, 32, 64)},
     **{f"f{bits}": f"float{bits}" for bits in (16, 32, 64)},
+    **{f"c{bits}": f"complex{bits}" for bits in (64, 128)},
 }
 SHORT_NAMES = {long: short for short, long in LONG_NAMES.items()}
 # By the buffer protocol's format
@@ -23,6 +24,7 @@ KINDS = {
     **dict.fromkeys("bhilqn", "i"),
     **dict.fromkeys("BHILQN", "u"),
     **dict.fromkeys("efd", "f"),
+    **dict.fromkeys(("Zf", "Zd"), "c"),
 }
 
 # A DLPack capsule, or a memoryview and its dtype
@@ -70,7 +72,7 @@ class NumPy(Framework):
     def lend(self, array: Any, stream: int | None) -> Loan:
         if hasattr(array, "filled"):
             raise Refusal(TypeError, "is a masked array, and its mask would be ignored")
-        if array.dtype.name not in SHORT_NAMES or array.dtype.kind not in "biuf":
+        if array.dtype.name not in SHORT_NAMES or array.dtype.kind not in "biufc":
             raise Refusal(TypeError, f"has the unsupported dtype {array.dtype}")
         return super().lend(array, stream)
 
@@ -112,6 +114,8 @@ class PyTorch(DLPack):
     def lend(self, array: Any, stream: int | None) -> Loan:
         if array.is_neg():
             raise Refusal(ValueError, "has its negative bit set; use its resolve_neg()")
+        if array.is_conj():
+            raise Refusal(ValueError, "has its conjugate bit set; use its resolve_conj()")
         if stream is None:
             return super().lend(array, stream)
         with sys.modules["torch"].cuda.device(array.device):
@@ -216,4 +220,6 @@ class Exchange:
     def name_dtype(dtype: Any) -> str:
         """Rankwise's name for "f32", "float32", or any framework's float32."""
         name = getattr(dtype, "__name__", str(dtype)).rpartition(".")[2]
-        return SHORT_NAMES.get(name, name) if dtype is not float else "f64"
+        return (
+            "f64" if dtype is float else "c128" if dtype is complex else SHORT_NAMES.get(name, name)
+        )

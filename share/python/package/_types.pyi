@@ -12,7 +12,7 @@ class DLPack(Protocol):
 class NumPyScalar(Protocol):
     def __array__(self) -> Any: ...
 
-Input: TypeAlias = DLPack | Buffer | NumPyScalar | float
+Input: TypeAlias = DLPack | Buffer | NumPyScalar | complex
 Out: TypeAlias = DLPack | Buffer | None
 Outs: TypeAlias = tuple[Out, ...] | None
 Axis: TypeAlias = SupportsIndex | tuple[SupportsIndex, ...] | None

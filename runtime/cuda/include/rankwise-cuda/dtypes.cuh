@@ -27,11 +27,15 @@ template <class T> constexpr bool is_float = false;
 template <> inline constexpr bool is_float<float> = true;
 template <> inline constexpr bool is_float<double> = true;
 template <class T> constexpr bool is_signed = T(-1) < T(0);
+template <class T> constexpr bool is_complex = false;
+template <> inline constexpr bool is_complex<rw_complex64> = true;
+template <> inline constexpr bool is_complex<rw_complex128> = true;
 
 /* The unsigned integer that is as large as T. */
 template <class T>
-using bits_of = either<size_of<T> <= 2, either<size_of<T> == 1, uint8_t, uint16_t>,
-                       either<size_of<T> == 4, uint32_t, uint64_t>>;
+using bits_of =
+    either<size_of<T> <= 2, either<size_of<T> == 1, uint8_t, uint16_t>,
+           either<size_of<T> <= 8, either<size_of<T> == 4, uint32_t, uint64_t>, __uint128_t>>;
 
 template <class To, class From> RW_DEVICE To reinterpret(From from)
 {
@@ -136,6 +140,17 @@ struct bf16 : half_float<bf16> {
     }
 };
 
+template <class T> struct complex_number : number<T> {
+    template <class From> static RW_DEVICE T from(From x)
+    {
+        using Part = decltype(T::real);
+        if constexpr (is_complex<From>)
+            return {Part(x.real), Part(x.imag)};
+        else
+            return {Part(x), 0};
+    }
+};
+
 using i8 = number<int8_t>;
 using u8 = number<uint8_t>;
 using i16 = number<int16_t>;
@@ -146,24 +161,50 @@ using i64 = number<int64_t>;
 using u64 = number<uint64_t>;
 using f32 = number<float>;
 using f64 = number<double>;
+using c64 = complex_number<rw_complex64>;
+using c128 = complex_number<rw_complex128>;
 
 /* clang-format off */
 #define RW_EACH_DTYPE(X) \
     X(boolean, RW_BOOL) X(i8, RW_I8) X(u8, RW_U8) X(i16, RW_I16) X(u16, RW_U16) X(i32, RW_I32) \
     X(u32, RW_U32) X(i64, RW_I64) X(u64, RW_U64) X(f16, RW_F16) X(bf16, RW_BF16) X(f32, RW_F32) \
-    X(f64, RW_F64)
+    X(f64, RW_F64) X(c64, RW_C64) X(c128, RW_C128)
 /* clang-format on */
 
 template <class Dtype> constexpr rw_dtype code_of = RW_NO_DTYPE;
 #define RW_DEFINE_CODE(Dtype, code) template <> inline constexpr rw_dtype code_of<Dtype> = code;
 RW_EACH_DTYPE(RW_DEFINE_CODE)
 
+/* A complex element is aligned only as its parts are. */
+template <class Dtype>
+using in_memory =
+    either<is_complex<typename Dtype::value>, typename Dtype::value, typename Dtype::bits>;
+
+template <class Dtype> RW_DEVICE typename Dtype::bits load_bits(const char *element)
+{
+    return reinterpret<typename Dtype::bits>(*reinterpret_cast<const in_memory<Dtype> *>(element));
+}
+
+template <class Dtype> RW_DEVICE void store_bits(char *element, typename Dtype::bits bits)
+{
+    *reinterpret_cast<in_memory<Dtype> *>(element) = reinterpret<in_memory<Dtype>>(bits);
+}
+
+/* Validation lets no complex data become real. */
+template <class To, class From> RW_DEVICE typename To::value load_as(const char *element)
+{
+    if constexpr (is_complex<typename From::value> && !is_complex<typename To::value>)
+        return {};
+    else
+        return To::from(From::decode(load_bits<From>(element)));
+}
+
 /* One element of a dtype that only the call knows, as a `To`. */
 template <class To> RW_DEVICE typename To::value load_as(const char *element, rw_dtype dtype)
 {
     switch (dtype) {
 #define RW_LOAD_AS(From, code) \
-    case code: return To::from(From::decode(*reinterpret_cast<const From::bits *>(element)));
+    case code: return load_as<To, From>(element);
         RW_EACH_DTYPE(RW_LOAD_AS)
     default: return {};
     }

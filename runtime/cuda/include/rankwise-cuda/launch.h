@@ -48,7 +48,7 @@ typedef enum rw_cuda_access {
 /* Strides count bytes. */
 typedef struct rw_cuda_operand {
     char *data;
-    uint64_t value; /* in the variant's dtype */
+    uint64_t value[2]; /* in the variant's dtype */
     rw_dtype dtype;
     rw_cuda_access access;
     int64_t lane_stride;

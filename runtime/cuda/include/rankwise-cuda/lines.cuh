@@ -212,7 +212,7 @@ template <class Variant, int LANES, rw_cuda_skeleton FORM> class member
             {
                 operands<Fold, 1> met = {};
                 (select<Inputs>(met.read).fill(
-                     0, *reinterpret_cast<const typename Inputs::bits *>(from[Inputs::number])),
+                     0, load_bits<typename Inputs::dtype>(from[Inputs::number])),
                  ...);
                 ((from[Inputs::number] +=
                   call.operands[Inputs::number].strides[axis] * (1 << shift)),

@@ -53,7 +53,7 @@ template <int LANES> struct tile {
     static constexpr int packs_per_thread = side * packs_per_row / RW_CUDA_BLOCK;
     /* One more than a side, so that a column does not lie in one bank. */
     static constexpr int pitch = side + 1;
-    using cell = either<LANES == 2, uint64_t, uint32_t>;
+    using cell = either<LANES <= 2, either<LANES == 1, __uint128_t, uint64_t>, uint32_t>;
     static constexpr int shared_bytes = side * pitch * size_of<cell>;
 
     static RW_DEVICE int row(int p)

@@ -61,7 +61,7 @@ RW_DEVICE_CALL pack<typename Dtype::bits, LANES> gather(const char *first, rw_dt
     if (dtype == code_of<Dtype>) {
         RW_UNROLL
         for (int lane = 0; lane < LANES; lane++, first += lane_stride)
-            made.fill(lane, lane < live ? *reinterpret_cast<const Bits *>(first) : Bits(0));
+            made.fill(lane, lane < live ? load_bits<Dtype>(first) : Bits(0));
         return made;
     }
     RW_NO_UNROLL
@@ -70,13 +70,14 @@ RW_DEVICE_CALL pack<typename Dtype::bits, LANES> gather(const char *first, rw_dt
     return made;
 }
 
-template <class Bits, int LANES>
-RW_DEVICE_CALL void scatter(char *first, int64_t lane_stride, int live, pack<Bits, LANES> held)
+template <class Dtype, int LANES>
+RW_DEVICE_CALL void scatter(char *first, int64_t lane_stride, int live,
+                            pack<typename Dtype::bits, LANES> held)
 {
     RW_UNROLL
     for (int lane = 0; lane < LANES; lane++, first += lane_stride)
         if (lane < live)
-            *reinterpret_cast<Bits *>(first) = held.get(lane);
+            store_bits<Dtype>(first, held.get(lane));
 }
 
 /* Reads the first `live` lanes, and no other byte. */
@@ -90,21 +91,21 @@ RW_DEVICE pack<typename Dtype::bits, LANES> load_pack(const rw_cuda_operand &ten
     if (moves_whole<Pack, LANES>(tensor, first, live))
         return *reinterpret_cast<const Pack *>(first);
     if (tensor.access == RW_CUDA_BY_VALUE || live == 0)
-        return Pack::splat(Bits(tensor.value));
+        return Pack::splat(Bits(__uint128_t(tensor.value[1]) << 64 | tensor.value[0]));
     if (tensor.access == RW_CUDA_STRETCHED)
-        return Pack::splat(*reinterpret_cast<const Bits *>(first));
+        return Pack::splat(load_bits<Dtype>(first));
     return gather<Dtype, LANES>(first, tensor.dtype, tensor.lane_stride, live);
 }
 
-template <class Bits, int LANES>
+template <class Dtype, int LANES>
 RW_DEVICE void store_pack(const rw_cuda_operand &tensor, int64_t offset, int live,
-                          pack<Bits, LANES> held)
+                          pack<typename Dtype::bits, LANES> held)
 {
     char *first = tensor.data + offset;
     if (moves_whole<decltype(held), LANES>(tensor, first, live))
         *reinterpret_cast<decltype(held) *>(first) = held;
     else
-        scatter(first, tensor.lane_stride, live, held);
+        scatter<Dtype>(first, tensor.lane_stride, live, held);
 }
 
 } // namespace rankwise

@@ -89,6 +89,23 @@ template <class T> RW_DEVICE_CALL T op_power(T base, T exponent)
     return power;
 }
 
+/* ---- Complex numbers ---- */
+
+template <class T> RW_DEVICE auto op_real(T z)
+{
+    return z.real;
+}
+
+template <class T> RW_DEVICE auto op_imag(T z)
+{
+    return z.imag;
+}
+
+template <class T> RW_DEVICE auto op_complex(T real, T imag)
+{
+    return either<size_of<T> == 4, rw_complex64, rw_complex128>{real, imag};
+}
+
 /* ---- Floats ---- */
 
 #define RW_FUNCTION(placement, name, function, arguments, values) \

@@ -115,8 +115,9 @@ template <class... Tensors, int LANES, class Variant>
 RW_DEVICE void store_packs(const call<Variant> &call, const spot<Variant> &to,
                            packs<list<Tensors...>, LANES> &from)
 {
-    (store_pack(call.operands[Tensors::number], to.at.offsets[Tensors::number], to.live,
-                select<Tensors>(from)),
+    (store_pack<typename Tensors::dtype>(call.operands[Tensors::number],
+                                         to.at.offsets[Tensors::number], to.live,
+                                         select<Tensors>(from)),
      ...);
 }
 

@@ -22,7 +22,8 @@ RW_INLINE rw_raw rw_load_splat(const void *from, int size)
     case 1: return memcpy(&b8, from, 1), (rw_raw)rw_splat_u8(b8);
     case 2: return memcpy(&b16, from, 2), (rw_raw)rw_splat_u16(b16);
     case 4: return memcpy(&b32, from, 4), (rw_raw)rw_splat_u32(b32);
-    default: return memcpy(&b64, from, 8), (rw_raw)rw_splat_u64(b64);
+    case 8: return memcpy(&b64, from, 8), (rw_raw)rw_splat_u64(b64);
+    default: return rw_load_pieces(from, 0);
     }
 }
 

@@ -16,14 +16,21 @@
 
 /* ---- Memory ---- */
 
+RW_INLINE rw_raw rw_load_words(const void *from, int64_t bytes)
+{
+    return _mm256_maskload_epi32(from, (rw_raw)(rw_lane_numbers_i32() < (int32_t)(bytes >> 2)));
+}
+
+RW_OUTLINE rw_raw rw_load_bytes(const void *from, int64_t bytes)
+{
+    const uint64_t rest = rw_load_short((const char *)from + (bytes & -4), bytes & 3);
+    return rw_load_words(from, bytes) |
+           (rw_raw)((rw_lane_numbers_i32() == (int32_t)(bytes >> 2)) & (int32_t)rest);
+}
+
 RW_INLINE rw_raw rw_load_some(const void *from, int64_t bytes)
 {
-    rw_i32 words = rw_splat_i32((int32_t)(bytes >> 2)), lanes = rw_lane_numbers_i32();
-    rw_raw whole_words = _mm256_maskload_epi32(from, (rw_raw)(lanes < words));
-    if ((bytes & 3) == 0)
-        return whole_words;
-    uint64_t rest = rw_load_short((const char *)from + (bytes & -4), bytes & 3);
-    return whole_words | (rw_raw)((lanes == words) & (int32_t)rest);
+    return bytes & 3 ? rw_load_bytes(from, bytes) : rw_load_words(from, bytes);
 }
 
 /* Not a masked store, which is several times slower than these branches on AMD's cores. */
@@ -52,7 +59,15 @@ RW_INLINE rw_raw rw_load_low(const void *from, int bytes)
     }
 }
 
-#define rw_store_low rw_store_some
+RW_INLINE void rw_store_low(void *to, rw_raw a, int bytes)
+{
+    switch (bytes) {
+    case 32: _mm256_storeu_si256(to, a); break;
+    case 16: _mm_storeu_si128(to, _mm256_castsi256_si128(a)); break;
+    case 8: _mm_storeu_si64(to, _mm256_castsi256_si128(a)); break;
+    default: memcpy(to, &(int32_t){((rw_i32)a)[0]}, 4);
+    }
+}
 
 RW_INLINE void rw_stream_low(void *to, rw_raw a, int bytes)
 {

@@ -1,5 +1,5 @@
 /* What the targets of 16 bytes share, with comments that describe each primitive for all targets.
- * The target defines rw_double_width. */
+ * The target defines rw_double_width, and RW_PARTIAL as RW_INLINE or RW_OUTLINE. */
 #ifndef RANKWISE_SIMD_NARROW_H
 #define RANKWISE_SIMD_NARROW_H
 
@@ -10,16 +10,10 @@
 #include <rankwise/simd/short.h>
 /* clang-format on */
 
-#ifdef __clang__
-#define RW_SHUFFLE(T, a, b, ...) (rw_raw) __builtin_shufflevector((T)(a), (T)(b), __VA_ARGS__)
-#else
-#define RW_SHUFFLE(T, a, b, ...) (rw_raw) __builtin_shuffle((T)(a), (T)(b), (T){__VA_ARGS__})
-#endif
-
 /* ---- Memory ---- */
 
 /* The first `bytes` of a vector, from 1 to all; the rest are zero. */
-RW_INLINE rw_raw rw_load_some(const void *from, int64_t bytes)
+RW_PARTIAL rw_raw rw_load_some(const void *from, int64_t bytes)
 {
     rw_raw whole;
     uint64_t low;
@@ -31,7 +25,7 @@ RW_INLINE rw_raw rw_load_some(const void *from, int64_t bytes)
     return (rw_raw)(rw_u64){low, rw_load_short((const char *)from + 8, bytes)};
 }
 
-RW_INLINE void rw_store_some(void *to, rw_raw a, int64_t bytes)
+RW_PARTIAL void rw_store_some(void *to, rw_raw a, int64_t bytes)
 {
     if (bytes == 16)
         memcpy(to, &a, 16);
@@ -40,8 +34,22 @@ RW_INLINE void rw_store_some(void *to, rw_raw a, int64_t bytes)
 }
 
 /* The same for a constant power of two. */
-#define rw_load_low rw_load_some
-#define rw_store_low rw_store_some
+RW_INLINE rw_raw rw_load_low(const void *from, int bytes)
+{
+    rw_raw whole;
+    uint64_t low = 0;
+    if (bytes == 16)
+        return memcpy(&whole, from, 16), whole;
+    return memcpy(&low, from, (size_t)bytes), (rw_raw)(rw_u64){low, 0};
+}
+
+RW_INLINE void rw_store_low(void *to, rw_raw a, int bytes)
+{
+    if (bytes == 16)
+        memcpy(to, &a, 16);
+    else
+        memcpy(to, &(long long){a[0]}, (size_t)bytes);
+}
 
 /* A store that may bypass the caches, to an address that is a multiple of `bytes`. */
 RW_INLINE void rw_stream_low(void *to, rw_raw a, int bytes)

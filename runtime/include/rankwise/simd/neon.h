@@ -7,6 +7,7 @@
 #define RW_FOR_ISA(name) name##_neon
 #define RW_HAS_64_BIT_CONVERSIONS
 #define RW_HAS_MINIMUM
+#define RW_PARTIAL RW_INLINE
 
 #include <rankwise/simd/narrow.h>
 

@@ -4,6 +4,8 @@
 #define RANKWISE_SIMD_PORTABLE_H
 
 #define RW_FOR_ISA(name) name##_portable
+/* Few CPUs run these kernels, but every build compiles them. */
+#define RW_PARTIAL RW_OUTLINE
 
 #include <rankwise/simd/narrow.h>
 

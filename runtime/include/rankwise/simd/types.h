@@ -38,29 +38,38 @@ typedef long long rw_raw __attribute__((vector_size(RW_VECTOR_BYTES)));
     /* 0, 1, 2, ... */                                                    \
     RW_INLINE rw_##T rw_lane_numbers_##T(void)                            \
     {                                                                     \
-        return (rw_##T){RW_LANE_NUMBERS_##bits};                          \
+        return (rw_##T){RW_FOR_LANES_##bits(RW_SAME)};                    \
     }
 
-#define RW_2_FROM(n) (n), (n) + 1
-#define RW_4_FROM(n) RW_2_FROM(n), RW_2_FROM((n) + 2)
-#define RW_8_FROM(n) RW_4_FROM(n), RW_4_FROM((n) + 4)
-#define RW_16_FROM(n) RW_8_FROM(n), RW_8_FROM((n) + 8)
-#define RW_32_FROM(n) RW_16_FROM(n), RW_16_FROM((n) + 16)
+/* RW_FOR_LANES_32(F) lists F(lane, lanes) for each lane of 32 bits. */
+#define RW_SAME(lane, lanes) (lane)
+#define RW_2_FROM(n, F, lanes) F(n, lanes), F((n) + 1, lanes)
+#define RW_4_FROM(n, ...) RW_2_FROM(n, __VA_ARGS__), RW_2_FROM((n) + 2, __VA_ARGS__)
+#define RW_8_FROM(n, ...) RW_4_FROM(n, __VA_ARGS__), RW_4_FROM((n) + 4, __VA_ARGS__)
+#define RW_16_FROM(n, ...) RW_8_FROM(n, __VA_ARGS__), RW_8_FROM((n) + 8, __VA_ARGS__)
+#define RW_32_FROM(n, ...) RW_16_FROM(n, __VA_ARGS__), RW_16_FROM((n) + 16, __VA_ARGS__)
 #if RW_VECTOR_BYTES == 64
-#define RW_LANE_NUMBERS_8 RW_32_FROM(0), RW_32_FROM(32)
-#define RW_LANE_NUMBERS_16 RW_32_FROM(0)
-#define RW_LANE_NUMBERS_32 RW_16_FROM(0)
-#define RW_LANE_NUMBERS_64 RW_8_FROM(0)
+#define RW_FOR_LANES_8(F) RW_32_FROM(0, F, 64), RW_32_FROM(32, F, 64)
+#define RW_FOR_LANES_16(F) RW_32_FROM(0, F, 32)
+#define RW_FOR_LANES_32(F) RW_16_FROM(0, F, 16)
+#define RW_FOR_LANES_64(F) RW_8_FROM(0, F, 8)
 #elif RW_VECTOR_BYTES == 32
-#define RW_LANE_NUMBERS_8 RW_32_FROM(0)
-#define RW_LANE_NUMBERS_16 RW_16_FROM(0)
-#define RW_LANE_NUMBERS_32 RW_8_FROM(0)
-#define RW_LANE_NUMBERS_64 RW_4_FROM(0)
+#define RW_FOR_LANES_8(F) RW_32_FROM(0, F, 32)
+#define RW_FOR_LANES_16(F) RW_16_FROM(0, F, 16)
+#define RW_FOR_LANES_32(F) RW_8_FROM(0, F, 8)
+#define RW_FOR_LANES_64(F) RW_4_FROM(0, F, 4)
 #else
-#define RW_LANE_NUMBERS_8 RW_16_FROM(0)
-#define RW_LANE_NUMBERS_16 RW_8_FROM(0)
-#define RW_LANE_NUMBERS_32 RW_4_FROM(0)
-#define RW_LANE_NUMBERS_64 RW_2_FROM(0)
+#define RW_FOR_LANES_8(F) RW_16_FROM(0, F, 16)
+#define RW_FOR_LANES_16(F) RW_8_FROM(0, F, 8)
+#define RW_FOR_LANES_32(F) RW_4_FROM(0, F, 4)
+#define RW_FOR_LANES_64(F) RW_2_FROM(0, F, 2)
+#endif
+
+/* Picks lanes of type T by number; those of b follow those of a. */
+#ifdef __clang__
+#define RW_SHUFFLE(T, a, b, ...) (rw_raw) __builtin_shufflevector((T)(a), (T)(b), __VA_ARGS__)
+#else
+#define RW_SHUFFLE(T, a, b, ...) (rw_raw) __builtin_shuffle((T)(a), (T)(b), (T){__VA_ARGS__})
 #endif
 
 RW_EACH_NUMBER(RW_DEFINE_VECTOR)

@@ -1,0 +1,58 @@
+/* Which CPU kernels a library has. Folds are the slowest to compile, and many ops have the same
+ * ones: argmin's are those of min_with_index. Such a fold is compiled once. */
+#ifndef GEN_CPU_CATALOGUE_H
+#define GEN_CPU_CATALOGUE_H
+
+#include "library.h"
+#include "loops.h"
+
+/* An entry of an op's table of kernels. */
+typedef struct kernel_entry {
+    const op *routine;
+    const variant *typed;
+    const program *within;
+    const stage *part;
+    form shape;
+    struct kernel_code *code;
+    int_list ports; /* the program's, in the order in which the code uses them */
+} kernel_entry;
+
+/* What entries that differ only in their names and ports have in common. */
+typedef struct kernel_code {
+    const char *anonymous;
+    kernel_entry first;
+    int entry_count;
+    string_list users;  /* ops */
+    const char *symbol; /* if it is shared */
+    struct kernel_code *next;
+} kernel_code;
+
+/* Positions in the op's table of kernels. A fold's `map` merges states. */
+typedef struct stage_kernels {
+    int map, along, across, pairs;
+} stage_kernels;
+
+typedef struct op_kernels {
+    LIST(kernel_entry) entries;
+    LIST(stage_kernels) stages; /* of every program of every variant of every routine, in order */
+} op_kernels;
+
+/* The shared kernels that just the same ops use. Each group is a file, so a program links no
+ * kernel that its ops lack. */
+typedef struct kernel_group {
+    const char *name; /* no op can have it */
+    string_list users;
+    LIST(const kernel_code *) codes;
+} kernel_group;
+
+typedef struct catalogue {
+    op_kernels *by_op;
+    LIST(kernel_group) groups;
+} catalogue;
+
+catalogue list_kernels(arena *memory, const library *whole);
+
+/* How many nested loops a variant's kernels have. */
+int loops_of(const op *own, const variant *typed);
+
+#endif

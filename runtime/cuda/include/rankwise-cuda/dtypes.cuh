@@ -190,24 +190,44 @@ template <class Dtype> RW_DEVICE void store_bits(char *element, typename Dtype::
     *reinterpret_cast<in_memory<Dtype> *>(element) = reinterpret<in_memory<Dtype>>(bits);
 }
 
-/* Validation lets no complex data become real. */
-template <class To, class From> RW_DEVICE typename To::value load_as(const char *element)
+template <class Dtype> RW_DEVICE typename Dtype::value load_value(const char *element)
 {
-    if constexpr (is_complex<typename From::value> && !is_complex<typename To::value>)
-        return {};
-    else
-        return To::from(From::decode(load_bits<From>(element)));
+    return Dtype::decode(load_bits<Dtype>(element));
 }
 
-/* One element of a dtype that only the call knows, as a `To`. */
+RW_DEVICE double load_float(const char *element, rw_dtype dtype)
+{
+    return dtype == RW_F64   ? load_value<f64>(element)
+           : dtype == RW_F32 ? load_value<f32>(element)
+           : dtype == RW_F16 ? load_value<f16>(element)
+                             : load_value<bf16>(element);
+}
+
+RW_DEVICE int64_t load_integer(const char *element, rw_dtype dtype)
+{
+    const int size = dtype < RW_I16 ? 1 : dtype < RW_I32 ? 2 : dtype < RW_I64 ? 4 : 8;
+    const uint64_t bits = size == 1   ? load_bits<u8>(element)
+                          : size == 2 ? load_bits<u16>(element)
+                          : size == 4 ? load_bits<u32>(element)
+                                      : load_bits<u64>(element);
+    /* Signed and unsigned dtypes alternate. */
+    const uint64_t sign = uint64_t((dtype - RW_BOOL) % 2) << (8 * size - 1);
+    return int64_t(dtype == RW_BOOL ? bits != 0 : (bits ^ sign) - sign);
+}
+
+/* One element of a dtype that only the call knows, as a `To`. Every kernel holds a copy of this, so
+ * it first widens the element, which leaves few conversions to compile. */
 template <class To> RW_DEVICE typename To::value load_as(const char *element, rw_dtype dtype)
 {
-    switch (dtype) {
-#define RW_LOAD_AS(From, code) \
-    case code: return load_as<To, From>(element);
-        RW_EACH_DTYPE(RW_LOAD_AS)
-    default: return {};
+    if constexpr (is_complex<typename To::value>) {
+        if (dtype >= RW_C64)
+            return dtype == RW_C64 ? To::from(load_value<c64>(element))
+                                   : To::from(load_value<c128>(element));
     }
+    if (dtype >= RW_F16)
+        return To::from(load_float(element, dtype));
+    const int64_t integer = load_integer(element, dtype);
+    return dtype == RW_U64 ? To::from(uint64_t(integer)) : To::from(integer);
 }
 
 } // namespace rankwise

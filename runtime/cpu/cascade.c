@@ -4,10 +4,15 @@
 
 #include <string.h>
 
+static int64_t state_size(const rw_job *job, int port)
+{
+    const int buffer = port - job->tiling.request->tensor_count;
+    return rw_dtype_table[job->tiling.program->buffers[buffer].dtype].size;
+}
+
 static size_t slot_bytes(const rw_job *job, int port)
 {
-    rw_dtype dtype = job->tiling.program->buffers[port - job->tiling.request->tensor_count].dtype;
-    return (size_t)(job->layout.slot * rw_dtype_table[dtype].size);
+    return (size_t)(job->layout.slot * state_size(job, port));
 }
 
 static char *slot_at(const rw_worker *worker, int port, int level)
@@ -40,6 +45,37 @@ void rw_collapse(rw_cascade *stack)
 {
     while (stack->height > 1)
         merge_at(stack, --stack->height - 1);
+}
+
+/* `first` counts results. */
+static void merge_copies_at(rw_worker *worker, const rw_stage *stage, int64_t first)
+{
+    const rw_job *job = worker->job;
+    const int64_t columns = job->tiling.cuts[0].extent, width = columns * job->tiling.copies;
+    const int end = stage->first_state + stage->state_count;
+    for (int port = stage->first_state; port < end; port++)
+        worker->ports[port].data = slot_at(worker, port, 0) + first * state_size(job, port);
+    for (int64_t half = width / 2; half >= columns; half /= 2) {
+        worker->tile.sizes[0] = worker->tile.second_state = half;
+        job->kernels[stage->map](&worker->tile, worker->ports);
+    }
+    for (int port = stage->first_state; port < end; port++) {
+        char *states = worker->ports[port].data;
+        const int64_t size = state_size(job, port);
+        for (int64_t done = columns; done < width; done *= 2)
+            memcpy(states + done * size, states, (size_t)(done * size));
+    }
+}
+
+void rw_merge_copies(rw_worker *worker, const rw_stage *stage)
+{
+    const rw_tiling *tiling = &worker->job->tiling;
+    if (tiling->copies == 1 || stage->kind != RW_STAGE_FOLD)
+        return;
+    for (int64_t first = 0; first < worker->results; first += rw_row_length(tiling))
+        merge_copies_at(worker, stage, first);
+    worker->tile.second_state = worker->job->layout.slot;
+    rw_aim_at_level(&(rw_cascade){.worker = worker, .stage = stage}, 0);
 }
 
 static void copy_level(const rw_cascade *stack, int to, int from)

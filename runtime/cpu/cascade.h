@@ -18,6 +18,8 @@ void rw_aim_at_level(const rw_cascade *stack, int level);
 void rw_push_states(rw_cascade *stack);
 /* Leaves the total at level 0. */
 void rw_collapse(rw_cascade *stack);
+/* After a whole fold of widened rows, gives every copy of a result the state of them all. */
+void rw_merge_copies(rw_worker *worker, const rw_stage *stage);
 /* Puts the total two levels above the top, and leaves the stack as it is. */
 void rw_find_prefix(const rw_cascade *stack);
 

@@ -31,6 +31,8 @@ void rw_trace_tiling(const rw_tiling *tiling)
         const char *const kinds[] = {fold, "finish", "map", "scan"};
         rw_phrase_add(&kernels, " %s", kinds[tiling->program->stages[s].kind]);
     }
+    if (tiling->copies > 1)
+        rw_phrase_add(&notes, ", %" PRId64 " rows side by side", tiling->copies);
     RW_EACH_BIT(t, tiling->packed)
         rw_phrase_add(&notes, ", packs %s", rw_tensor_name(request->op, (int)t));
     rw_trace(request->op, request->variant, "plan (%s), %s kernels%s%s%s%s, threads %d", axes.text,

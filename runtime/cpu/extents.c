@@ -154,12 +154,15 @@ static void size_across(rw_tiling *tiling)
     int64_t results = STATE_BYTES / rw_most(4, buffer_bytes(program, RW_BUFFER_STATE));
     if (count_passes(program) > 1 && panel_fits_cache(tiling))
         results = rw_least(results, PANEL / rw_most(tiling->request->count, 1));
-    results = rw_most(results, WHOLE_VECTORS);
+    results = rw_most(results, tiling->copies > 1 ? WIDENED_ROW : WHOLE_VECTORS);
 
     rw_set_extent(
         rows, choose_rows(tiling, rw_least(results, volume(tiling, false) * lanes->axis->size)));
     tiling->tiles_per_leaf = LEAF_ROWS / rw_most(rows->extent, 1);
-    grow(tiling, lanes, results / volume(tiling, false), PACK_BYTES);
+    if (tiling->copies > 1)
+        rw_set_extent(lanes, tiling->copies);
+    else
+        grow(tiling, lanes, results / volume(tiling, false), PACK_BYTES);
     fill_panel(tiling, tiling->lane_cuts);
 }
 

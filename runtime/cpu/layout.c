@@ -67,6 +67,8 @@ static int64_t look_ahead_in_panel(const rw_tiling *tiling, int64_t size, int64_
     const int64_t row_bytes = rw_most(rw_row_length(tiling) * size, 1);
     if (rows <= 1)
         return IN_FLIGHT;
+    if (tiling->form == RW_FORM_ACROSS && rows < NARROW_ROWS && row_stride == rw_row_length(tiling))
+        return rows * row_bytes; /* the tile is one run, and the next follows it */
     if (tiling->form == RW_FORM_ACROSS)
         return rows < NARROW_ROWS ? IN_FLIGHT / rows : NARROW_ROWS * row_stride * size;
     return row_bytes < IN_FLIGHT ? rw_divide_up(IN_FLIGHT, row_bytes) * row_stride * size

@@ -46,11 +46,49 @@ static int find_pairs_axis(const rw_tiling *tiling, const rw_plan *plan)
     return found;
 }
 
+/* How many rows to set side by side: at best, so many as make whole vectors. */
+static int64_t count_copies(const rw_tiling *tiling, const rw_plan *plan)
+{
+    const rw_request *request = tiling->request;
+    if (!request->op->has_axes || request->op->scans || request->variant->in_order ||
+        tiling->pairs || plan->rank > RW_MAX_RANK)
+        return 1;
+    const rw_axis *columns = plan->axes[0], *rows = plan->axes[1];
+    if (columns->reduced || !rows->reduced || columns->size == 1 || columns->size >= MIDDLING_ROW)
+        return 1;
+    RW_EACH_BIT(t, tiling->full)
+        if (rows->strides[t] && rows->strides[t] != columns->strides[t] * columns->size)
+            return 1;
+    const int64_t whole = WHOLE_VECTORS / (columns->size & -columns->size);
+    const int64_t most = rw_least(WIDENED_ROW / columns->size, rows->size / FEWEST_WIDENED);
+    const int64_t copies =
+        rw_least(whole, INT64_C(1) << (63 - __builtin_clzll((uint64_t)most | 1)));
+    return copies * columns->size < SHORT_REDUCED_ROW ? 1 : copies;
+}
+
+/* Splits the rows into copies and wide rows. */
+static void widen(rw_tiling *tiling, const rw_plan *plan, rw_plan *wide)
+{
+    const rw_axis *rows = plan->axes[1];
+    rw_axis *copies = &tiling->widened[0], *wide_rows = &tiling->widened[1];
+    *copies = *wide_rows = *rows;
+    copies->reduced = false;
+    copies->size = tiling->copies;
+    wide_rows->size = rows->size / tiling->copies;
+    tiling->leftover_rows = rows->size % tiling->copies;
+    for (int t = 0; t < tiling->request->tensor_count; t++)
+        wide_rows->strides[t] *= tiling->copies;
+    wide->rank = plan->rank + 1;
+    for (int i = 0; i < wide->rank; i++)
+        wide->axes[i] = i == 1 || i == 2 ? &tiling->widened[i - 1] : plan->axes[i - (i > 0)];
+}
+
 static const rw_program *choose_program(const rw_tiling *tiling)
 {
     const rw_program *program = tiling->request->variant->programs;
     while (tiling->request->count > program->max_count ||
-           (buffer_bytes(program, RW_BUFFER_FULL) && (tiling->pairs || !panel_fits_cache(tiling))))
+           (buffer_bytes(program, RW_BUFFER_FULL) &&
+            (tiling->pairs || tiling->copies > 1 || !panel_fits_cache(tiling))))
         program++;
     return program;
 }
@@ -89,7 +127,7 @@ static void choose_lanes(rw_tiling *tiling, const rw_plan *plan, uint32_t *candi
             broken |= plan->axes[i]->strides[t] == first->strides[t] * length ? 0 : RW_BIT(t);
         bool cheap = !broken ||
                      (tiling->form == RW_FORM_MAP && packing_is_reused(plan, *candidates, broken));
-        if (length >= (cheap ? MIDDLING_ROW : SHORT_ROW))
+        if (tiling->copies > 1 ? i > 1 : length >= (cheap ? MIDDLING_ROW : SHORT_ROW))
             return;
         tiling->cuts[tiling->rank - 1].extent = tiling->cuts[tiling->rank - 1].axis->size;
         tiling->cuts[tiling->rank - 1].pieces = 1;
@@ -127,7 +165,12 @@ void rw_choose_loops(rw_tiling *tiling, const rw_plan *plan)
 {
     const int pairs_axis = find_pairs_axis(tiling, plan);
     tiling->pairs = pairs_axis >= 0;
-    tiling->form = tiling->pairs ? RW_FORM_ACROSS : choose_form(tiling->request, plan);
+    tiling->copies = count_copies(tiling, plan);
+    tiling->form =
+        tiling->pairs || tiling->copies > 1 ? RW_FORM_ACROSS : choose_form(tiling->request, plan);
     tiling->program = choose_program(tiling);
-    assign_loops(tiling, plan, pairs_axis);
+    rw_plan wide;
+    if (tiling->copies > 1)
+        widen(tiling, plan, &wide);
+    assign_loops(tiling, tiling->copies > 1 ? &wide : plan, pairs_axis);
 }

@@ -62,11 +62,13 @@ static void run_panels(const void *shared, int number, rw_queue *queue)
     for (int64_t panel; rw_take_item(queue, number, &panel);) {
         rw_enter_panel(&worker, panel);
         for (const rw_stage *stage = program->stages;
-             stage < program->stages + program->stage_count; stage++)
+             stage < program->stages + program->stage_count; stage++) {
             if (stage->kind == RW_STAGE_FINISH)
                 rw_run_on_results(&worker, stage->tensors, stage->map);
             else
                 run_pass(&worker, stage, 0, job->tiling.leaves);
+            rw_merge_copies(&worker, stage);
+        }
     }
     stop_worker(&worker);
 }
@@ -134,6 +136,7 @@ static void run_shared_panel(rw_context *ctx, const rw_job *job, int64_t panel)
         if (stage->kind == RW_STAGE_FOLD) {
             rw_cascade stack = stack_chunks(&leader, stage, job->tiling.chunks);
             rw_collapse(&stack);
+            rw_merge_copies(&leader, stage);
         }
     }
 }

@@ -16,6 +16,9 @@ enum {
     SHORT_REDUCED_ROW = 48,
     /* With fewer results, a long line fills more lanes than they would in a kernel for pairs. */
     FEWEST_PAIRED = 32,
+    /* Narrow rows are widened to at most this, if that leaves enough of them. */
+    WIDENED_ROW = 1024,
+    FEWEST_WIDENED = 16,
     /* Cuts fall on whole vectors of every type. */
     WHOLE_VECTORS = 64,
 

@@ -22,7 +22,8 @@ static int64_t count_pieces(const rw_tiling *tiling, bool reduced)
 
 static void narrow_panels(rw_tiling *tiling, int64_t wanted)
 {
-    for (int c = tiling->rank - 1; c >= tiling->lane_cuts - 1 && tiling->panels < wanted; c--) {
+    const int innermost = tiling->lane_cuts - (tiling->copies == 1);
+    for (int c = tiling->rank - 1; c >= innermost && tiling->panels < wanted; c--) {
         rw_cut *cut = &tiling->cuts[c];
         if (cut->axis->reduced || cut->extent == 1)
             continue;
@@ -45,7 +46,7 @@ static void share_among_threads(rw_tiling *tiling, int threads)
     if (workers < 2)
         return;
     if (tiling->panels < wanted && tiling->leaves > tiling->panels &&
-        tiling->leaves >= rw_least(wanted, volume(tiling, false)) &&
+        (tiling->copies > 1 || tiling->leaves >= rw_least(wanted, volume(tiling, false))) &&
         worth >= (double)(tiling->panels * workers)) {
         /* A power of two, so that the chunks are subtrees of the one-thread merge tree. */
         tiling->leaves_per_chunk = 1;
@@ -120,7 +121,8 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
     if (request->count == 0)
         tiling->full = 0;
     tiling->tiles_per_leaf = 1;
-    tiling->chunks = 0;
+    tiling->chunks = tiling->leftover_rows = 0;
+    tiling->copies = 1;
     rw_choose_loops(tiling, plan);
     rw_choose_extents(tiling);
     tiling->panels = count_pieces(tiling, false);

@@ -41,6 +41,13 @@ typedef struct rw_tiling {
     bool outer_first; /* panels follow one another along the outermost axis, not along the lanes */
     bool stream;
 
+    /* A narrow matrix that is reduced down its columns is read as a wide one: each of its rows is
+     * several of the real ones side by side. The second cut runs over those, and every result has
+     * that many copies, which merge after each fold. Otherwise 1. */
+    int64_t copies;
+    int64_t leftover_rows; /* real rows, after the last wide one */
+    rw_axis widened[2];    /* the copies, and the wide rows */
+
     int64_t panels, results_per_panel;
     int64_t tiles, tiles_per_leaf, leaves; /* in a panel */
     int workers;

@@ -164,11 +164,10 @@ static void run_loops(const rw_worker *worker, rw_kernel *kernel, int loops, con
     }
 }
 
-void rw_run_tile(rw_worker *worker, const rw_stage *stage, int kernel, int64_t tile)
+static void run_current_tile(rw_worker *worker, const rw_stage *stage, int kernel)
 {
     const rw_job *job = worker->job;
     const rw_tiling *tiling = &job->tiling;
-    move_to(worker, true, tile);
     int64_t lanes = 1, index = 0, in_panel = 0;
     for (int c = 0; c < tiling->rank; c++) {
         const rw_cut *cut = &tiling->cuts[c];
@@ -197,6 +196,34 @@ void rw_run_tile(rw_worker *worker, const rw_stage *stage, int kernel, int64_t t
     run_loops(worker, job->kernels[kernel], job->layout.loops, worker->ports);
     if (!worker->tile.totals_only)
         close_tensors(worker, stage->tensors & tiling->full);
+}
+
+/* They are one more wide row, in which only the first copies are live. */
+static void run_leftover_rows(rw_worker *worker, const rw_stage *stage, int kernel)
+{
+    enum { COPIES = 1, ROWS };
+    const rw_tiling *tiling = &worker->job->tiling;
+    const int64_t start = worker->starts[ROWS], extent = worker->extents[ROWS];
+    if (start + extent < tiling->cuts[ROWS].axis->size)
+        return;
+    worker->starts[ROWS] += extent;
+    worker->extents[ROWS] = 1;
+    worker->extents[COPIES] = tiling->leftover_rows;
+    worker->short_cuts |= RW_BIT(COPIES);
+    worker->tile.resume = true;
+    run_current_tile(worker, stage, kernel);
+    worker->starts[ROWS] = start;
+    worker->extents[ROWS] = extent;
+    worker->extents[COPIES] = tiling->copies;
+    worker->short_cuts &= ~RW_BIT(COPIES);
+}
+
+void rw_run_tile(rw_worker *worker, const rw_stage *stage, int kernel, int64_t tile)
+{
+    move_to(worker, true, tile);
+    run_current_tile(worker, stage, kernel);
+    if (worker->job->tiling.leftover_rows)
+        run_leftover_rows(worker, stage, kernel);
 }
 
 void rw_run_on_results(rw_worker *worker, uint32_t tensors, int kernel)

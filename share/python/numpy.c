@@ -36,8 +36,9 @@ typedef union entry {
     numpy_dtype *(*dtype_from_number)(int number);
     PyObject *(*new_array)(PyTypeObject *type, numpy_dtype *dtype, int rank, const void *shape,
                            const void *strides, void *data, int flags, PyObject *base);
+    int (*set_base)(PyObject *array, PyObject *base);
 } entry;
-enum { ABI_VERSION = 0, ARRAY_TYPE = 2, DTYPE_FROM_NUMBER = 45, NEW_ARRAY = 94 };
+enum { ABI_VERSION = 0, ARRAY_TYPE = 2, DTYPE_FROM_NUMBER = 45, NEW_ARRAY = 94, SET_BASE = 282 };
 
 static const entry *table;
 static PyTypeObject *array_type;
@@ -84,12 +85,43 @@ bool numpy_can_make(PyObject *like, rw_dtype dtype)
     return Py_TYPE(like) == array_type && type_number(dtype) < TYPE_NUMBERS;
 }
 
-PyObject *make_numpy_array(rw_tensor *tensor)
+/* It allocates, if `data` is null. */
+static PyObject *new_array(rw_dtype dtype, int rank, const int64_t *shape, void *data)
 {
     /* The new array takes over the reference to its dtype. */
-    numpy_dtype *dtype = table[DTYPE_FROM_NUMBER].dtype_from_number(type_number(tensor->dtype));
-    PyObject *array = table[NEW_ARRAY].new_array(array_type, dtype, tensor->rank, tensor->shape,
-                                                 NULL, NULL, 0, NULL);
+    return table[NEW_ARRAY].new_array(
+        array_type, table[DTYPE_FROM_NUMBER].dtype_from_number(type_number(dtype)), rank, shape,
+        NULL, data, data ? WRITEABLE : 0, NULL);
+}
+
+/* NumPy aligns to 16 bytes, which splits vector stores between cache lines. This is a view of a
+ * longer array, that starts on one. */
+static PyObject *new_aligned_array(const rw_tensor *tensor, int64_t bytes)
+{
+    enum { CACHE_LINE = 64 };
+    PyObject *room = new_array(RW_U8, 1, &(int64_t){bytes + CACHE_LINE}, NULL);
+    if (!room)
+        return NULL;
+    char *start = ((numpy_array *)room)->data;
+    PyObject *array = new_array(tensor->dtype, tensor->rank, tensor->shape,
+                                start + -(uintptr_t)start % CACHE_LINE);
+    if (!array)
+        Py_DECREF(room);
+    else if (table[SET_BASE].set_base(array, room) < 0) /* it takes over `room` either way */
+        Py_CLEAR(array);
+    return array;
+}
+
+PyObject *make_numpy_array(rw_tensor *tensor)
+{
+    enum { WORTH_ALIGNING = 32 << 10 };
+    int64_t bytes = (int64_t)rw_dtype_size(tensor->dtype);
+    bool countable = true;
+    for (int axis = 0; axis < tensor->rank; axis++)
+        countable &= !__builtin_mul_overflow(bytes, tensor->shape[axis], &bytes);
+    PyObject *array = countable && bytes >= WORTH_ALIGNING && bytes < INT64_MAX / 2
+                          ? new_aligned_array(tensor, bytes)
+                          : new_array(tensor->dtype, tensor->rank, tensor->shape, NULL);
     if (array)
         tensor->data = ((numpy_array *)array)->data;
     return array;

@@ -8,6 +8,8 @@
 #if RW_ISA_BUILT
 
 enum { VECTOR = RW_VECTOR_BYTES, PIECE = 16, PIECES = VECTOR / PIECE };
+/* Bytes to prefetch ahead. The hardware loses the stream while a kernel works on the last block. */
+enum { AHEAD = 4096 };
 
 /* ---- Rows that are dense in the destination ---- */
 
@@ -107,9 +109,11 @@ RW_INLINE int64_t deinterleave(char *to, const char *from, rw_side inner, rw_sid
 {
     const int lanes = VECTOR / size;
     int64_t done = 0, safe = inner.size - rw_divide_up(PIECE - outer.size * size, inner.from);
-    for (; done + lanes <= safe; done += lanes)
+    for (; done + lanes <= safe; done += lanes) {
+        rw_prefetch(from + done * inner.from, AHEAD, lanes * PIECE);
         turn_block(to + done * size, outer.to, from + done * inner.from, inner.from, outer.size,
                    size);
+    }
     return done;
 }
 

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-enum { DIVISION = 8, POLYNOMIAL = 14, LONG = 3 * POLYNOMIAL, LIBM = 100 };
-
 #define LEAF(name)                                      \
     {                                                   \
         name, NULL, 0, EVERY_DTYPE, 0, NULL, NULL, NULL \

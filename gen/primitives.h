@@ -54,6 +54,9 @@ typedef enum opcode {
     OP_MAD /* a * b + c, fused where that is fast */
 } opcode;
 
+/* Costs. A function of one or two polynomials is inline in kernels. */
+enum { DIVISION = 8, POLYNOMIAL = 14, LONG = 3 * POLYNOMIAL, LIBM = 100 };
+
 typedef struct primitive {
     const char *name; /* in generated code */
     const char

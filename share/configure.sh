@@ -26,6 +26,12 @@ portable='' avx2='' avx512=''
 if echo | compile -x c -dM -E - | grep -q __x86_64__; then
     portable=-O1 # only CPUs without AVX2 run these, and it takes a third off their build
     avx2='-mavx2 -mfma -mf16c'
+    # A core without AVX-512 looks too little ahead to overlap long chains, such as exp's, by itself.
+    interleave='-fschedule-insns -fsched-pressure'
+    # shellcheck disable=SC2086
+    if echo | compile -Werror $interleave -x c -c - -o "$directory/probe.o"; then
+        avx2="$avx2 $interleave"
+    fi
     avx512='-mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mbmi2'
 fi
 record portable/flags "-DRW_BUILD_PORTABLE $portable"

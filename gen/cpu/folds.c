@@ -2,17 +2,11 @@
 #include "pieces.h"
 
 /* A fold keeps several vectors of states, so that its steps overlap. */
-enum { MOST_VECTORS = 4, STATE_REGISTERS = 8, COSTLY_STEP = 24 };
+enum { MOST_VECTORS = 4, STATE_REGISTERS = 8, SHORT_STEP = 8, COSTLY_STEP = 24 };
 
 #define EACH_STATE(port, k)                  \
     for (int(port) = (k)->part->first_state; \
          (port) < (k)->part->first_state + (k)->part->state_count; (port)++)
-
-static void open_vectors(kernel *k, const char *first)
-{
-    line(k->out, "RW_UNROLL");
-    line(k->out, "for (int v = %s; v < VECTORS; v++) {", first);
-}
 
 /* A line for each state. In the pattern, % stands for its vector's type. */
 static void state_lines(kernel *k, const char *pattern)
@@ -32,7 +26,11 @@ static void open_results(kernel *k)
     bool roomy = part->state_count * MOST_VECTORS <= STATE_REGISTERS;
     /* The vectors of a kernel for pairs share what they load, so more always pay. */
     bool pays = cost_of(&part->body) < COSTLY_STEP || k->shape == FORM_PAIRS;
-    line(k->out, "enum { VECTORS = %d };", roomy && pays ? MOST_VECTORS : MOST_VECTORS / 2);
+    /* A step this short would wait for the last one's state. */
+    if (k->shape == FORM_PAIRS && part->state_count == 1 && cost_of(&part->body) < SHORT_STEP)
+        line(k->out, "enum { VECTORS = %d * RW_OVERLAP };", MOST_VECTORS);
+    else
+        line(k->out, "enum { VECTORS = %d };", roomy && pays ? MOST_VECTORS : MOST_VECTORS / 2);
     print_uniforms(&k->printer, &part->identity);
     if (k->shape == FORM_ALONG || part->kind == STAGE_SCAN)
         print_uniforms(&k->printer, &part->merge);
@@ -103,6 +101,10 @@ static void print_prefetches(kernel *k, const char *lanes)
 static void print_whole_step(kernel *k, const char *gap)
 {
     print_prefetches(k, "VECTORS * LANES");
+    if (k->has_long_chain && k->stored.count && k->part->kind == STAGE_FOLD) {
+        print_overlapped(k, gap, "state_@[v]");
+        return;
+    }
     open_vectors(k, "0");
     line(k->out, "const int64_t at = i0 + v * %s;", gap);
     print_step(k, "at", "state_@[v]", NULL);

@@ -8,6 +8,8 @@ static void survey(kernel *k, const block *code)
         if ((*each)->op == OP_LOAD)
             add_number(k->out->memory, &k->loaded, (*each)->slot);
         k->indexes |= (*each)->op == OP_INDEX;
+        const int cost = (*each)->varies ? primitives[(*each)->op].cost : 0;
+        k->has_long_chain |= cost == POLYNOMIAL || cost == 2 * POLYNOMIAL;
     }
     EACH(each, code->stores)
         if (k->printer.whole->ports.items[each->port].kind != PORT_STATE)
@@ -16,6 +18,7 @@ static void survey(kernel *k, const block *code)
 
 static void print_map(kernel *k)
 {
+    line(k->out, "enum { VECTORS = %s };", k->has_long_chain ? "RW_OVERLAP" : "1");
     declare_tile(k, k->loops, true);
     line(k->out, "const bool stream = tile->stream;");
     open_loops(k, k->loops - 1, 1);
@@ -26,10 +29,13 @@ static void print_map(kernel *k)
     line(k->out, "if (live > 0) {");
     print_at(k, &k->part->body, "i0", NULL, "live");
     close_loops(k, 1);
-    line(k->out, "for (i0 += live; i0 <= size0 - LANES; i0 += LANES) {");
-    print_at(k, &k->part->body, "i0", NULL, NULL);
+    line(k->out, "for (i0 += live; i0 <= size0 - VECTORS * LANES; i0 += VECTORS * LANES) {");
+    if (k->has_long_chain)
+        print_overlapped(k, "LANES", NULL);
+    else
+        print_at(k, &k->part->body, "i0", NULL, NULL);
     close_loops(k, 1);
-    line(k->out, "} while ((live = size0 - i0) > 0);");
+    line(k->out, "} while ((live = size0 - i0 < LANES ? size0 - i0 : LANES) > 0);");
     close_loops(k, k->loops - 1);
 }
 

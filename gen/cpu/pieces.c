@@ -37,8 +37,10 @@ void declare_tile(kernel *k, int loops, bool strided)
     for (int loop = 0; loop < loops; loop++)
         line(k->out, "const int64_t size%d = tile->sizes[%d];", loop, loop);
     if (k->indexes)
-        line(k->out, "const int64_t index = tile->index, index_step = tile->index_strides[0], "
-                     "index_stride1 = tile->index_strides[1];");
+        line(k->out,
+             "const int64_t index = tile->index, index_step = %s, "
+             "index_stride1 = tile->index_strides[1];",
+             k->shape >= FORM_ACROSS ? "0" : "tile->index_strides[0]");
     EACH(port, k->loaded)
         declare_port(k, *port, true, 0, strided ? loops : 0);
     EACH(port, k->stored)
@@ -85,18 +87,54 @@ void find_rows(kernel *k)
         port_line(k, *port, format(memory, "$ *row_@ = %s;", row_start(k, 1)));
 }
 
-void print_at(kernel *k, const block *code, const char *at, const char *state, const char *live)
+static access access_at(const kernel *k, const block *code, const char *at, const char *state,
+                        const char *live)
 {
     arena *memory = k->out->memory;
-    access where = {.load = format(memory, "row_@ + %s * step_@", at),
-                    .store = format(memory, "row_@ + %s", at),
-                    .live = live,
-                    .state_a = state,
-                    .index = format(memory, "index + i1 * index_stride1 + %s * index_step", at),
-                    .may_stream = !live && (k->shape == FORM_MAP ||
-                                            (k->shape == FORM_ALONG && code == &k->part->emit)),
-                    .splats_shared = k->shape == FORM_PAIRS};
-    print_block(&k->printer, code, where, false);
+    return (access){
+        .load = format(memory, "row_@ + %s * step_@", at),
+        .store = format(memory, "row_@ + %s", at),
+        .live = live,
+        .state_a = state,
+        .index = format(memory, "index + i1 * index_stride1 + i0 * index_step, %s - i0", at),
+        .may_stream =
+            !live && (k->shape == FORM_MAP || (k->shape == FORM_ALONG && code == &k->part->emit)),
+        .splats_shared = k->shape == FORM_PAIRS};
+}
+
+void print_at(kernel *k, const block *code, const char *at, const char *state, const char *live)
+{
+    print_block(&k->printer, code, access_at(k, code, at, state, live), false);
+}
+
+void print_overlapped(kernel *k, const char *gap, const char *state)
+{
+    const printer *p = &k->printer;
+    access where = access_at(k, &k->part->body, "at", state, NULL);
+    where.held = "held_@[v]";
+    EACH(port, k->stored)
+        port_line(k, *port,
+                  format(k->out->memory, "rw_%s held_@[VECTORS];",
+                         vector_type(p, p->whole->ports.items[*port].type)));
+    open_vectors(k, "0");
+    line(k->out, "const int64_t at = i0 + v * %s;", gap);
+    print_block(&k->printer, &k->part->body, where, false);
+    close_loops(k, 1);
+    open_vectors(k, "0");
+    line(k->out, "const int64_t at = i0 + v * %s;", gap);
+    EACH(port, k->stored) {
+        if (where.may_stream && port == k->stored.items)
+            print_stream(p, *port, where.store, fill_in(p, where.held, *port));
+        else
+            print_store(p, *port, where.store, fill_in(p, where.held, *port), NULL);
+    }
+    close_loops(k, 1);
+}
+
+void open_vectors(kernel *k, const char *first)
+{
+    line(k->out, "RW_UNROLL");
+    line(k->out, "for (int v = %s; v < VECTORS; v++) {", first);
 }
 
 void open_partial_vectors(kernel *k)

@@ -13,6 +13,7 @@ typedef struct kernel {
     int loops;
     int_list loaded, stored; /* ports, the stage's own states aside */
     bool indexes;
+    bool has_long_chain; /* an inline polynomial, whose operations wait for each other */
 } kernel;
 
 /* A line from a pattern; statements.h says what it may hold. */
@@ -21,6 +22,7 @@ void declare_port(kernel *k, int port, bool loaded, int first_loop, int loops);
 void declare_tile(kernel *k, int loops, bool strided);
 void open_loops(kernel *k, int outermost, int innermost);
 void close_loops(kernel *k, int count);
+void open_vectors(kernel *k, const char *first);
 void open_partial_vectors(kernel *k);
 
 /* A pattern for a port's address, in all the loops down to `innermost`. */
@@ -28,6 +30,10 @@ const char *row_start(const kernel *k, int innermost);
 void find_rows(kernel *k);
 /* Prints a block for the vector that starts at lane `at` of the current rows. */
 void print_at(kernel *k, const block *code, const char *at, const char *state, const char *live);
+
+/* Prints the body for VECTORS vectors, `gap` lanes apart. Their stores come last, so that the
+ * compiler can interleave their chains. */
+void print_overlapped(kernel *k, const char *gap, const char *state);
 
 /* folds.c */
 void print_along(kernel *k);

@@ -76,6 +76,11 @@ void print_store(const printer *p, int port_number, const char *address, const c
                      live ? live : "LANES");
 }
 
+void print_stream(const printer *p, int port_number, const char *address, const char *vector)
+{
+    print_store_call(p, "stream", port_number, address, vector, "LANES, stream");
+}
+
 /* ---- Values ---- */
 
 static int position_in(node_list nodes, const node *wanted)
@@ -183,8 +188,10 @@ void print_block(printer *p, const block *code, access at, bool states_in_memory
         const char *vector = variable(&c, each->value);
         if (p->whole->ports.items[each->port].kind == PORT_STATE && !states_in_memory)
             print_update(&c, *each);
+        else if (at.held)
+            line(p->out, "%s = %s;", fill_in(p, at.held, each->port), vector);
         else if (at.may_stream && each == code->stores.items)
-            print_store_call(p, "stream", each->port, at.store, vector, "LANES, stream");
+            print_stream(p, each->port, at.store, vector);
         else
             print_store(p, each->port, at.store, vector, at.live);
     }

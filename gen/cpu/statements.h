@@ -25,7 +25,8 @@ typedef struct access {
     const char *load, *store; /* the address of the first lane */
     const char *live;         /* how many lanes hold elements; NULL for all */
     const char *state_a, *state_b;
-    const char *index; /* of the first lane */
+    const char *index; /* the first two arguments of rw_index */
+    const char *held;  /* a variable that takes a result in place of memory, or NULL */
     bool may_stream;
     bool splats_shared; /* a shared port's `load` is one element, for every lane */
 } access;
@@ -41,6 +42,8 @@ int place_of(const printer *p, int port_number);
 const char *fill_in(const printer *p, const char *pattern, int port_number);
 const char *load_call(const printer *p, int port_number, const char *address, const char *live);
 const char *splat_call(const printer *p, int port_number, const char *address);
+/* Of a whole vector, past the caches if the kernel's `stream` says so. */
+void print_stream(const printer *p, int port_number, const char *address, const char *vector);
 void print_store(const printer *p, int port_number, const char *address, const char *vector,
                  const char *live);
 

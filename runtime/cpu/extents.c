@@ -139,7 +139,7 @@ static int64_t choose_rows(rw_tiling *tiling, int64_t width)
     if (tiling->packed)
         return SHORT_REDUCED_ROW;
     const int64_t streamed = streamed_bytes(tiling, tiling->lane_cuts + 1);
-    if (!streamed || width <= WIDE_ROW)
+    if (!streamed || width <= WIDE_ROW || tiling->request->domain_size <= NEAR_BYTES / streamed)
         return LEAF_ROWS;
     if (!waits_for_memory(tiling, streamed, width))
         return STREAMED_ROWS;

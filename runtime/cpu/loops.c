@@ -60,7 +60,8 @@ static int64_t count_copies(const rw_tiling *tiling, const rw_plan *plan)
         if (rows->strides[t] && rows->strides[t] != columns->strides[t] * columns->size)
             return 1;
     const int64_t whole = WHOLE_VECTORS / (columns->size & -columns->size);
-    const int64_t most = rw_least(WIDENED_ROW / columns->size, rows->size / FEWEST_WIDENED);
+    const int64_t most =
+        rw_least(WIDENED_ROW / columns->size, rows->size / rw_most(FEWEST_WIDENED, columns->size));
     const int64_t copies =
         rw_least(whole, INT64_C(1) << (63 - __builtin_clzll((uint64_t)most | 1)));
     return copies * columns->size < SHORT_REDUCED_ROW ? 1 : copies;

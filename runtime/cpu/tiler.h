@@ -25,7 +25,9 @@ enum {
     /* A leaf's length bounds the rounding error of its serial part. */
     LEAF_ELEMENTS = 8192,
     LEAF_ROWS = 128,
-    /* Wide rows are read this many at a time: prefetchers follow only so many streams. */
+    /* Wide rows are read this many at a time: prefetchers follow only so many streams. That is no
+     * matter for a tensor that stays near the cores. */
+    NEAR_BYTES = 2 << 20,
     STREAMED_ROWS = 16,
     WIDE_ROW = 128,
     /* A fold this cheap waits for memory, which is fastest read in long runs. */

@@ -4,29 +4,39 @@
 #if RW_ISA_BUILT
 #include "cpu/movers.h"
 
-#define DEFINE_SKIP(T, bits, element)                                                           \
-    RW_INLINE int64_t skip_##T(const element *keys, int64_t count, element bound, bool largest) \
-    {                                                                                           \
-        enum { LANES = RW_LANES((bits) / 8) };                                                  \
-        const rw_##T bounds = rw_splat_##T(bound);                                              \
-        int64_t i = 0;                                                                          \
-        for (; i <= count - LANES; i += LANES) {                                                \
-            const rw_##T own = rw_load_##T(keys + i, LANES);                                    \
-            const int passed = rw_count_leading_m##bits(largest ? rw_le_##T(own, bounds)        \
-                                                                : rw_le_##T(bounds, own));      \
-            if (passed < LANES)                                                                 \
-                return i + passed;                                                              \
-        }                                                                                       \
-        while (i < count && (largest ? keys[i] <= bound : keys[i] >= bound))                    \
-            i++;                                                                                \
-        return i;                                                                               \
-    }                                                                                           \
-    static int64_t skip_either_##T(const void *keys, int64_t count, const void *bound,          \
-                                   bool largest)                                                \
-    {                                                                                           \
-        element own;                                                                            \
-        memcpy(&own, bound, sizeof own);                                                        \
-        return largest ? skip_##T(keys, count, own, true) : skip_##T(keys, count, own, false);  \
+#define DEFINE_SKIP(T, bits, element)                                                             \
+    RW_INLINE rw_m##bits passes_##T(const element *keys, element bound, bool largest)             \
+    {                                                                                             \
+        const rw_##T own = rw_load_##T(keys, RW_LANES((bits) / 8)), bounds = rw_splat_##T(bound); \
+        return largest ? rw_le_##T(own, bounds) : rw_le_##T(bounds, own);                         \
+    }                                                                                             \
+    RW_INLINE int64_t skip_##T(const element *keys, int64_t count, element bound, bool largest)   \
+    {                                                                                             \
+        enum { LANES = RW_LANES((bits) / 8), VECTORS = 4 };                                       \
+        int64_t i = 0;                                                                            \
+        for (; i <= count - VECTORS * LANES; i += VECTORS * LANES) {                              \
+            rw_m##bits all = rw_splat_m##bits(true);                                              \
+            RW_UNROLL                                                                             \
+            for (int v = 0; v < VECTORS; v++)                                                     \
+                all &= passes_##T(keys + i + v * LANES, bound, largest);                          \
+            if (rw_count_leading_m##bits(all) < LANES)                                            \
+                break;                                                                            \
+        }                                                                                         \
+        for (; i <= count - LANES; i += LANES) {                                                  \
+            const int passed = rw_count_leading_m##bits(passes_##T(keys + i, bound, largest));    \
+            if (passed < LANES)                                                                   \
+                return i + passed;                                                                \
+        }                                                                                         \
+        while (i < count && (largest ? keys[i] <= bound : keys[i] >= bound))                      \
+            i++;                                                                                  \
+        return i;                                                                                 \
+    }                                                                                             \
+    static int64_t skip_either_##T(const void *keys, int64_t count, const void *bound,            \
+                                   bool largest)                                                  \
+    {                                                                                             \
+        element own;                                                                              \
+        memcpy(&own, bound, sizeof own);                                                          \
+        return largest ? skip_##T(keys, count, own, true) : skip_##T(keys, count, own, false);    \
     }
 DEFINE_SKIP(i32, 32, int32_t)
 DEFINE_SKIP(i64, 64, int64_t)

@@ -24,6 +24,10 @@
 
 #ifndef RW_ISA_BUILT
 #define RW_ISA_BUILT 1
+/* Kernels that wait for their own results take this many times more vectors in a step. */
+#ifndef RW_OVERLAP
+#define RW_OVERLAP 1
+#endif
 /* Each of these builds on the ones before it. */
 /* clang-format off */
 #include <rankwise/simd/arithmetic.h>

@@ -7,6 +7,7 @@
 #define RW_VECTOR_BYTES 32
 #define RW_FOR_ISA(name) name##_avx2
 #define RW_X86(name) _mm256_##name
+#define RW_OVERLAP 2
 
 /* clang-format off */
 #include <rankwise/simd/types.h>
@@ -119,6 +120,11 @@ RW_INLINE rw_raw rw_blend(rw_raw mask, rw_raw a, rw_raw b, int size)
     if (size == 4)
         return (rw_raw)_mm256_blendv_ps((rw_f32)b, (rw_f32)a, (rw_f32)mask);
     return (rw_raw)_mm256_blendv_pd((rw_f64)b, (rw_f64)a, (rw_f64)mask);
+}
+
+RW_INLINE int rw_count_full_bytes(rw_raw mask)
+{
+    return __builtin_ctzll(~(uint64_t)(uint32_t)_mm256_movemask_epi8(mask));
 }
 
 #include <rankwise/simd/lane_masks.h>

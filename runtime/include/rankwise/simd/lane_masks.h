@@ -1,21 +1,7 @@
 /* Masks for targets without mask registers: each lane is all ones or all zeros. The target
- * defines rw_blend, rw_resize and rw_shift_down first. */
+ * defines rw_blend, rw_count_full_bytes, rw_resize and rw_shift_down first. */
 #ifndef RANKWISE_SIMD_LANE_MASKS_H
 #define RANKWISE_SIMD_LANE_MASKS_H
-
-RW_INLINE int rw_count_full_bytes(rw_raw mask)
-{
-    long long all = -1;
-    RW_UNROLL
-    for (int word = 0; word < RW_LANES(8); word++)
-        all &= mask[word];
-    if (all == -1)
-        return RW_VECTOR_BYTES;
-    int word = 0;
-    while (mask[word] == -1)
-        word++;
-    return 8 * word + __builtin_ctzll((unsigned long long)~mask[word]) / 8;
-}
 
 #define RW_DEFINE_MASK(bits)                                                   \
     typedef rw_i##bits rw_m##bits;                                             \

@@ -68,6 +68,15 @@ RW_INLINE rw_raw rw_load_pieces(const char *from, int64_t stride)
     return rw_load_low(from, 16);
 }
 
+/* How many bytes of a mask are set before the first that is not. */
+RW_INLINE int rw_count_full_bytes(rw_raw mask)
+{
+    if ((mask[0] & mask[1]) == -1)
+        return 16;
+    const int word = mask[0] == -1;
+    return 8 * word + __builtin_ctzll((unsigned long long)~(word ? mask[1] : mask[0])) / 8;
+}
+
 /* ---- Moving lanes ---- */
 
 /* Alternates the elements of the low halves of a and b, within each 16 bytes. */

@@ -21,17 +21,19 @@ fi
 # In a cross build, the generator runs on this machine.
 record host_cc "exec ${CC_FOR_BUILD:-$chosen} $options \"\$@\""
 
+# Prints flags that only tune the compiler, if it knows them.
+tuning() {
+    if echo | compile -Werror "$@" -x c -c - -o "$directory/probe.o"; then echo "$@"; fi
+}
+
 # One manifest serves every architecture: an instruction set of another compiles to nothing.
 portable='' avx2='' avx512=''
 if echo | compile -x c -dM -E - | grep -q __x86_64__; then
-    portable=-O1 # only CPUs without AVX2 run these, and it takes a third off their build
-    avx2='-mavx2 -mfma -mf16c'
+    # Only CPUs without AVX2 run these, so they are built quickly.
+    portable="-O1 $(tuning -fno-tree-pta -fno-tree-dominator-opts -fno-ivopts -fno-guess-branch-probability)"
     # A core without AVX-512 looks too little ahead to overlap long chains, such as exp's, by itself.
-    interleave='-fschedule-insns -fsched-pressure'
-    # shellcheck disable=SC2086
-    if echo | compile -Werror $interleave -x c -c - -o "$directory/probe.o"; then
-        avx2="$avx2 $interleave"
-    fi
+    # So instructions are scheduled before they get registers, and not after.
+    avx2="-mavx2 -mfma -mf16c -fno-tree-vectorize $(tuning -fschedule-insns -fsched-pressure -fno-schedule-insns2)"
     avx512='-mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mbmi2'
 fi
 record portable/flags "-DRW_BUILD_PORTABLE $portable"

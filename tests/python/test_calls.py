@@ -56,6 +56,13 @@ class Arrays(unittest.TestCase):
         for lent in (huge, memoryview(huge), Lender(huge)):
             self.assertEqual(rw.add(np.empty(0, np.float32), lent).shape, (1 << 40, 1, 0))
 
+    def test_a_large_result_starts_on_a_cache_line(self) -> None:
+        results = [rw.negative(np.arange(size, dtype="f")) for size in range(20_000, 20_016)]
+        for result in results:
+            self.assertEqual(result.ctypes.data % 64, 0)
+            self.assertTrue(result.flags.writeable and result.flags.c_contiguous)
+            self.assertEqual(result[-1], 1 - result.size)
+
     def test_plain_buffers_give_a_memoryview(self) -> None:
         result = rw.multiply(array.array("h", [1, -2]), b"\x03\x04")
         self.assertEqual((result.format, result.tolist()), ("h", [3, -8]))

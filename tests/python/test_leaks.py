@@ -35,11 +35,12 @@ class Leaks(unittest.TestCase):
     def test_a_hundred_thousand_calls(self) -> None:
         x, out, frozen = np.ones((4, 3), "f"), np.ones((4, 3), "f"), np.broadcast_to(1, (4, 3))
         codes, buffer, axes, big = np.ones(3, "b"), array.array("f", [1, 2, 3]), (0, -1), 10**30
-        new, old, text = Lender(x), OldLender(x), "no array"
+        new, old, text, large = Lender(x), OldLender(x), "no array", np.ones(10_000, "f")
         good = [
             lambda: rw.add(x, x),
             lambda: rw.add(x, 2.5, out=out),
             lambda: rw.add(1000, 2.5),
+            lambda: rw.negative(large),
             lambda: rw.sum(x, axis=axes, keepdims=True),
             lambda: rw.add(buffer, x),
             lambda: np.from_dlpack(rw.add(new, old)),

@@ -182,3 +182,39 @@ Test(large_shapes, sums_that_wait_for_memory)
     }
     release_guarded(&x);
 }
+
+/* Such rows are set side by side, and most counts of them leave some over. */
+Test(large_shapes, narrow_columns_take_every_row_once)
+{
+    dice random = {test_seed()};
+    for (int64_t columns = 2; columns < 128; columns += 1 + columns / 8) {
+        const int64_t batches = 1 + roll(&random, 3), rows = 300 + roll(&random, 400000 / columns);
+        const rw_shape shape = RW_SHAPE(batches, rows, columns);
+        rw_tensor *x = blank(columns % 3 ? RW_F32 : RW_U8, shape), *centered = blank(RW_F32, shape);
+        rw_tensor *sums = blank(RW_F32, RW_SHAPE(batches, columns));
+        rw_tensor *totals = blank(RW_F32, RW_SHAPE(columns));
+        const rw_tensor *weights = counting(RW_F32, RW_SHAPE(columns), 1);
+        const rw_tensor *ones = filled(RW_F32, RW_SHAPE(columns), 1);
+        double by_batch[3 * 128] = {0}, by_column[128] = {0};
+        for (int64_t i = 0; i < count_elements(x); i++) {
+            const double value = (double)roll(&random, 8);
+            set_value(x, i, value);
+            by_batch[i / (rows * columns) * columns + i % columns] += value;
+            by_column[i % columns] += value * (double)(1 + i % columns);
+        }
+        IN_EACH_SETTING() {
+            ASSERT_OK(rw_vecdot(NULL, sums, x, ones, RW_AXES(1)));
+            EXPECT_NO_FAULT(compare_values(sums, 0, (int)(batches * columns), by_batch));
+            ASSERT_OK(rw_vecdot(NULL, totals, x, weights, RW_AXES(0, 1)));
+            EXPECT_NO_FAULT(compare_values(totals, 0, (int)columns, by_column));
+            ASSERT_OK(rw_copy(NULL, centered, x));
+            ASSERT_OK(rw_center(NULL, centered, centered, RW_AXES(1)));
+            int64_t wrong = 0;
+            for (int64_t i = 0; i < count_elements(x); i++) {
+                const float sum = (float)by_batch[i / (rows * columns) * columns + i % columns];
+                wrong += element(centered, i) != element(x, i) - sum / (float)rows;
+            }
+            cr_expect_eq(wrong, 0, "%" PRId64 " columns on %s", columns, setting_name());
+        }
+    }
+}

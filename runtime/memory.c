@@ -9,12 +9,21 @@ static char *align_up(char *address, size_t alignment)
     return address + (-(uintptr_t)address & (alignment - 1));
 }
 
+/* A CPU takes a load for one of a recent store if their addresses agree in the low 12 bits. So a
+ * map is up to three times as slow if its result lies a few lines after an input, modulo a page,
+ * and that is where malloc puts it. Large blocks start on a page instead. */
+static size_t alignment_for(size_t bytes)
+{
+    return bytes >= 32 << 10 ? 4096 : RW_CACHE_LINE;
+}
+
 rw_owner *rw_acquire_block(const rw_allocator *allocator, size_t bytes)
 {
-    char *block = allocator->allocate(allocator->user, sizeof(rw_owner) + RW_CACHE_LINE + bytes);
+    const size_t alignment = alignment_for(bytes);
+    char *block = allocator->allocate(allocator->user, sizeof(rw_owner) + alignment + bytes);
     if (!block)
         return NULL;
-    rw_owner *owner = (rw_owner *)align_up(block + sizeof(rw_owner), RW_CACHE_LINE) - 1;
+    rw_owner *owner = (rw_owner *)align_up(block + sizeof(rw_owner), alignment) - 1;
     *owner = (rw_owner){*allocator, block};
     return owner;
 }

@@ -95,16 +95,16 @@ static PyObject *new_array(rw_dtype dtype, int rank, const int64_t *shape, void 
 }
 
 /* NumPy aligns to 16 bytes, which splits vector stores between cache lines. This is a view of a
- * longer array, that starts on one. */
+ * longer array, that starts on a page as the runtime's own large blocks do. */
 static PyObject *new_aligned_array(const rw_tensor *tensor, int64_t bytes)
 {
-    enum { CACHE_LINE = 64 };
-    PyObject *room = new_array(RW_U8, 1, &(int64_t){bytes + CACHE_LINE}, NULL);
+    enum { PAGE = 4096 };
+    PyObject *room = new_array(RW_U8, 1, &(int64_t){bytes + PAGE}, NULL);
     if (!room)
         return NULL;
     char *start = ((numpy_array *)room)->data;
-    PyObject *array = new_array(tensor->dtype, tensor->rank, tensor->shape,
-                                start + -(uintptr_t)start % CACHE_LINE);
+    PyObject *array =
+        new_array(tensor->dtype, tensor->rank, tensor->shape, start + -(uintptr_t)start % PAGE);
     if (!array)
         Py_DECREF(room);
     else if (table[SET_BASE].set_base(array, room) < 0) /* it takes over `room` either way */

@@ -56,10 +56,10 @@ class Arrays(unittest.TestCase):
         for lent in (huge, memoryview(huge), Lender(huge)):
             self.assertEqual(rw.add(np.empty(0, np.float32), lent).shape, (1 << 40, 1, 0))
 
-    def test_a_large_result_starts_on_a_cache_line(self) -> None:
+    def test_a_large_result_starts_on_a_page(self) -> None:
         results = [rw.negative(np.arange(size, dtype="f")) for size in range(20_000, 20_016)]
         for result in results:
-            self.assertEqual(result.ctypes.data % 64, 0)
+            self.assertEqual(result.ctypes.data % 4096, 0)
             self.assertTrue(result.flags.writeable and result.flags.c_contiguous)
             self.assertEqual(result[-1], 1 - result.size)
 

@@ -82,6 +82,15 @@ Test(contexts, a_new_result_outlives_its_context)
     cr_expect_eq(own.blocks, 0);
 }
 
+Test(contexts, a_large_tensor_starts_on_a_page)
+{
+    for (int64_t length = 10000; length < 10100; length += 17) {
+        rw_tensor *made = new_result();
+        ASSERT_OK(rw_tensor_alloc(made, RW_F32, RW_SHAPE(length), RW_CPU));
+        cr_expect_eq((uintptr_t)made->data % 4096, 0);
+    }
+}
+
 Test(contexts, running_out_of_memory_at_any_point_writes_and_leaks_nothing)
 {
     rw_status status = RW_ERR_MEMORY;

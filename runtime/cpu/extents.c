@@ -66,14 +66,6 @@ static void size_map(rw_tiling *tiling)
             grow(tiling, cut, MAP_TILE / volume(tiling, false), pack_bytes);
 }
 
-static int count_passes(const rw_program *program)
-{
-    int passes = 0;
-    for (int s = 0; s < program->stage_count; s++)
-        passes += program->stages[s].kind != RW_STAGE_FINISH;
-    return passes;
-}
-
 /* Adds results to the panel from cut `first` on. Only the outermost of its axes is cut short, so
  * that every panel's states are dense. */
 static void fill_panel(rw_tiling *tiling, int first)
@@ -91,31 +83,26 @@ static void fill_panel(rw_tiling *tiling, int first)
     }
 }
 
-/* The bytes that each element of the domain reads anew, moving along all of the first `cuts`. */
-static int64_t streamed_bytes(const rw_tiling *tiling, int cuts)
+/* The tensors that move along the lanes, and along all of the first `cuts`. */
+static uint32_t streamed_tensors(const rw_tiling *tiling, int cuts)
 {
-    int64_t bytes = 0;
-    RW_EACH_BIT(t, tiling->full) {
-        bool moves = true;
+    uint32_t streamed = tiling->full;
+    RW_EACH_BIT(t, tiling->full)
         for (int c = tiling->lane_cuts - 1; c < cuts; c++)
-            moves &= tiling->cuts[c].axis->strides[t] != 0;
-        bytes += moves ? element_size(tiling->request, (int)t) : 0;
-    }
-    return bytes;
+            streamed &= tiling->cuts[c].axis->strides[t] ? UINT32_MAX : ~RW_BIT(t);
+    return streamed;
 }
 
-static bool waits_for_memory(const rw_tiling *tiling, int64_t streamed, int64_t run)
-{
-    return !(tiling->packed & tiling->full) && tiling->program->cost <= CHEAP_FOLD * streamed &&
-           run * streamed >= LONG_RUN_BYTES &&
-           tiling->request->domain_size >= 2 * UNCACHED_BYTES / streamed;
-}
-
-/* Such a fold is fastest as one prefetched stream on Zen 5, but as several plain ones on Zen 3.
+/* A cheap fold of a long row is fastest as several streams on Zen 3, but as one on Zen 4 and 5.
  * The instruction set stands for the kind of CPU, since nothing else about it may change a bit. */
-static bool prefers_abreast(const rw_tiling *tiling)
+static bool should_split_rows(const rw_tiling *tiling)
 {
-    return tiling->isa == RW_ISA_AVX2;
+    const int64_t bytes =
+        element_bytes(tiling->request, streamed_tensors(tiling, tiling->lane_cuts));
+    return tiling->isa == RW_ISA_AVX2 && !(tiling->packed & tiling->full) &&
+           tiling->program->cost <= CHEAP_FOLD * bytes &&
+           rw_row_length(tiling) / PARTS_ABREAST * bytes >= LONG_RUN_BYTES &&
+           tiling->request->domain_size >= 2 * UNCACHED_BYTES / bytes;
 }
 
 static void size_along(rw_tiling *tiling)
@@ -129,40 +116,41 @@ static void size_along(rw_tiling *tiling)
     if (rows->extent == 1)
         grow(tiling, rows, rw_least(LEAF_ROWS, LEAF_ELEMENTS / volume(tiling, true)), PACK_BYTES);
     fill_panel(tiling, 0);
-    tiling->abreast = prefers_abreast(tiling) &&
-                      waits_for_memory(tiling, streamed_bytes(tiling, tiling->lane_cuts),
-                                       rw_row_length(tiling) / PARTS_ABREAST);
+    tiling->abreast = should_split_rows(tiling);
 }
 
-static int64_t choose_rows(rw_tiling *tiling, int64_t width)
+static int64_t choose_rows(rw_tiling *tiling, uint32_t streamed, int64_t width)
 {
-    if (tiling->packed)
+    if (tiling->packed & (tiling->copies > 1 ? streamed : UINT32_MAX))
         return SHORT_REDUCED_ROW;
-    const int64_t streamed = streamed_bytes(tiling, tiling->lane_cuts + 1);
-    if (!streamed || width <= WIDE_ROW || tiling->request->domain_size <= NEAR_BYTES / streamed)
+    if (width <= WIDE_ROW || !is_far(tiling->request, streamed))
         return LEAF_ROWS;
-    if (!waits_for_memory(tiling, streamed, width))
-        return STREAMED_ROWS;
-    tiling->abreast = prefers_abreast(tiling);
-    return tiling->abreast ? ROWS_ABREAST : 1;
+    tiling->abreast =
+        width * element_size(tiling->request, __builtin_ctz(streamed)) >= LONG_RUN_BYTES;
+    return tiling->abreast ? ROWS_ABREAST : STREAMED_ROWS;
 }
 
 static void size_across(rw_tiling *tiling)
 {
     rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *rows = lanes + 1;
-    const rw_program *program = tiling->program;
-    int64_t results = STATE_BYTES / rw_most(4, buffer_bytes(program, RW_BUFFER_STATE));
-    if (count_passes(program) > 1 && panel_fits_cache(tiling))
-        results = rw_least(results, PANEL / rw_most(tiling->request->count, 1));
-    results = rw_most(results, tiling->copies > 1 ? WIDENED_ROW : WHOLE_VECTORS);
+    const rw_request *request = tiling->request;
+    const uint32_t streamed = streamed_tensors(tiling, tiling->lane_cuts + 1);
+    int64_t results = STATE_BYTES / rw_most(4, buffer_bytes(tiling->program, RW_BUFFER_STATE));
+    if (keeps_panels(tiling->program, request->count, WHOLE_VECTORS))
+        results = rw_least(results, PANEL / rw_most(request->count, 1));
+    else if (is_far(request, streamed) && request->count >= FEWEST_FAR_ROWS)
+        results = FAR_ROW;
+    results = rw_most(results, tiling->copies > 1 ? FAR_ROW : WHOLE_VECTORS);
 
-    rw_set_extent(
-        rows, choose_rows(tiling, rw_least(results, volume(tiling, false) * lanes->axis->size)));
+    const int64_t width = rw_least(results, volume(tiling, false) * lanes->axis->size);
+    rw_set_extent(rows, choose_rows(tiling, streamed, width));
     tiling->tiles_per_leaf = LEAF_ROWS / rw_most(rows->extent, 1);
     if (tiling->copies > 1)
         rw_set_extent(lanes, tiling->copies);
     else
-        grow(tiling, lanes, results / volume(tiling, false), PACK_BYTES);
+        grow(tiling, lanes, results / volume(tiling, false),
+             is_far(request, streamed) && rows->axis->size < SHORT_REDUCED_ROW ? FAR_PACK_BYTES
+                                                                               : PACK_BYTES);
     fill_panel(tiling, tiling->lane_cuts);
 }
 
@@ -171,9 +159,7 @@ static void size_across(rw_tiling *tiling)
 static void size_pairs(rw_tiling *tiling)
 {
     rw_cut *lanes = tiling->cuts, *rows = lanes + 1;
-    int64_t bytes = 0;
-    RW_EACH_BIT(t, tiling->full & ~tiling->program->shared)
-        bytes += element_size(tiling->request, (int)t);
+    const int64_t bytes = element_bytes(tiling->request, tiling->full & ~tiling->program->shared);
     const int64_t results =
         STATE_BYTES / rw_most(4, buffer_bytes(tiling->program, RW_BUFFER_STATE));
     rw_set_extent(rows, LEAF_ROWS);

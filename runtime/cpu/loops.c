@@ -46,7 +46,12 @@ static int find_pairs_axis(const rw_tiling *tiling, const rw_plan *plan)
     return found;
 }
 
-/* How many rows to set side by side: at best, so many as make whole vectors. */
+static int64_t floor_power_of_two(int64_t n)
+{
+    return INT64_C(1) << (63 - __builtin_clzll((uint64_t)n | 1));
+}
+
+/* How many rows to set side by side: so many as make whole vectors, or long runs of memory. */
 static int64_t count_copies(const rw_tiling *tiling, const rw_plan *plan)
 {
     const rw_request *request = tiling->request;
@@ -54,16 +59,23 @@ static int64_t count_copies(const rw_tiling *tiling, const rw_plan *plan)
         tiling->pairs || plan->rank > RW_MAX_RANK)
         return 1;
     const rw_axis *columns = plan->axes[0], *rows = plan->axes[1];
-    if (columns->reduced || !rows->reduced || columns->size == 1 || columns->size >= MIDDLING_ROW)
+    if (columns->reduced || !rows->reduced || columns->size == 1)
         return 1;
-    RW_EACH_BIT(t, tiling->full)
+    uint32_t streamed = 0;
+    RW_EACH_BIT(t, tiling->full) {
         if (rows->strides[t] && rows->strides[t] != columns->strides[t] * columns->size)
             return 1;
-    const int64_t whole = WHOLE_VECTORS / (columns->size & -columns->size);
-    const int64_t most =
-        rw_least(WIDENED_ROW / columns->size, rows->size / rw_most(FEWEST_WIDENED, columns->size));
-    const int64_t copies =
-        rw_least(whole, INT64_C(1) << (63 - __builtin_clzll((uint64_t)most | 1)));
+        streamed |= rows->strides[t] ? RW_BIT(t) : 0;
+    }
+    int64_t most = 1;
+    if (columns->size < MIDDLING_ROW)
+        most = rw_least(
+            rw_least(WHOLE_VECTORS / (columns->size & -columns->size), WIDENED_ROW / columns->size),
+            rows->size / rw_most(FEWEST_WIDENED, columns->size));
+    if (is_far(request, streamed) && !(streamed & unfit_for_lanes(request, columns)) &&
+        !keeps_panels(request->variant->programs, request->count, WHOLE_VECTORS))
+        most = rw_most(most, rw_least(FAR_ROW / columns->size, rows->size / FEWEST_FAR_ROWS));
+    const int64_t copies = floor_power_of_two(most);
     return copies * columns->size < SHORT_REDUCED_ROW ? 1 : copies;
 }
 
@@ -89,7 +101,9 @@ static const rw_program *choose_program(const rw_tiling *tiling)
     const rw_program *program = tiling->request->variant->programs;
     while (tiling->request->count > program->max_count ||
            (buffer_bytes(program, RW_BUFFER_FULL) &&
-            (tiling->pairs || tiling->copies > 1 || !panel_fits_cache(tiling))))
+            (tiling->pairs || tiling->copies > 1 ||
+             !keeps_panels(program, tiling->request->count,
+                           tiling->form == RW_FORM_ALONG ? 1 : WHOLE_VECTORS))))
         program++;
     return program;
 }

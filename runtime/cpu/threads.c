@@ -15,11 +15,14 @@
 typedef struct share {
     alignas(RW_CACHE_LINE) _Atomic int64_t next;
     int64_t end;
-    int helping; /* the share that this share's worker is taking from */
+    /* Of this share's worker: the share that it is taking from, and the items that it holds. */
+    int helping;
+    int64_t held, held_end;
 } share;
 
 struct rw_queue {
     int workers;
+    int64_t handful;
     rw_work *work;
     const void *job;
     share shares[RW_MAX_WORKERS];
@@ -53,14 +56,18 @@ int rw_context_threads(rw_context *ctx)
 bool rw_take_item(rw_queue *queue, int worker, int64_t *item)
 {
     share *own = &queue->shares[worker];
-    do {
+    while (own->held >= own->held_end) {
         share *from = &queue->shares[own->helping];
-        *item = atomic_fetch_add_explicit(&from->next, 1, memory_order_relaxed);
-        if (*item < from->end)
-            return true;
+        own->held = atomic_fetch_add_explicit(&from->next, queue->handful, memory_order_relaxed);
+        own->held_end = rw_least(own->held + queue->handful, from->end);
+        if (own->held < own->held_end)
+            break;
         own->helping = own->helping + 1 == queue->workers ? 0 : own->helping + 1;
-    } while (own->helping != worker);
-    return false;
+        if (own->helping == worker)
+            return false;
+    }
+    *item = own->held++;
+    return true;
 }
 
 static void run_worker(void *shared, int worker)
@@ -72,7 +79,10 @@ static void run_worker(void *shared, int worker)
 void rw_share_work(rw_context *ctx, int workers, int64_t items, rw_work *work, const void *job)
 {
     rw_queue queue;
+    /* Taking from a share waits for the thread's stores, so small items go several at a time. */
+    enum { HANDFULS_PER_SHARE = 64 };
     queue.workers = workers;
+    queue.handful = 1 + items / HANDFULS_PER_SHARE / workers;
     queue.work = work;
     queue.job = job;
     int64_t start = 0;
@@ -81,6 +91,7 @@ void rw_share_work(rw_context *ctx, int workers, int64_t items, rw_work *work, c
         atomic_init(&own->next, start);
         own->end = start += (items - start) / (workers - worker);
         own->helping = worker;
+        own->held = own->held_end = 0;
     }
     if (workers == 1) {
         run_worker(&queue, 0);

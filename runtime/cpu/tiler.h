@@ -25,31 +25,36 @@ enum {
     /* A leaf's length bounds the rounding error of its serial part. */
     LEAF_ELEMENTS = 8192,
     LEAF_ROWS = 128,
-    /* Wide rows are read this many at a time: prefetchers follow only so many streams. That is no
-     * matter for a tensor that stays near the cores. */
+    /* A tensor beyond this does not stay near the cores, and is fastest read in long runs. */
     NEAR_BYTES = 2 << 20,
+    LONG_RUN_BYTES = 4 << 10,
+    /* So its rows are cut or widened to about this, if that leaves enough of them. */
+    FAR_ROW = 4096,
+    FEWEST_FAR_ROWS = 64,
+    /* The hardware's prefetcher follows this many long runs. Shorter ones are left to the kernel's.
+     */
+    ROWS_ABREAST = 8,
     STREAMED_ROWS = 16,
     WIDE_ROW = 128,
-    /* A fold this cheap waits for memory, which is fastest read in long runs. */
-    CHEAP_FOLD = 4, /* vector instructions */
-    LONG_RUN_BYTES = 4 << 10,
-    ROWS_ABREAST = 8,
     PARTS_ABREAST = 4, /* of a row; as many as a kernel has vectors of states */
+    CHEAP_FOLD = 4,    /* vector instructions; such a fold waits for memory */
 
     MAP_TILE = 1 << 16,
     PANEL = 1 << 14,       /* stays in or near the first-level cache between stages */
     LARGE_PANEL = 1 << 16, /* stays in the second-level cache */
     STATE_BYTES = 16 << 10,
     PACK_BYTES = 16 << 10,
+    /* Memory idles while a kernel works on a packed block, unless that is soon done. */
+    FAR_PACK_BYTES = 4 << 10,
     /* A transposed tensor is read in runs of TRANSPOSED_RUN, which takes a larger block. */
-    TRANSPOSED_RUN = 256,
+    TRANSPOSED_RUN = 128,
     TRANSPOSED_PACK_BYTES = 256 << 10,
 
     /* In units of rw_program.cost: about ten microseconds, several times a thread's wake-up. */
     WORK_PER_WORKER = 600000,
     ITEMS_PER_WORKER = 8,
-    /* A tensor this large does not stay in the last-level cache. */
-    UNCACHED_BYTES = 16 << 20,
+    /* Tensors this large do not stay in the last-level cache. */
+    UNCACHED_BYTES = 20 << 20,
     STREAM_ROW_BYTES = 1024
 };
 
@@ -74,10 +79,32 @@ static inline int buffer_bytes(const rw_program *program, rw_buffer_kind kind)
     return bytes;
 }
 
-static inline bool panel_fits_cache(const rw_tiling *tiling)
+static inline int count_passes(const rw_program *program)
 {
-    int64_t fewest_results = tiling->form == RW_FORM_ALONG ? 1 : WHOLE_VECTORS;
-    return tiling->request->count <= LARGE_PANEL / fewest_results;
+    int passes = 0;
+    for (int s = 0; s < program->stage_count; s++)
+        passes += program->stages[s].kind != RW_STAGE_FINISH;
+    return passes;
+}
+
+/* Whether there are later passes, and they find a panel of this many results still in cache. */
+static inline bool keeps_panels(const rw_program *program, int64_t count, int64_t results)
+{
+    return count_passes(program) > 1 && count <= LARGE_PANEL / results;
+}
+
+/* The bytes that `tensors` take for each element of the domain. */
+static inline int64_t element_bytes(const rw_request *request, uint32_t tensors)
+{
+    int64_t bytes = 0;
+    RW_EACH_BIT(t, tensors)
+        bytes += element_size(request, (int)t);
+    return bytes;
+}
+
+static inline bool is_far(const rw_request *request, uint32_t streamed)
+{
+    return streamed && request->domain_size > NEAR_BYTES / element_bytes(request, streamed);
 }
 
 /* Whether some packed tensor is contiguous along `axis` and strided along the lanes. */

@@ -46,7 +46,7 @@ static void share_among_threads(rw_tiling *tiling, int threads)
     if (workers < 2)
         return;
     if (tiling->panels < wanted && tiling->leaves > tiling->panels &&
-        (tiling->copies > 1 || tiling->leaves >= rw_least(wanted, volume(tiling, false))) &&
+        (tiling->copies > 1 || tiling->leaves >= rw_least(wanted / 2, volume(tiling, false))) &&
         worth >= (double)(tiling->panels * workers)) {
         /* A power of two, so that the chunks are subtrees of the one-thread merge tree. */
         tiling->leaves_per_chunk = 1;
@@ -104,7 +104,10 @@ static bool should_stream(const rw_tiling *tiling)
     for (int input = 0; input < request->op->input_count; input++)
         if (request->tensors[input]->data == request->tensors[t]->data)
             return false; /* in place: the lines are in cache already */
-    return !(tiling->packed & RW_BIT(t)) && request->domain_size >= UNCACHED_BYTES / size &&
+    double bytes = 0;
+    RW_EACH_BIT(each, tiling->full)
+        bytes += (double)request->footprints[each].count * element_size(request, (int)each);
+    return !(tiling->packed & RW_BIT(t)) && bytes >= UNCACHED_BYTES &&
            rw_row_length(tiling) * size >= STREAM_ROW_BYTES;
 }
 

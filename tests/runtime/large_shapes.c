@@ -186,8 +186,9 @@ Test(large_shapes, sums_that_wait_for_memory)
 /* Such rows are set side by side, and most counts of them leave some over. */
 Test(large_shapes, narrow_columns_take_every_row_once)
 {
+    enum { WIDEST = 2048 };
     dice random = {test_seed()};
-    for (int64_t columns = 2; columns < 128; columns += 1 + columns / 8) {
+    for (int64_t columns = 2; columns <= WIDEST; columns += 1 + columns / 5) {
         const int64_t batches = 1 + roll(&random, 3), rows = 300 + roll(&random, 400000 / columns);
         const rw_shape shape = RW_SHAPE(batches, rows, columns);
         rw_tensor *x = blank(columns % 3 ? RW_F32 : RW_U8, shape), *centered = blank(RW_F32, shape);
@@ -195,7 +196,7 @@ Test(large_shapes, narrow_columns_take_every_row_once)
         rw_tensor *totals = blank(RW_F32, RW_SHAPE(columns));
         const rw_tensor *weights = counting(RW_F32, RW_SHAPE(columns), 1);
         const rw_tensor *ones = filled(RW_F32, RW_SHAPE(columns), 1);
-        double by_batch[3 * 128] = {0}, by_column[128] = {0};
+        double by_batch[3 * WIDEST] = {0}, by_column[WIDEST] = {0};
         for (int64_t i = 0; i < count_elements(x); i++) {
             const double value = (double)roll(&random, 8);
             set_value(x, i, value);

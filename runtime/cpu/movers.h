@@ -13,10 +13,22 @@ typedef struct rw_side {
 
 typedef void rw_converter(void *to, const void *from, int64_t count);
 
-/* How many of `count` dense keys to pass over because they are at least `*bound`, or with `largest`
- * at most it. It never passes a NaN. Keys are i32, i64, f32 or f64. */
-typedef int64_t rw_skipper(const void *keys, int64_t count, rw_dtype dtype, const void *bound,
-                           bool largest);
+/* Dense keys of i32, i64, f32 or f64. NaN is the greatest. */
+typedef struct rw_line {
+    const char *keys;
+    int64_t length;
+    rw_dtype dtype;
+} rw_line;
+
+/* Stores the key of a rank that is in range. Scratch holds the line, and a cache line more. */
+typedef void rw_nth_finder(rw_line line, int64_t rank, void *scratch, void *found);
+
+/* How many keys to pass over because they are at least `*bound`, or with `largest` at most it. It
+ * never passes a NaN. */
+typedef int64_t rw_skipper(rw_line line, const void *bound, bool largest);
+
+/* Finds a key that `wanted` of the line's beat, and few more, if that is worth a pass over it. */
+typedef bool rw_bar_setter(rw_line line, int64_t wanted, bool largest, void *bar);
 
 typedef struct rw_movers {
     /* Copies a rectangle of `size`-byte elements. */
@@ -25,12 +37,16 @@ typedef struct rw_movers {
     rw_converter *const (*convert)[RW_DTYPE_COUNT];
     /* Orders this thread's streaming stores before its later ones. */
     void (*fence)(void);
+    rw_nth_finder *find_nth;
     rw_skipper *skip;
+    rw_bar_setter *set_bar;
 } rw_movers;
 
 #define RW_DECLARE_MOVERS(isa, ISA, unused) \
     extern const rw_movers rw_movers_##isa; \
+    rw_nth_finder rw_find_nth_##isa;        \
     rw_skipper rw_skip_##isa;               \
+    rw_bar_setter rw_set_bar_##isa;         \
     extern rw_converter *const rw_converters_##isa[RW_DTYPE_COUNT][RW_DTYPE_COUNT];
 #define RW_LIST_MOVERS(isa, ISA, unused) [RW_ISA_##ISA] = &rw_movers_##isa,
 

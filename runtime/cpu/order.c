@@ -39,98 +39,6 @@ SPECIALISED int64_t order_of(int64_t bits, rw_dtype dtype)
     return (bits & magnitude) > infinity ? magnitude : bits ^ (bits >> 63 & magnitude);
 }
 
-/* ---- One rank: quickselect ---- */
-
-/* Moves those that are at most `limit` to the front, and counts them. It has no branch to guess. */
-static int64_t partition(int64_t *orders, int64_t count, int64_t limit)
-{
-    int64_t front = 0;
-    for (int64_t i = 0; i < count; i++) {
-        const int64_t own = orders[i];
-        orders[i] = orders[front];
-        orders[front] = own;
-        front += own <= limit;
-    }
-    return front;
-}
-
-/* Of a few from places that no pattern in the data is likely to follow, the one whose rank among
- * them is most like `rank` among all. */
-static int64_t choose_pivot(const int64_t *orders, int64_t count, int64_t rank, uint64_t *dice)
-{
-    enum { MOST_SAMPLES = 9, MANY = 200 };
-    int64_t samples[MOST_SAMPLES] = {0};
-    const int taken = count > MANY ? MOST_SAMPLES : 3;
-    for (int i = 0; i < taken; i++) {
-        *dice = *dice * 6364136223846793005U + 1442695040888963407U;
-        int64_t sample = orders[(int64_t)((double)(*dice >> 12) * 0x1p-52 * (double)count)];
-        for (int k = 0; k < i; k++) {
-            const int64_t lesser = rw_least(samples[k], sample);
-            sample = rw_most(samples[k], sample);
-            samples[k] = lesser;
-        }
-        samples[i] = sample;
-    }
-    return samples[(int)((double)rank / (double)count * taken)];
-}
-
-/* The greatest that has no more than `rank` below it. */
-static int64_t select_by_counting(const int64_t *orders, int64_t count, int64_t rank)
-{
-    int64_t found = INT64_MIN;
-    for (int64_t i = 0; i < count; i++) {
-        int64_t below = 0;
-        for (int64_t k = 0; k < count; k++)
-            below += orders[k] < orders[i];
-        found = rw_most(found, below <= rank ? orders[i] : INT64_MIN);
-    }
-    return found;
-}
-
-static int64_t select_order(int64_t *orders, int64_t count, int64_t rank)
-{
-    enum { FEW = 10 };
-    for (uint64_t dice = 0; count > FEW;) {
-        const int64_t pivot = choose_pivot(orders, count, rank, &dice);
-        int64_t front = partition(orders, count, pivot);
-        if (front == count) { /* the pivot is the greatest, so set apart all that equal it */
-            front = pivot == INT64_MIN ? 0 : partition(orders, count, pivot - 1);
-            if (rank >= front)
-                return pivot;
-        }
-        if (rank < front) {
-            count = front;
-        } else {
-            orders += front;
-            count -= front;
-            rank -= front;
-        }
-    }
-    return select_by_counting(orders, count, rank);
-}
-
-SPECIALISED void load_orders(rw_line line, rw_dtype dtype, int64_t *orders)
-{
-    for (int64_t i = 0; i < line.length; i++)
-        orders[i] = order_of(load_bits(line.keys, i, dtype), dtype);
-}
-
-void rw_find_nth(rw_line line, int64_t rank, int64_t *scratch, char *found)
-{
-    switch (line.dtype) {
-    case RW_I32: load_orders(line, RW_I32, scratch); break;
-    case RW_I64: load_orders(line, RW_I64, scratch); break;
-    case RW_F32: load_orders(line, RW_F32, scratch); break;
-    default: load_orders(line, RW_F64, scratch); break;
-    }
-    int64_t order = select_order(scratch, line.length, rank);
-    if (order < 0 && (line.dtype == RW_F32 || line.dtype == RW_F64))
-        order ^= line.dtype == RW_F32 ? INT32_MAX : INT64_MAX;
-    store_bits(found, 0, line.dtype, order);
-}
-
-/* ---- The best few: a heap with the worst of them on top ---- */
-
 /* The lower its order, the better. Here -0 ties with +0. */
 static rw_candidate candidate_at(const rw_contest *contest, const char *keys, int64_t i,
                                  rw_dtype dtype, int64_t position)
@@ -158,11 +66,19 @@ static void sift(rw_candidate *heap, int64_t count, int64_t at, rw_candidate mov
     heap[at] = moved;
 }
 
-void rw_find_best(const rw_contest *contest, rw_line line, rw_best earlier, rw_best found)
+/* Returns how many of the line's keys it took. With a bar it takes none, and every place holds that
+ * until a key beats it. */
+static int64_t start_heap(const rw_contest *contest, rw_line line, rw_best earlier, int64_t count)
 {
     rw_candidate *heap = contest->heap;
     const int64_t kept = rw_least(contest->base, contest->wanted);
-    const int64_t count = rw_least(contest->base + line.length, contest->wanted);
+    char bar[sizeof(int64_t)];
+    if (!kept && contest->movers->set_bar(line, count, contest->largest, bar)) {
+        heap[0] = candidate_at(contest, bar, 0, line.dtype, INT64_MAX);
+        for (int64_t i = 1; i < count; i++)
+            heap[i] = heap[0];
+        return 0;
+    }
     for (int64_t i = 0; i < count; i++)
         heap[i] =
             i < kept
@@ -170,10 +86,16 @@ void rw_find_best(const rw_contest *contest, rw_line line, rw_best earlier, rw_b
                 : candidate_at(contest, line.keys, i - kept, line.dtype, contest->base + i - kept);
     for (int64_t i = count / 2 - 1; i >= 0; i--)
         sift(heap, count, i, heap[i]);
+    return count - kept;
+}
 
-    for (int64_t i = count - kept; i < line.length; i++) {
-        i += contest->skip(line.keys + i * size_of(line.dtype), line.length - i, line.dtype,
-                           &heap->bits, contest->largest);
+void rw_find_best(const rw_contest *contest, rw_line line, rw_best earlier, rw_best found)
+{
+    rw_candidate *heap = contest->heap;
+    const int64_t count = rw_least(contest->base + line.length, contest->wanted);
+    for (int64_t i = start_heap(contest, line, earlier, count); i < line.length; i++) {
+        const rw_line rest = {line.keys + i * size_of(line.dtype), line.length - i, line.dtype};
+        i += contest->movers->skip(rest, &heap->bits, contest->largest);
         if (i == line.length)
             break;
         const rw_candidate next =

@@ -15,7 +15,7 @@ enum {
 
 typedef struct job {
     const rw_selection *selection;
-    rw_skipper *skip;
+    const rw_movers *movers;
     int64_t lines, lines_per_item;
     char *scratch;
     size_t worker_bytes;
@@ -87,12 +87,13 @@ static void select_lines(const job *shared, const run *lines, void *scratch)
     const rw_selection *selection = shared->selection;
     const rw_request *request = selection->request;
     const rw_contest contest = {selection->kind == RW_STEP_LARGEST, selection->wanted,
-                                selection->base, shared->skip, scratch};
+                                selection->base, shared->movers, scratch};
     for (int64_t i = 0; i < lines->count; i++) {
         const rw_line line = {line_of(lines, 0, i), selection->length, request->tensors[0]->dtype};
         if (selection->kind == RW_STEP_NTH)
-            rw_find_nth(line, clamped_position(line_of(lines, 1, i), false, line.length), scratch,
-                        line_of(lines, 2, i));
+            shared->movers->find_nth(line,
+                                     clamped_position(line_of(lines, 1, i), false, line.length),
+                                     scratch, line_of(lines, 2, i));
         else
             rw_find_best(&contest, line, best_of(lines, 1, i),
                          best_of(lines, request->op->input_count, i));
@@ -121,11 +122,12 @@ rw_status rw_select_on_cpu(rw_context *ctx, const rw_selection *selection)
 {
     const rw_request *request = selection->request;
     const bool picks = selection->kind == RW_STEP_PICK;
-    const int64_t bytes = picks ? 0
-                          : selection->kind == RW_STEP_NTH
-                              ? selection->length * (int64_t)sizeof(int64_t)
-                              : selection->wanted * (int64_t)sizeof(rw_candidate);
-    job shared = {selection, rw_movers_for(ctx->isa)->skip, request->domain_size,
+    const int64_t bytes =
+        picks ? 0
+        : selection->kind == RW_STEP_NTH
+            ? selection->length * rw_dtype_table[request->tensors[0]->dtype].size + RW_CACHE_LINE
+            : selection->wanted * (int64_t)sizeof(rw_candidate);
+    job shared = {selection, rw_movers_for(ctx->isa), request->domain_size,
                   rw_divide_up(WORK_PER_ITEM, picks ? 1 : selection->length),
                   .worker_bytes = (size_t)rw_round_up(bytes, RW_CACHE_LINE)};
     const int64_t items = rw_divide_up(shared.lines, shared.lines_per_item);

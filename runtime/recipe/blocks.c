@@ -116,6 +116,16 @@ static void halve(rw_blocking *blocking, uint32_t axes)
     }
 }
 
+/* A CPU rebuilds and sorts its heap for each piece of a line, so it wants lines whole. */
+static bool keeps_heaps(const rw_request *request)
+{
+    const rw_recipe *recipe = request->recipe;
+    bool keeps = false;
+    for (const rw_step *step = recipe->steps; step < recipe->steps + recipe->step_count; step++)
+        keeps |= step->kind == RW_STEP_SMALLEST || step->kind == RW_STEP_LARGEST;
+    return keeps && request->device == RW_CPU;
+}
+
 static void choose_extents(rw_blocking *blocking)
 {
     const rw_request *request = blocking->request;
@@ -128,7 +138,7 @@ static void choose_extents(rw_blocking *blocking)
         kept |= blocking->spans[request->tensor_count + i] & ~request->reduced_axes;
     const uint32_t cut = request->recipe->streams ? request->reduced_axes : 0;
     int enough = ENOUGH_RESULTS;
-    for (int t = 0; t < request->op->input_count; t++)
+    for (int t = 0; t < request->op->input_count && !keeps_heaps(request); t++)
         enough =
             (blocking->spans[t] & cut) && (kept & ~blocking->spans[t]) ? ENOUGH_SHARERS : enough;
     while (bytes_along(blocking, kept | cut) > budget) {

@@ -2,6 +2,7 @@
 #include "support/tensors.h"
 
 #include <features_ops.h>
+#include <stdlib.h>
 
 Test(cores, sizes_that_differ_are_refused_with_both)
 {
@@ -124,6 +125,74 @@ Test(selection, keeps_ties_in_order_over_many_blocks)
     ASSERT_OK(rw_topk(NULL, values, at, x, 5, RW_ALL_AXES));
     EXPECT_VALUES(values, NAN, 3, 3, -0.0, 0);
     EXPECT_VALUES(at, LENGTH - 1, 1500000, 2400000, 0, 1);
+}
+
+typedef enum pattern { DISTINCT, TIED, EXTREME, RISING, MOSTLY_NAN, PATTERNS } pattern;
+
+static double patterned_value(dice *random, pattern kind, int position)
+{
+    const double ties[] = {-1, -0.0, 0, 0, -0.0, 1}, any = (double)roll(random, 1 << 20) - 5e5;
+    switch (kind) {
+    case DISTINCT: return any;
+    case TIED: return ties[roll(random, position < 200 ? 4 : LENGTH(ties))];
+    case EXTREME: return roll(random, 100) ? (position % 64 < 58 ? INFINITY : -INFINITY) : any;
+    case RISING: return position;
+    default: return roll(random, 20) ? NAN : any;
+    }
+}
+
+typedef struct entry {
+    double value;
+    int position;
+} entry;
+
+static int compare_entries(const void *first, const void *second)
+{
+    const entry *a = first, *b = second;
+    const int order = isnan(a->value) || isnan(b->value)
+                          ? !!isnan(a->value) - !!isnan(b->value)
+                          : (a->value > b->value) - (a->value < b->value);
+    return order ? order : a->position - b->position;
+}
+
+static void check_selection(dice *random, rw_dtype dtype, pattern kind)
+{
+    enum { LONGEST = 1401, MOST_WANTED = 50 };
+    const int length = 129 + 2 * (int)roll(random, (LONGEST - 129) / 2);
+    const int k = 1 + (int)roll(random, MOST_WANTED);
+    rw_tensor *x = blank(dtype, RW_SHAPE(length)), *middle = new_result();
+    rw_tensor *values = new_result(), *at = new_result();
+    entry rising[LONGEST], falling[LONGEST];
+    for (int i = 0; i < length; i++) {
+        set_value(x, i, patterned_value(random, kind, i));
+        rising[i] = (entry){value_at(x, i), i};
+        falling[i] = (entry){value_at(x, i), -i};
+    }
+    qsort(rising, (size_t)length, sizeof(entry), compare_entries);
+    qsort(falling, (size_t)length, sizeof(entry), compare_entries);
+    double lowest[MOST_WANTED], highest[MOST_WANTED];
+    for (int i = 0; i < k; i++) {
+        lowest[i] = rising[i].position;
+        highest[i] = -falling[length - 1 - i].position;
+    }
+    IN_EACH_SETTING() {
+        ASSERT_OK(rw_bottomk(NULL, values, at, x, k, RW_ALL_AXES));
+        EXPECT_NO_FAULT(compare_values(at, 0, k, lowest));
+        ASSERT_OK(rw_topk(NULL, values, at, x, k, RW_ALL_AXES));
+        EXPECT_NO_FAULT(compare_values(at, 0, k, highest));
+        ASSERT_OK(rw_median(NULL, middle, x, RW_ALL_AXES));
+        cr_expect(isnan(rising[length - 1].value) ? isnan(value_at(middle, 0))
+                                                  : value_at(middle, 0) == rising[length / 2].value,
+                  "pattern %d on %s", kind, setting_name());
+    }
+}
+
+Test(selection, of_long_lines_agrees_with_a_sort)
+{
+    const rw_dtype dtypes[] = {RW_I32, RW_I64, RW_F32, RW_F64};
+    dice random = {test_seed()};
+    for (int trial = 0; trial < 3 * PATTERNS * LENGTH(dtypes); trial++)
+        check_selection(&random, dtypes[trial % LENGTH(dtypes)], (pattern)(trial % PATTERNS));
 }
 
 Test(selection, k_may_be_the_count)

@@ -52,6 +52,48 @@ RW_INLINE void move_elements(char *to, const char *from, rw_side inner, rw_side 
     }
 }
 
+/* ---- Stepped rows: the source has an element in every two to four ---- */
+
+enum { MOST_STEP = 4, WORD = 4, WORDS = VECTOR / WORD };
+
+RW_INLINE void thin_row(char *to, const char *from, int64_t vectors, int size, int step)
+{
+    const rw_i32 part = rw_lane_numbers_i32() & (size / WORD - 1);
+    const rw_i32 wanted = (rw_lane_numbers_i32() - part) * step + part;
+    const rw_i32 within = wanted & (WORDS - 1);
+    for (; vectors > 0; vectors--, to += VECTOR, from += step * VECTOR) {
+        rw_i32 picked = {0};
+        RW_UNROLL
+        for (int v = 0; v < step; v++) {
+            const rw_i32 loaded = rw_load_i32(from + v * VECTOR, WORDS);
+            picked = rw_select_i32(rw_le_i32(rw_splat_i32(v * WORDS), wanted),
+                                   RW_PERMUTE(32, loaded, within), picked);
+        }
+        rw_store_i32(to, picked, WORDS);
+    }
+}
+
+/* Returns how far along `inner` it got. It reads the gaps too, so it leaves the last element. */
+static int64_t thin_rows(char *to, const char *from, rw_side inner, rw_side outer, int size)
+{
+    const int64_t lanes = VECTOR / size, vectors = (inner.size - 1) / lanes;
+    for (int64_t row = 0; row < outer.size; row++, to += outer.to, from += outer.from) {
+        switch (inner.from / size) {
+        case 2: thin_row(to, from, vectors, size, 2); break;
+        case 3: thin_row(to, from, vectors, size, 3); break;
+        default: thin_row(to, from, vectors, size, MOST_STEP);
+        }
+    }
+    return vectors * lanes;
+}
+
+/* Narrow vectors have no cheap permutation. */
+RW_INLINE bool suits_thinning(rw_side inner, int size)
+{
+    return PIECES > 1 && size >= WORD && inner.to == size && inner.from > size &&
+           inner.from <= MOST_STEP * size && inner.size > VECTOR / size;
+}
+
 /* ---- Transposes: the source is dense along `outer`, the destination along `inner` ---- */
 
 /* Transposes the square of elements that each 16 bytes of the vectors form. */
@@ -160,6 +202,8 @@ RW_INLINE void move_sized(char *to, const char *from, rw_side inner, rw_side out
             along = transpose(to, from, inner, outer, size);
         else if (inner.from > 0 && inner.from <= 64)
             along = deinterleave(to, from, inner, outer, size);
+    } else if (suits_thinning(inner, size)) {
+        along = thin_rows(to, from, inner, outer, size);
     }
     inner.size -= along;
     outer.size -= across;
@@ -183,8 +227,12 @@ static void fence(void)
     rw_stream_fence();
 }
 
-const rw_movers RW_FOR_ISA(rw_movers) = {move, RW_FOR_ISA(rw_converters), fence,
-                                         RW_FOR_ISA(rw_skip)};
+const rw_movers RW_FOR_ISA(rw_movers) = {move,
+                                         RW_FOR_ISA(rw_converters),
+                                         fence,
+                                         RW_FOR_ISA(rw_find_nth),
+                                         RW_FOR_ISA(rw_skip),
+                                         RW_FOR_ISA(rw_set_bar)};
 
 /* The kernel of rw_copy. Its param is the dtype. */
 static void copy(const rw_tile *tile, const rw_port *ports)

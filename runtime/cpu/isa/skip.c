@@ -42,14 +42,72 @@ DEFINE_SKIP(i32, 32, int32_t)
 DEFINE_SKIP(i64, 64, int64_t)
 RW_EACH_FLOAT(DEFINE_SKIP)
 
-int64_t RW_FOR_ISA(rw_skip)(const void *keys, int64_t count, rw_dtype dtype, const void *bound,
-                            bool largest)
+int64_t RW_FOR_ISA(rw_skip)(rw_line line, const void *bound, bool largest)
 {
-    switch (dtype) {
-    case RW_I32: return skip_either_i32(keys, count, bound, largest);
-    case RW_I64: return skip_either_i64(keys, count, bound, largest);
-    case RW_F32: return skip_either_f32(keys, count, bound, largest);
-    default: return skip_either_f64(keys, count, bound, largest);
+    switch (line.dtype) {
+    case RW_I32: return skip_either_i32(line.keys, line.length, bound, largest);
+    case RW_I64: return skip_either_i64(line.keys, line.length, bound, largest);
+    case RW_F32: return skip_either_f32(line.keys, line.length, bound, largest);
+    default: return skip_either_f64(line.keys, line.length, bound, largest);
+    }
+}
+
+/* ---- A bar to start from ----
+ * The keys are dealt into groups. At least k keys are as good as the kth best of the groups'
+ * winners, and seldom many more. The bar is the next worse value. NaNs win no group. */
+
+enum { GROUPS = 64 };
+
+#define DEFINE_BAR(T, bits, element, lowest, highest, next_toward)                               \
+    RW_INLINE void find_winners_##T(const element *keys, int64_t count, bool largest,            \
+                                    element *winners)                                            \
+    {                                                                                            \
+        enum { LANES = RW_LANES((bits) / 8), VECTORS = GROUPS / LANES };                         \
+        rw_##T best[VECTORS];                                                                    \
+        RW_UNROLL                                                                                \
+        for (int v = 0; v < VECTORS; v++)                                                        \
+            best[v] = rw_splat_##T(largest ? (lowest) : (highest));                              \
+        for (int64_t i = 0; i <= count - GROUPS; i += GROUPS) {                                  \
+            RW_UNROLL                                                                            \
+            for (int v = 0; v < VECTORS; v++) {                                                  \
+                const rw_##T own = rw_load_##T(keys + i + v * LANES, LANES);                     \
+                best[v] = largest ? rw_greater_##T(own, best[v]) : rw_lesser_##T(own, best[v]);  \
+            }                                                                                    \
+        }                                                                                        \
+        memcpy(winners, best, sizeof best);                                                      \
+    }                                                                                            \
+    static bool set_bar_##T(rw_line line, int64_t wanted, bool largest, void *bar)               \
+    {                                                                                            \
+        const element worst = largest ? (lowest) : (highest);                                    \
+        element winners[GROUPS], scratch[2 * GROUPS], last;                                      \
+        if (largest)                                                                             \
+            find_winners_##T((const element *)line.keys, line.length, true, winners);            \
+        else                                                                                     \
+            find_winners_##T((const element *)line.keys, line.length, false, winners);           \
+        RW_FOR_ISA(rw_find_nth)                                                                  \
+        ((rw_line){(char *)winners, GROUPS, line.dtype}, largest ? GROUPS - wanted : wanted - 1, \
+         scratch, &last);                                                                        \
+        if (last == worst)                                                                       \
+            return false;                                                                        \
+        last = next_toward(last, worst);                                                         \
+        memcpy(bar, &last, sizeof last);                                                         \
+        return true;                                                                             \
+    }
+#define NEXT_INTEGER(from, toward) ((from) + ((toward) > 0 ? 1 : -1))
+DEFINE_BAR(i32, 32, int32_t, INT32_MIN, INT32_MAX, NEXT_INTEGER)
+DEFINE_BAR(i64, 64, int64_t, INT64_MIN, INT64_MAX, NEXT_INTEGER)
+DEFINE_BAR(f32, 32, float, -INFINITY, INFINITY, nextafterf)
+DEFINE_BAR(f64, 64, double, -INFINITY, INFINITY, nextafter)
+
+bool RW_FOR_ISA(rw_set_bar)(rw_line line, int64_t wanted, bool largest, void *bar)
+{
+    if (wanted < 2 || wanted > GROUPS * 3 / 4 || line.length < 2 * GROUPS)
+        return false;
+    switch (line.dtype) {
+    case RW_I32: return set_bar_i32(line, wanted, largest, bar);
+    case RW_I64: return set_bar_i64(line, wanted, largest, bar);
+    case RW_F32: return set_bar_f32(line, wanted, largest, bar);
+    default: return set_bar_f64(line, wanted, largest, bar);
     }
 }
 

@@ -67,7 +67,11 @@ RW_INLINE rw_raw rw_load_some(const void *from, int64_t bytes)
 
 RW_INLINE void rw_store_some(void *to, rw_raw a, int64_t bytes)
 {
-    _mm512_mask_storeu_epi8(to, rw_live_m8(bytes), a);
+    /* A masked store costs as much as a whole vector's, and cannot be forwarded to a load. */
+    if (__builtin_constant_p(bytes) && bytes <= 8)
+        memcpy(to, &(long long){a[0]}, (size_t)bytes);
+    else
+        _mm512_mask_storeu_epi8(to, rw_live_m8(bytes), a);
 }
 
 RW_INLINE rw_raw rw_load_low(const void *from, int bytes)
@@ -118,6 +122,17 @@ RW_INLINE rw_raw rw_shift_down(rw_raw a, int bytes)
     case 8: return _mm512_unpackhi_epi64(a, a);
     default: return (rw_raw)((rw_u64)a >> (8 * bytes));
     }
+}
+
+/* Stores a whole vector that starts with the lanes where `wanted` is all ones, and counts those. */
+#define RW_HAS_COMPRESS
+RW_INLINE int rw_compress(void *to, rw_raw a, rw_raw wanted, int size)
+{
+    const rw_m32 mask = size == 4 ? _mm512_movepi32_mask(wanted) : _mm512_movepi64_mask(wanted);
+    /* Compressing straight to memory is microcoded on Zen 4. */
+    _mm512_storeu_si512(to, size == 4 ? _mm512_mask_compress_epi32(a, mask, a)
+                                      : _mm512_mask_compress_epi64(a, (rw_m64)mask, a));
+    return __builtin_popcount(mask);
 }
 
 RW_INLINE rw_raw rw_truncate(rw_raw a, int from, int to)

@@ -30,7 +30,9 @@ done
 code="$code -gencode=arch=compute_$last,code=compute_$last"
 
 # The generator alone decides where a product fuses, so that every path rounds alike.
-record nvcc "exec $nvcc -std=c++17 -O2 -fmad=false$code -Xfatbin=-compress-all \
+# nvcc reads <cmath> three times for each file. The macro leaves out libstdc++'s special functions,
+# which are most of it.
+record nvcc "exec $nvcc -std=c++17 -O2 -fmad=false$code -Xfatbin=-compress-all -D_GLIBCXX_BITS_SPECFUN_H \
 -Xcompiler=-fPIC,-fno-exceptions,-fno-threadsafe-statics ${NVCCFLAGS:-} \"\$@\""
 record include.flags "$(setting INCLUDES)"
 record link.flags "$(setting LIBRARIES) -lcudart_static -lstdc++ -ldl -lrt"

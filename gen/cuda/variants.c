@@ -2,6 +2,7 @@
 
 #include "blocks.h"
 #include "emit/names.h"
+#include "twins.h"
 
 #include <inttypes.h>
 
@@ -112,12 +113,41 @@ static bool has_pairs(const op *own, const variant *typed)
     return folds && own->shared && own->shared == full_inputs_beside_kept(own);
 }
 
-/* Returns its description for the runtime. A GPU has arithmetic to spare, so it runs the last
- * program, which keeps no full values and suits every call. */
+/* What a variant's kernels are made from. */
+typedef struct instance {
+    const program *whole;
+    const char *kind; /* of skeletons: map, lines or pairs */
+    int unroll;
+    const char *name;
+} instance;
+
+typedef LIST(instance) instance_list;
+
+/* A GPU has arithmetic to spare, so it runs the last program, which keeps no full values and suits
+ * every call. */
+static instance instance_of(const op *own, const variant *typed)
+{
+    return (instance){&typed->programs.items[typed->programs.count - 1],
+                      !own->has_axes          ? "map"
+                      : has_pairs(own, typed) ? "pairs"
+                                              : "lines",
+                      typed->limits.unroll, NULL};
+}
+
+static const char *find_twin(instance_list written, instance wanted)
+{
+    EACH(known, written)
+        if (same(known->kind, wanted.kind) && known->unroll == wanted.unroll &&
+            are_twins(known->whole, wanted.whole))
+            return known->name;
+    return NULL;
+}
+
+/* Returns its name. */
 static const char *put_variant(text *out, const op *own, const variant *typed, int number)
 {
     arena *memory = out->memory;
-    description d = {.out = out, .whole = &typed->programs.items[typed->programs.count - 1]};
+    description d = {.out = out, .whole = instance_of(own, typed).whole};
     string_list types = {0}, stages = {0};
     EACH(type, typed->dtypes)
         APPEND(memory, types, dtypes[*type].name);
@@ -134,11 +164,7 @@ static const char *put_variant(text *out, const op *own, const variant *typed, i
     line(out, "static constexpr int unroll = %d;", typed->limits.unroll);
     line(out, "static constexpr uint32_t resident = 0x%" PRIx32 ";", d.reread);
     line(out, "};");
-    return format(memory, "%s_program<%s>()",
-                  !own->has_axes          ? "map"
-                  : has_pairs(own, typed) ? "pairs"
-                                          : "lines",
-                  name);
+    return name;
 }
 
 int write_cuda_variants(text *out, const library *whole, const op *own)
@@ -148,12 +174,19 @@ int write_cuda_variants(text *out, const library *whole, const op *own)
     quote_declarations(out, whole, own);
     put(out, "#include <rankwise-cuda/kernels.cuh>\n\nnamespace rankwise::%s {\n", space);
     string_list programs = {0};
+    instance_list written = {0};
     int kernels = 0;
     const op_list routines = routines_of(own);
     EACH(routine, routines) {
         EACH(typed, routine->variants) {
-            APPEND(memory, programs, put_variant(out, routine, typed, programs.count));
-            kernels += has_pairs(routine, typed) ? 3 : 2;
+            instance made = instance_of(routine, typed);
+            made.name = find_twin(written, made);
+            if (!made.name) {
+                made.name = put_variant(out, routine, typed, programs.count);
+                APPEND(memory, written, made);
+                kernels += has_pairs(routine, typed) ? 3 : 2;
+            }
+            APPEND(memory, programs, format(memory, "%s_program<%s>()", made.kind, made.name));
         }
     }
     put(out, "\n");

@@ -111,3 +111,13 @@ Test(output, explain_says_what_each_op_became_and_writes_nothing)
         "  kernels  16 for each CPU instruction set, 9 for CUDA\n"
         "before\nmy.rw\nout\ntwo.rw\n");
 }
+
+Test(output, variants_share_cuda_kernels_where_signs_do_not_matter)
+{
+    write_text("img.rw", "op mix<T: i32 | u32>(x: T, y: T) -> T = x * y + 1\n"
+                         "op order<T: i32 | u32>(x: T, y: T) -> bool = x < y\n"
+                         "op widen<T: i32 | u32>(x: T) -> i64 = x as i64\n"
+                         "op cut<T: i32 | u32>(x: T, y: f32) -> T = x + y as T\n");
+    EXPECT_OUTPUT("rankwise-gen --explain img.rw | grep -o '[0-9]* for CUDA'",
+                  "2 for CUDA\n4 for CUDA\n4 for CUDA\n4 for CUDA\n");
+}

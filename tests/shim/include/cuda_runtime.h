@@ -3,6 +3,7 @@
 #define SHIM_CUDA_RUNTIME_H
 
 #include <math.h>
+#include <shim_half.h>
 #include <shim_threads.h>
 
 // NOLINTBEGIN(bugprone-reserved-identifier): these are CUDA's names

@@ -3,7 +3,6 @@
 #ifndef RANKWISE_CUDA_DTYPES_CUH
 #define RANKWISE_CUDA_DTYPES_CUH
 
-#include <cuda_fp16.h>
 #include <rankwise-cuda/launch.h>
 #include <string.h>
 
@@ -108,6 +107,24 @@ struct boolean {
     }
 };
 
+/* These are all that kernels need of <cuda_fp16.h>, which would add a fifth to a small op's build.
+ * The tests' shim has its own. */
+#ifdef __CUDACC__
+RW_DEVICE float widen_half(uint16_t half)
+{
+    float x;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"(half));
+    return x;
+}
+
+RW_DEVICE uint16_t round_to_half(float x)
+{
+    uint16_t half;
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(half) : "f"(x));
+    return half;
+}
+#endif
+
 template <class Format> struct half_float {
     using value = float;
     using bits = uint16_t;
@@ -120,11 +137,11 @@ template <class Format> struct half_float {
 struct f16 : half_float<f16> {
     static RW_DEVICE value decode(bits stored)
     {
-        return __half2float(__ushort_as_half(stored));
+        return widen_half(stored);
     }
     static RW_DEVICE bits encode(value x)
     {
-        return __half_as_ushort(__float2half_rn(x));
+        return round_to_half(x);
     }
 };
 
@@ -174,6 +191,14 @@ using c128 = complex_number<rw_complex128>;
 template <class Dtype> constexpr rw_dtype code_of = RW_NO_DTYPE;
 #define RW_DEFINE_CODE(Dtype, code) template <> inline constexpr rw_dtype code_of<Dtype> = code;
 RW_EACH_DTYPE(RW_DEFINE_CODE)
+
+/* A signed integer's kernel may also serve the unsigned one that follows it. */
+template <class Dtype> RW_DEVICE bool has_bits_of(rw_dtype dtype)
+{
+    constexpr int code = code_of<Dtype>;
+    constexpr bool is_signed_integer = code < RW_U64 && (code - RW_BOOL) % 2 == 1;
+    return dtype == code || (is_signed_integer && dtype == code + 1);
+}
 
 /* A complex element is aligned only as its parts are. */
 template <class Dtype>

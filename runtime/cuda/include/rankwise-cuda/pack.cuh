@@ -58,7 +58,7 @@ RW_DEVICE_CALL pack<typename Dtype::bits, LANES> gather(const char *first, rw_dt
 {
     using Bits = typename Dtype::bits;
     pack<Bits, LANES> made{};
-    if (dtype == code_of<Dtype>) {
+    if (has_bits_of<Dtype>(dtype)) {
         RW_UNROLL
         for (int lane = 0; lane < LANES; lane++, first += lane_stride)
             made.fill(lane, lane < live ? load_bits<Dtype>(first) : Bits(0));

@@ -1,16 +1,11 @@
-/* CUDA's conversions between f16 and f32. */
-#ifndef SHIM_CUDA_FP16_H
-#define SHIM_CUDA_FP16_H
+/* The GPU's instructions that convert between f16 and f32. */
+#ifndef SHIM_HALF_H
+#define SHIM_HALF_H
 
 #include <math.h>
 #include <stdint.h>
 
-// NOLINTBEGIN(bugprone-reserved-identifier): these are CUDA's names
-
-#define __ushort_as_half(bits) (bits)
-#define __half_as_ushort(half) (half)
-
-inline float __half2float(uint16_t half)
+inline float widen_half(uint16_t half)
 {
     const int exponent = half >> 10 & 31, fraction = half & 1023;
     const float size = exponent == 31  ? (fraction ? NAN : INFINITY)
@@ -19,7 +14,7 @@ inline float __half2float(uint16_t half)
     return half >> 15 ? -size : size;
 }
 
-inline uint16_t __float2half_rn(float x)
+inline uint16_t round_to_half(float x)
 {
     const int sign = signbit(x) ? 0x8000 : 0;
     if (!(fabsf(x) < 0x1p16F))
@@ -28,7 +23,5 @@ inline uint16_t __float2half_rn(float x)
     const int exponent = fabsf(x) < 0x1p-14F ? -14 : ilogbf(x);
     return uint16_t(sign | (((exponent + 14) << 10) + int(rintf(ldexpf(fabsf(x), 10 - exponent)))));
 }
-
-// NOLINTEND(bugprone-reserved-identifier)
 
 #endif

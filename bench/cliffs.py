@@ -56,7 +56,9 @@ def rank_cases(rank: int) -> Iterator[Case]:
         return [choices[i] for i in random.permutation(len(choices))[: 81 if rank <= 4 else 30]]
 
     for owners in some(list(itertools.product(("a", "b", "ab"), repeat=rank))):
-        shapes = [tuple(n if x in o else 1 for n, o in zip(shape, owners, strict=True)) for x in "ab"]
+        shapes = [
+            tuple(n if x in o else 1 for n, o in zip(shape, owners, strict=True)) for x in "ab"
+        ]
         yield Case("ranks", "add", shapes)
     for count in some(list(range(1, 1 << rank))):
         axes = tuple(axis for axis in range(rank) if count >> axis & 1)

@@ -47,7 +47,7 @@ enum {
     /* Memory idles while a kernel works on a packed block, unless that is soon done. */
     FAR_PACK_BYTES = 4 << 10,
     /* A transposed tensor is read in runs of TRANSPOSED_RUN, which takes a larger block. */
-    TRANSPOSED_RUN = 128,
+    TRANSPOSED_RUN = 256,
     TRANSPOSED_PACK_BYTES = 256 << 10,
 
     /* In units of rw_program.cost: about ten microseconds, several times a thread's wake-up. */

@@ -72,8 +72,14 @@ class Onnx(Comparison):
     def test_functions_of_several(self) -> None:
         operators = {
             **{name: camel(name) for name in ("add", "equal", "less", "greater")},
-            **dict(subtract="Sub", multiply="Mul", minimum="Min", maximum="Max", prelu="PRelu"),
-            **dict(less_equal="LessOrEqual", greater_equal="GreaterOrEqual"),
+            **{
+                "subtract": "Sub",
+                "multiply": "Mul",
+                "minimum": "Min",
+                "maximum": "Max",
+                "prelu": "PRelu",
+            },
+            **{"less_equal": "LessOrEqual", "greater_equal": "GreaterOrEqual"},
         }
         for dtype in (np.float32, np.int32):
             a, b = X.astype(dtype), np.where(abs(Y) < 1, 1, Y).astype(dtype)
@@ -95,7 +101,7 @@ class Onnx(Comparison):
 
     def test_along_an_axis(self) -> None:
         x, weight, bias = (each.astype("f") for each in (X, WEIGHT, BIAS))
-        operators = dict(norm_l1="L1", norm_l2="L2", logsumexp="LogSumExp")
+        operators = {"norm_l1": "L1", "norm_l2": "L2", "logsumexp": "LogSumExp"}
         for name in ("sum", "prod", "mean", "min", "max", "sum_square", *operators):
             self.agree(name, f"Reduce{operators.get(name, camel(name))}", [x], keepdims=0)
         self.agree("argmin", "ArgMin", [x.round()], axis=-1, keepdims=0)
@@ -113,7 +119,7 @@ class SciPy(Comparison):
     def test_special_functions(self) -> None:
         special = load("scipy.special")
         for x in (X, X.astype("f")):
-            for name, theirs in dict(erf="erf", erfc="erfc", sigmoid="expit").items():
+            for name, theirs in {"erf": "erf", "erfc": "erfc", "sigmoid": "expit"}.items():
                 self.compare(name, getattr(rw, name)(x), getattr(special, theirs)(x))
             for name in ("logsumexp", "softmax", "log_softmax"):
                 self.compare(name, getattr(rw, name)(x, axis=0), getattr(special, name)(x, axis=0))

@@ -44,7 +44,7 @@ Test(copy, transposes_every_narrow_shape_both_ways)
     const rw_dtype dtypes[] = {RW_U8, RW_I16, RW_F32, RW_U64, RW_C128};
     dice random = {test_seed()};
     for (int d = 0; d < LENGTH(dtypes); d++) {
-        for (int64_t narrow = 2; narrow <= 34; narrow++) {
+        for (int64_t narrow = 2; narrow <= 67; narrow++) {
             int64_t wide = 60 + roll(&random, 200);
             rw_tensor planes = rw_tensor_wrap(NULL, dtypes[d], RW_SHAPE(narrow, wide));
             rw_tensor pixels = rw_tensor_wrap(NULL, dtypes[d], RW_SHAPE(wide, narrow));

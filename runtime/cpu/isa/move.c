@@ -135,15 +135,16 @@ RW_INLINE void turn_block(char *to, int64_t to_stride, const char *from, int64_t
 RW_INLINE int64_t transpose(char *to, const char *from, rw_side inner, rw_side outer, int size)
 {
     const int side = PIECE / size, lanes = VECTOR / size;
-    int64_t done = 0;
-    for (; done + lanes <= inner.size; done += lanes) {
+    /* The last block along each side overlaps the one before it. */
+    for (int64_t done = 0; done < inner.size; done += lanes) {
+        const int64_t column = rw_least(done, inner.size - lanes);
         for (int64_t next = 0; next < outer.size; next += side) {
-            int64_t row = rw_least(next, outer.size - side); /* the last block overlaps */
-            turn_block(to + row * outer.to + done * size, outer.to,
-                       from + row * size + done * inner.from, inner.from, side, size);
+            const int64_t row = rw_least(next, outer.size - side);
+            turn_block(to + row * outer.to + column * size, outer.to,
+                       from + row * size + column * inner.from, inner.from, side, size);
         }
     }
-    return done;
+    return inner.size;
 }
 
 /* For source rows shorter than 16 bytes: reads on into the next ones, so it stops early. */
@@ -159,24 +160,36 @@ RW_INLINE int64_t deinterleave(char *to, const char *from, rw_side inner, rw_sid
     return done;
 }
 
-/* For adjacent destination rows shorter than 16 bytes: each store spills into the next ones. */
+/* Turns a vector from each of some source rows into 16 bytes of a vector's worth of rows. */
+RW_INLINE void turn_strip(char *to, int64_t to_stride, const char *from, int64_t from_stride,
+                          int64_t rows, int size)
+{
+    const int side = PIECE / size;
+    rw_raw vectors[PIECE];
+    RW_UNROLL
+    for (int i = 0; i < side; i++)
+        vectors[i] = rw_load_low(from + rw_least(i, rows - 1) * from_stride, VECTOR);
+    turn(vectors, size);
+    RW_UNROLL
+    for (int piece = 0; piece < PIECES; piece++) {
+        RW_UNROLL
+        for (int i = 0; i < side; i++)
+            memcpy(to + (piece * side + i) * to_stride, (char *)&vectors[i] + piece * PIECE, PIECE);
+    }
+}
+
+/* For destination rows shorter than a vector. Those shorter than 16 bytes must be adjacent: each
+ * store spills into the next ones. */
 RW_INLINE int64_t interleave(char *to, const char *from, rw_side inner, rw_side outer, int size)
 {
     const int side = PIECE / size, lanes = VECTOR / size;
-    int64_t done = 0, safe = outer.size - (PIECE - 1) / outer.to;
+    const int64_t safe = outer.size - (inner.size < side ? (PIECE - 1) / outer.to : 0);
+    int64_t done = 0;
     for (; done + lanes <= safe; done += lanes) {
-        rw_raw vectors[PIECE];
-        RW_UNROLL
-        for (int i = 0; i < side; i++)
-            vectors[i] =
-                rw_load_low(from + done * size + rw_least(i, inner.size - 1) * inner.from, VECTOR);
-        turn(vectors, size);
-        RW_UNROLL
-        for (int piece = 0; piece < PIECES; piece++) {
-            RW_UNROLL
-            for (int i = 0; i < side; i++)
-                memcpy(to + (done + piece * side + i) * outer.to,
-                       (char *)&vectors[i] + piece * PIECE, PIECE);
+        for (int64_t next = 0; next < inner.size; next += side) {
+            const int64_t column = rw_most(0, rw_least(next, inner.size - side));
+            turn_strip(to + done * outer.to + column * size, outer.to,
+                       from + done * size + column * inner.from, inner.from, inner.size, size);
         }
     }
     return done;
@@ -196,8 +209,10 @@ RW_INLINE void move_sized(char *to, const char *from, rw_side inner, rw_side out
         return;
     }
     if (inner.to == size && outer.from == size && outer.size > 1) {
-        if (row_bytes <= PIECE && outer.to == row_bytes)
-            across = interleave(to, from, inner, outer, size);
+        if (row_bytes < VECTOR)
+            across = row_bytes >= PIECE || outer.to == row_bytes
+                         ? interleave(to, from, inner, outer, size)
+                         : 0;
         else if (outer.size * size >= PIECE)
             along = transpose(to, from, inner, outer, size);
         else if (inner.from > 0 && inner.from <= 64)

@@ -144,9 +144,10 @@ def main() -> None:
     for speed_up, micros, name in rows[: options.worst]:
         print(f"| {speed_up:.2f} | {micros:.1f} | {name} |")
     ratios = [row[0] for row in rows]
+    mean = statistics.geometric_mean(ratios)
     print(
         f"\nOf {len(rows)} cases on {rw.get_threads()} threads, {sum(r < 1 for r in ratios)} are "
-        f"slower than the faster peer. The geometric mean is {statistics.geometric_mean(ratios):.2f}."
+        f"slower than the faster peer. The geometric mean is {mean:.2f}."
     )
 
 

@@ -1,4 +1,4 @@
-"""The ops that NumPy lacks, against ONNX's reference, SciPy and PyTorch, where those are installed."""
+"""Ops against ONNX's reference, SciPy and PyTorch, where those are installed."""
 
 import itertools
 import unittest

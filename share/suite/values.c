@@ -138,7 +138,7 @@ estimate read_part(const rw_tensor *tensor, int64_t position)
 estimate read_part_as(const rw_tensor *tensor, int64_t position, rw_dtype dtype)
 {
     const rw_dtype own = part_dtype(tensor->dtype);
-    const int spread = parts_in(dtype) / parts_in(tensor->dtype);
+    const int spread = parts_in(dtype) > parts_in(tensor->dtype) ? 2 : 1;
     if (position % spread)
         return (estimate){.real = 0};
     /* Any byte but 0 is true. */

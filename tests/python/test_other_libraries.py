@@ -72,14 +72,13 @@ class Onnx(Comparison):
     def test_functions_of_several(self) -> None:
         operators = {
             **{name: camel(name) for name in ("add", "equal", "less", "greater")},
-            **{
-                "subtract": "Sub",
-                "multiply": "Mul",
-                "minimum": "Min",
-                "maximum": "Max",
-                "prelu": "PRelu",
-            },
-            **{"less_equal": "LessOrEqual", "greater_equal": "GreaterOrEqual"},
+            "subtract": "Sub",
+            "multiply": "Mul",
+            "minimum": "Min",
+            "maximum": "Max",
+            "prelu": "PRelu",
+            "less_equal": "LessOrEqual",
+            "greater_equal": "GreaterOrEqual",
         }
         for dtype in (np.float32, np.int32):
             a, b = X.astype(dtype), np.where(abs(Y) < 1, 1, Y).astype(dtype)

@@ -65,7 +65,7 @@ RW_INLINE void thin_row(char *to, const char *from, int64_t vectors, int size, i
         rw_i32 picked = {0};
         RW_UNROLL
         for (int v = 0; v < step; v++) {
-            const rw_i32 loaded = rw_load_i32(from + v * VECTOR, WORDS);
+            rw_i32 loaded = rw_load_i32(from + v * VECTOR, WORDS);
             picked = rw_select_i32(rw_le_i32(rw_splat_i32(v * WORDS), wanted),
                                    RW_PERMUTE(32, loaded, within), picked);
         }

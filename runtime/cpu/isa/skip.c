@@ -60,7 +60,7 @@ enum { GROUPS = 64 };
 
 #define DEFINE_BAR(T, bits, element, lowest, highest, next_toward)                               \
     RW_INLINE void find_winners_##T(const element *keys, int64_t count, bool largest,            \
-                                    element *winners)                                            \
+                                    void *winners)                                               \
     {                                                                                            \
         enum { LANES = RW_LANES((bits) / 8), VECTORS = GROUPS / LANES };                         \
         rw_##T best[VECTORS];                                                                    \

@@ -1,7 +1,6 @@
 #include "catalogue.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 enum { CODE_BUCKETS = 4096 };
 
@@ -40,6 +39,14 @@ static kernel_code *find_code(lister *l, const char *anonymous)
     return *bucket = made;
 }
 
+static bool same_ports(int_list a, int_list b)
+{
+    bool equal = a.count == b.count;
+    for (int i = 0; equal && i < a.count; i++)
+        equal = a.items[i] == b.items[i];
+    return equal;
+}
+
 /* Variants often have one entry between them: every signed sum merges and finishes as i64. */
 static int add_entry(lister *l, kernel_entry wanted, form shape)
 {
@@ -49,8 +56,7 @@ static int add_entry(lister *l, kernel_entry wanted, form shape)
                                 loops_of(wanted.routine, wanted.typed), ANONYMOUS);
     kernel_code *code = wanted.code = find_code(l, body.bytes);
     EACH(known, l->made->entries)
-        if (known->code == code && memcmp(known->ports.items, wanted.ports.items,
-                                          (size_t)wanted.ports.count * sizeof(int)) == 0)
+        if (known->code == code && same_ports(known->ports, wanted.ports))
             return POSITION(known, l->made->entries);
     if (code->entry_count++ == 0)
         code->first = wanted;

@@ -19,9 +19,9 @@ tidy() {
         -Xclang -analyzer-config -Xclang max-nodes=50000 \
         -Iruntime/include -Iruntime/cuda/include -Itests/shim/include "$@"
 }
-# clang-tidy would pass over an @file.
+# clang-tidy would pass over an @file, and refuses the flags that tune gcc.
 flags() {
-    cat "build/objects/$1"
+    sed 's/ -f[a-z0-9-]*//g' "build/objects/$1"
 }
 python_include=$(flags python/include.flags | xargs printf '%s\n' | tail -n 1)
 tidy_c() {

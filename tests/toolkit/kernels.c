@@ -32,3 +32,13 @@ Test(kernels, move_16_bytes_at_a_time_and_never_divide)
                   "     /\\t(div|rem)\\./ { print name, $1 }' shift.ptx total.ptx | sort -u",
                   "lines ld\nlines st\nmap ld\nmap st\ntiled_map ld\ntiled_map st\n");
 }
+
+/* ptxas may drop one; op_neg says more. */
+Test(kernels, hold_no_integer_negation)
+{
+    write_text("img.rw", "op peak(x: i16) -> i16 = max(abs(x))\n");
+    EXPECT_OUTPUT("rankwise-gen img.rw -o out\n"
+                  "${NVCC:-nvcc} -std=c++17 -I\"$TREE/build/include\" -ptx out/cuda/peak.cu\n"
+                  "grep -oE '(neg|max)\\.s16' peak.ptx | sort -u",
+                  "max.s16\n");
+}

@@ -28,7 +28,6 @@ RW_PRIMITIVE(T,    add,     (T a, T b), wrapping<T>(a) + wrapping<T>(b))
 RW_PRIMITIVE(T,    sub,     (T a, T b), wrapping<T>(a) - wrapping<T>(b))
 RW_PRIMITIVE(T,    mul,     (T a, T b), wrapping<T>(a) * wrapping<T>(b))
 RW_PRIMITIVE(T,    div,     (T a, T b), a / b)
-RW_PRIMITIVE(T,    neg,     (T a),      -wrapping<T>(a))
 RW_PRIMITIVE(T,    and,     (T a, T b), a & b)
 RW_PRIMITIVE(T,    or,      (T a, T b), a | b)
 RW_PRIMITIVE(T,    xor,     (T a, T b), a ^ b)
@@ -40,6 +39,16 @@ RW_PRIMITIVE(T,    greater, (T a, T b), a > b ? a : b)
 RW_DEVICE bool op_not(bool a)
 {
     return !a;
+}
+
+/* ptxas 13.0 drops an integer's negation when it fuses it into a maximum of three, as in
+ * max(abs(x)). So integers are taken from a zero that it cannot see: every grid is one deep. */
+template <class T> RW_DEVICE T op_neg(T a)
+{
+    if constexpr (is_float<T>)
+        return -a;
+    else
+        return op_sub(T(gridDim.z - 1), a);
 }
 
 /* The two orders differ only for a NaN or for 0 and -0. Their union is then a NaN, or -0. */
@@ -132,8 +141,25 @@ RW_LONG_1(expm1) RW_LONG_1(log2) RW_LONG_1(log10) RW_LONG_1(log1p) RW_LONG_1(cbr
 RW_LONG_1(sin) RW_LONG_1(cos) RW_LONG_1(tan) RW_LONG_1(asin) RW_LONG_1(acos) RW_LONG_1(atan)
 RW_LONG_1(sinh) RW_LONG_1(cosh) RW_LONG_1(asinh) RW_LONG_1(acosh) RW_LONG_1(atanh)
 RW_LONG_1(erf) RW_LONG_1(erfc)
-RW_LONG_2(pow) RW_LONG_2(fmod) RW_LONG_2(atan2) RW_LONG_2(hypot) RW_LONG_2(nextafter)
-/* clang-format on */
+RW_LONG_2(pow) RW_LONG_2(fmod) RW_LONG_2(atan2) RW_LONG_2(nextafter)
+    /* clang-format on */
+
+    /* CUDA's f64 hypot overflows beside the largest number. A power of two keeps the squares in
+       range. */
+    template <class T>
+    RW_DEVICE_CALL T op_hypot(T a, T b)
+{
+    if constexpr (size_of<T> == 4) {
+        return hypotf(a, b);
+    } else {
+        const T size = fabs(a) + fabs(b), step = 0x1p700;
+        const T there = size > 0x1p400 ? 1 / step : size < 0x1p-400 ? step : 1;
+        const T back = size > 0x1p400 ? step : size < 0x1p-400 ? 1 / step : 1;
+        const T x = a * there, y = b * there;
+        return fabs(a) == INFINITY || fabs(b) == INFINITY ? INFINITY
+                                                          : sqrt(fma(x, x, y * y)) * back;
+    }
+}
 
 } // namespace rankwise
 

@@ -83,14 +83,6 @@ void print_stream(const printer *p, int port_number, const char *address, const 
 
 /* ---- Values ---- */
 
-static int position_in(node_list nodes, const node *wanted)
-{
-    EACH(each, nodes)
-        if (*each == wanted)
-            return POSITION(each, nodes);
-    return -1;
-}
-
 static const char *variable(const copy *c, const node *value)
 {
     node_list among = value->varies ? c->code->nodes : c->p->uniforms;

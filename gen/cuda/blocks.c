@@ -19,10 +19,7 @@ const char *port_in_cuda(arena *memory, const program *whole, int number)
 
 static const char *variable(arena *memory, const block *code, const node *value)
 {
-    int position = 0;
-    while (code->nodes.items[position] != value)
-        position++;
-    return format(memory, "t%d%s%s", position, value->name ? "_" : "",
+    return format(memory, "t%d%s%s", position_in(code->nodes, value), value->name ? "_" : "",
                   value->name ? value->name : "");
 }
 

@@ -25,10 +25,7 @@ static bool ignores_signs(const node *value)
 
 static bool same_place(const block *in_a, const node *a, const block *in_b, const node *b)
 {
-    int position = 0;
-    while (in_a->nodes.items[position] != a)
-        position++;
-    return in_b->nodes.items[position] == b;
+    return position_in(in_a->nodes, a) == position_in(in_b->nodes, b);
 }
 
 static bool nodes_match(const block *in_a, const node *a, const block *in_b, const node *b)

@@ -57,6 +57,15 @@ uint32_t tensors_written(const program *whole, const stage *part);
 
 bool has_full_buffer(const program *made);
 
+/* -1 if it is not there. */
+static inline int position_in(node_list nodes, const node *wanted)
+{
+    EACH(each, nodes)
+        if (*each == wanted)
+            return POSITION(each, nodes);
+    return -1;
+}
+
 static inline bool has_states(const stage *part)
 {
     return part->kind == STAGE_FOLD || part->kind == STAGE_SCAN;

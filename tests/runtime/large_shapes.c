@@ -188,7 +188,7 @@ Test(large_shapes, narrow_columns_take_every_row_once)
 {
     enum { WIDEST = 2048 };
     dice random = {test_seed()};
-    for (int64_t columns = 2; columns <= WIDEST; columns += 1 + columns / 5) {
+    for (int64_t columns = 2; columns <= WIDEST; columns += 1 + columns / 8) {
         const int64_t batches = 1 + roll(&random, 3), rows = 300 + roll(&random, 400000 / columns);
         const rw_shape shape = RW_SHAPE(batches, rows, columns);
         rw_tensor *x = blank(columns % 3 ? RW_F32 : RW_U8, shape), *centered = blank(RW_F32, shape);

@@ -117,6 +117,21 @@ template <class T> RW_DEVICE auto op_complex(T real, T imag)
 
 /* ---- Floats ---- */
 
+/* CUDA's f64 hypot overflows near the largest number. A power of two keeps the squares in range. */
+template <class T> RW_DEVICE_CALL T op_hypot(T a, T b)
+{
+    if constexpr (size_of<T> == 4) {
+        return hypotf(a, b);
+    } else {
+        const T size = fabs(a) + fabs(b), step = 0x1p700;
+        const T there = size > 0x1p400 ? 1 / step : size < 0x1p-400 ? step : 1;
+        const T back = size > 0x1p400 ? step : size < 0x1p-400 ? 1 / step : 1;
+        const T x = a * there, y = b * there;
+        return fabs(a) == INFINITY || fabs(b) == INFINITY ? INFINITY
+                                                          : sqrt(fma(x, x, y * y)) * back;
+    }
+}
+
 #define RW_FUNCTION(placement, name, function, arguments, values) \
     template <class T> placement T op_##name arguments            \
     {                                                             \
@@ -142,24 +157,7 @@ RW_LONG_1(sin) RW_LONG_1(cos) RW_LONG_1(tan) RW_LONG_1(asin) RW_LONG_1(acos) RW_
 RW_LONG_1(sinh) RW_LONG_1(cosh) RW_LONG_1(asinh) RW_LONG_1(acosh) RW_LONG_1(atanh)
 RW_LONG_1(erf) RW_LONG_1(erfc)
 RW_LONG_2(pow) RW_LONG_2(fmod) RW_LONG_2(atan2) RW_LONG_2(nextafter)
-    /* clang-format on */
-
-    /* CUDA's f64 hypot overflows beside the largest number. A power of two keeps the squares in
-       range. */
-    template <class T>
-    RW_DEVICE_CALL T op_hypot(T a, T b)
-{
-    if constexpr (size_of<T> == 4) {
-        return hypotf(a, b);
-    } else {
-        const T size = fabs(a) + fabs(b), step = 0x1p700;
-        const T there = size > 0x1p400 ? 1 / step : size < 0x1p-400 ? step : 1;
-        const T back = size > 0x1p400 ? step : size < 0x1p-400 ? 1 / step : 1;
-        const T x = a * there, y = b * there;
-        return fabs(a) == INFINITY || fabs(b) == INFINITY ? INFINITY
-                                                          : sqrt(fma(x, x, y * y)) * back;
-    }
-}
+/* clang-format on */
 
 } // namespace rankwise
 

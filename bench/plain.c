@@ -383,6 +383,35 @@ void plain_gauss_conv(const rw_tensor *result, const rw_tensor *inputs)
     }
 }
 
+/* With respect to x, or with `of_y` to y. */
+static void gauss_conv_grad(const rw_tensor *result, const rw_tensor *inputs, bool of_y)
+{
+    float *out = result->data;
+    const float *x = inputs[0].data, *y = inputs[1].data, *b = inputs[2].data, *g = inputs[3].data;
+    const float gamma = (float)*(const double *)inputs[4].data;
+    const int64_t d = result->shape[2];
+    FOR(k, count_elements(result))
+        out[k] = 0;
+    FOR(i, inputs[0].shape[0]) {
+        FOR(j, inputs[1].shape[1]) {
+            const float pull = 2 * gamma * g[i] * b[j] * expf(-gamma * sqdist(inputs, i, j));
+            FOR(k, d)
+                out[(of_y ? j : i) * d + k] +=
+                    (of_y ? pull : -pull) * (x[i * d + k] - y[j * d + k]);
+        }
+    }
+}
+
+void plain_gauss_conv_grad_x(const rw_tensor *result, const rw_tensor *inputs)
+{
+    gauss_conv_grad(result, inputs, false);
+}
+
+void plain_gauss_conv_grad_y(const rw_tensor *result, const rw_tensor *inputs)
+{
+    gauss_conv_grad(result, inputs, true);
+}
+
 void plain_nearest(const rw_tensor *result, const rw_tensor *inputs)
 {
     int64_t *out = result->data;

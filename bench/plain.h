@@ -11,7 +11,8 @@ plain_loop plain_add_same, plain_add_row, plain_add_row_f16, plain_add_outer, pl
     plain_add_bias, plain_add_rank6, plain_normalize, plain_exp, plain_bias_gelu, plain_sum_rows,
     plain_sum_columns, plain_mean_columns, plain_center_columns, plain_var_channels,
     plain_argmax_columns, plain_logsumexp, plain_softmax, plain_layer_norm, plain_gauss_sum,
-    plain_cumsum_rows, plain_topk, plain_median, plain_gauss_conv, plain_nearest, plain_knn;
+    plain_cumsum_rows, plain_topk, plain_median, plain_gauss_conv, plain_gauss_conv_grad_x,
+    plain_gauss_conv_grad_y, plain_nearest, plain_knn;
 
 static inline int64_t count_elements(const rw_tensor *tensor)
 {

@@ -4,7 +4,7 @@
 
 #include "plain.h"
 
-enum { MOST_INPUTS = 3 };
+enum { MOST_INPUTS = 4 };
 
 typedef struct workload {
     const char *name, *op;

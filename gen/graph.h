@@ -130,4 +130,7 @@ typedef const node *rewrite_rule(void *context, const node *old, const node *con
 /* Applies a rule to every node in use, operands first. Drops lifts and unused fields. */
 formula rewrite(const formula *old, rewrite_rule *rule, void *context);
 
+/* A formula of one result, in a graph of its own that holds nothing else, and no `detach`. */
+formula extract_formula(const formula *old, const node *result);
+
 #endif

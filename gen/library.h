@@ -66,6 +66,12 @@ typedef struct example {
     LIST(int) variants; /* those that it fits */
 } example;
 
+/* What an op that `grad` made is the gradient of. Its last inputs are the cotangents. */
+typedef struct gradient {
+    const char *of; /* NULL for any other op */
+    int input, cotangent_count;
+} gradient;
+
 typedef struct op op;
 typedef LIST(op) op_list;
 
@@ -82,6 +88,7 @@ struct op {
     uint32_t shared;
     LIST(variant) variants; /* by the dtypes of their inputs, in promotion order */
     LIST(example) examples;
+    gradient gradient;
     /* What its recipes run: ops of one variant, without core axes, that have programs. */
     op_list routines;
 };
@@ -106,6 +113,12 @@ static inline uint32_t full_inputs_beside_kept(const op *whole)
     for (int t = 0; t < whole->input_count; t++)
         *(whole->tensors.items[t].reduced ? &kept : &full) |= UINT32_C(1) << t;
     return kept ? full : 0;
+}
+
+/* Whether it is a gradient whose input another can stretch. */
+static inline bool may_be_stretched(const op *whole)
+{
+    return whole->gradient.of && whole->input_count - whole->gradient.cotangent_count > 1;
 }
 
 /* The ops whose programs do an op's work: its routines, or else itself. */

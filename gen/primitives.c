@@ -38,6 +38,7 @@ const primitive primitives[] = {
     [OP_REAL]     = PLAIN("real",     "real",      1, COMPLEXES,   1, NULL),
     [OP_IMAG]     = PLAIN("imag",     "imag",      1, COMPLEXES,   1, NULL),
     [OP_COMPLEX]  = PLAIN("complex",  "complex",   2, FLOATS,      2, NULL),
+    [OP_DETACH]   = PLAIN("detach",   "detach",    1, REALS,       0, NULL),
     [OP_CAST]     = PLAIN("cast",     NULL,        1, NUMBERS,     1, NULL),
     [OP_SELECT]   = PLAIN("select",   "if",        3, EVERY_DTYPE, 1, "choose between $1 and $2"),
     [OP_EQ]       = PLAIN("eq",       "_equal",    2, REALS,       1, "compare $1 with $2"),

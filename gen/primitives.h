@@ -26,7 +26,8 @@ typedef enum opcode {
     OP_REAL,
     OP_IMAG,
     OP_COMPLEX,
-    OP_CAST, /* between numbers; to f16 or bf16 it rounds, and gives an f32 */
+    OP_DETACH, /* its operand; only a formula that is about to be differentiated has any */
+    OP_CAST,   /* between numbers; to f16 or bf16 it rounds, and gives an f32 */
     OP_SELECT,
     OP_EQ,
     OP_NE,

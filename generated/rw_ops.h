@@ -30,96 +30,96 @@ rw_status rw_multiply(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a,
 
 /* a / b. Integers give f64.
  * a: any; b: any -> out: floats, c64 or c128
- * From arithmetic.rw:21. */
+ * From arithmetic.rw:24. */
 rw_status rw_divide(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b);
 
 /* The quotient, rounded toward minus infinity. An integer divided by 0 is 0.
  * a: integers or floats; b: integers or floats -> out: integers or floats
- * From arithmetic.rw:26. */
+ * From arithmetic.rw:32. */
 rw_status rw_floor_divide(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a,
                           const rw_tensor *in_b);
 
 /* What floor_divide leaves, with the sign of b. An integer modulo 0 is 0.
  * a: integers or floats; b: integers or floats -> out: integers or floats
- * From arithmetic.rw:33. */
+ * From arithmetic.rw:39. */
 rw_status rw_remainder(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a,
                        const rw_tensor *in_b);
 
 /* What a truncating division leaves, with the sign of a. An integer modulo 0 is 0.
  * a: integers or floats; b: integers or floats -> out: integers or floats
- * From arithmetic.rw:39. */
+ * From arithmetic.rw:45. */
 rw_status rw_fmod(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b);
 
 /* a to the power b. An integer's negative power is 0, unless the integer is 1 or -1.
  * a: integers or floats; b: integers or floats -> out: integers or floats
- * From arithmetic.rw:44. */
+ * From arithmetic.rw:50. */
 rw_status rw_pow(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b);
 
 /* -x. Integers wrap.
  * x: integers, floats, c64 or c128 -> out: integers, floats, c64 or c128
- * From arithmetic.rw:50. */
+ * From arithmetic.rw:56. */
 rw_status rw_negative(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* x itself.
  * x: integers, floats, c64 or c128 -> out: integers, floats, c64 or c128
- * From arithmetic.rw:55. */
+ * From arithmetic.rw:61. */
 rw_status rw_positive(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* The magnitude. The lowest signed integer wraps to itself.
  * x: any -> out: real
- * From arithmetic.rw:59. */
+ * From arithmetic.rw:65. */
 rw_status rw_abs(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* -1, 0 or 1; NaN for NaN.
  * x: integers or floats -> out: integers or floats
- * From arithmetic.rw:65. */
+ * From arithmetic.rw:71. */
 rw_status rw_sign(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* x * x.
  * x: integers, floats, c64 or c128 -> out: integers, floats, c64 or c128
- * From arithmetic.rw:71. */
+ * From arithmetic.rw:77. */
 rw_status rw_square(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* 1 / x. Integers are promoted to a float.
  * x: floats, c64 or c128 -> out: floats, c64 or c128
- * From arithmetic.rw:75. */
+ * From arithmetic.rw:81. */
 rw_status rw_reciprocal(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* The smaller value. NaN if either is; -0 is less than +0.
  * a: real; b: real -> out: real
- * From arithmetic.rw:79. */
+ * From arithmetic.rw:85. */
 rw_status rw_minimum(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b);
 
 /* The larger value. NaN if either is; +0 is greater than -0.
  * a: real; b: real -> out: real
- * From arithmetic.rw:84. */
+ * From arithmetic.rw:90. */
 rw_status rw_maximum(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b);
 
 /* The smaller value, passing over a NaN.
  * a: real; b: real -> out: real
- * From arithmetic.rw:89. */
+ * From arithmetic.rw:95. */
 rw_status rw_fmin(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b);
 
 /* The larger value, passing over a NaN.
  * a: real; b: real -> out: real
- * From arithmetic.rw:94. */
+ * From arithmetic.rw:100. */
 rw_status rw_fmax(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b);
 
 /* x, raised to min and then lowered to max.
  * x: real; min: real; max: real -> out: real
- * From arithmetic.rw:99. */
+ * From arithmetic.rw:105. */
 rw_status rw_clip(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, const rw_tensor *in_min,
                   const rw_tensor *in_max);
 
 /* a where the condition holds, else b.
  * condition: bool; a: any; b: any -> out: any
- * From arithmetic.rw:104. */
+ * From arithmetic.rw:110. */
 rw_status rw_where(rw_context *ctx, rw_tensor *out, const rw_tensor *in_condition,
                    const rw_tensor *in_a, const rw_tensor *in_b);
 
 /* The point at `weight` of the way from a to b.
  * a: floats; b: floats; weight: floats -> out: floats
- * From arithmetic.rw:108. */
+ * From arithmetic.rw:114. */
 rw_status rw_lerp(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a, const rw_tensor *in_b,
                   const rw_tensor *in_weight);
 
@@ -417,17 +417,17 @@ rw_status rw_tanh(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* The inverse hyperbolic sine.
  * x: floats -> out: floats
- * From trigonometry.rw:42. */
+ * From trigonometry.rw:44. */
 rw_status rw_asinh(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* The inverse hyperbolic cosine.
  * x: floats -> out: floats
- * From trigonometry.rw:46. */
+ * From trigonometry.rw:48. */
 rw_status rw_acosh(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* The inverse hyperbolic tangent.
  * x: floats -> out: floats
- * From trigonometry.rw:50. */
+ * From trigonometry.rw:52. */
 rw_status rw_atanh(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* maximum(x, 0).
@@ -514,13 +514,13 @@ rw_status rw_gelu_tanh(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* gelu_tanh(x + bias).
  * x: floats; bias: floats -> out: floats
- * From activations.rw:67. */
+ * From activations.rw:69. */
 rw_status rw_bias_gelu(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
                        const rw_tensor *in_bias);
 
 /* silu(gate) * x.
  * gate: floats; x: floats -> out: floats
- * From activations.rw:71. */
+ * From activations.rw:73. */
 rw_status rw_swiglu(rw_context *ctx, rw_tensor *out, const rw_tensor *in_gate,
                     const rw_tensor *in_x);
 
@@ -531,80 +531,80 @@ rw_status rw_sum(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes
 
 /* The product. Integers are multiplied in 64 bits.
  * x: any -> out: i64, u64, floats, c64 or c128, reduced
- * From reductions.rw:10. */
+ * From reductions.rw:13. */
 rw_status rw_prod(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The smallest value; NaN if any is.
  * x: real -> out: real, reduced
- * From reductions.rw:15. */
+ * From reductions.rw:18. */
 rw_status rw_min(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The largest value; NaN if any is.
  * x: real -> out: real, reduced
- * From reductions.rw:21. */
+ * From reductions.rw:24. */
 rw_status rw_max(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The row-major position of the first smallest value, or of the first NaN.
  * x: real -> out: i64, reduced
- * From reductions.rw:27. */
+ * From reductions.rw:30. */
 rw_status rw_argmin(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The row-major position of the first largest value, or of the first NaN.
  * x: real -> out: i64, reduced
- * From reductions.rw:32. */
+ * From reductions.rw:35. */
 rw_status rw_argmax(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* min and max, in one pass.
  * x: real -> min: real, reduced; max: real, reduced
- * From reductions.rw:37. */
+ * From reductions.rw:40. */
 rw_status rw_aminmax(rw_context *ctx, rw_tensor *out_min, rw_tensor *out_max,
                      const rw_tensor *in_x, rw_axes axes);
 
 /* min and argmin, in one pass.
  * x: real -> min: real, reduced; index: i64, reduced
- * From reductions.rw:41. */
+ * From reductions.rw:44. */
 rw_status rw_min_with_index(rw_context *ctx, rw_tensor *out_min, rw_tensor *out_index,
                             const rw_tensor *in_x, rw_axes axes);
 
 /* max and argmax, in one pass.
  * x: real -> max: real, reduced; index: i64, reduced
- * From reductions.rw:45. */
+ * From reductions.rw:48. */
 rw_status rw_max_with_index(rw_context *ctx, rw_tensor *out_max, rw_tensor *out_index,
                             const rw_tensor *in_x, rw_axes axes);
 
 /* Whether any value is nonzero.
  * x: real -> out: bool, reduced
- * From reductions.rw:49. */
+ * From reductions.rw:52. */
 rw_status rw_any(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* Whether every value is nonzero.
  * x: real -> out: bool, reduced
- * From reductions.rw:54. */
+ * From reductions.rw:57. */
 rw_status rw_all(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* How many values are nonzero.
  * x: real -> out: i64, reduced
- * From reductions.rw:59. */
+ * From reductions.rw:62. */
 rw_status rw_count_nonzero(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* log(sum(exp(x))), without overflow.
  * x: floats -> out: floats, reduced
- * From reductions.rw:64. */
+ * From reductions.rw:67. */
 rw_status rw_logsumexp(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The sum of the values that are not NaN.
  * x: real -> out: i64, u64 or floats, reduced
- * From reductions.rw:69. */
+ * From reductions.rw:74. */
 rw_status rw_nansum(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The smallest value that is not NaN; NaN if there is none.
  * x: real -> out: real, reduced
- * From reductions.rw:73. */
+ * From reductions.rw:78. */
 rw_status rw_nanmin(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The largest value that is not NaN; NaN if there is none.
  * x: real -> out: real, reduced
- * From reductions.rw:77. */
+ * From reductions.rw:82. */
 rw_status rw_nanmax(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The mean. Integers give f64.
@@ -614,34 +614,34 @@ rw_status rw_mean(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axe
 
 /* The mean of the values that are not NaN; NaN if there are none. Integers give f64.
  * x: i64, u64 or floats -> out: floats, reduced
- * From statistics.rw:10. */
+ * From statistics.rw:12. */
 rw_status rw_nanmean(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* The variance: squared deviations over count - correction. Integers give f64.
  * x: real -> out: floats, reduced
  * The default for correction is 0.0.
- * From statistics.rw:14. */
+ * From statistics.rw:16. */
 rw_status rw_var(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, double param_correction,
                  rw_axes axes);
 
 /* The square root of the variance.
  * x: real -> out: floats, reduced
  * The default for correction is 0.0.
- * From statistics.rw:19. */
+ * From statistics.rw:21. */
 rw_status rw_std(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, double param_correction,
                  rw_axes axes);
 
 /* var and mean together.
  * x: i64, u64 or floats -> var: floats, reduced; mean: floats, reduced
  * The default for correction is 0.0.
- * From statistics.rw:23. */
+ * From statistics.rw:25. */
 rw_status rw_var_mean(rw_context *ctx, rw_tensor *out_var, rw_tensor *out_mean,
                       const rw_tensor *in_x, double param_correction, rw_axes axes);
 
 /* std and mean together.
  * x: i64, u64 or floats -> std: floats, reduced; mean: floats, reduced
  * The default for correction is 0.0.
- * From statistics.rw:28. */
+ * From statistics.rw:30. */
 rw_status rw_std_mean(rw_context *ctx, rw_tensor *out_std, rw_tensor *out_mean,
                       const rw_tensor *in_x, double param_correction, rw_axes axes);
 
@@ -759,13 +759,13 @@ rw_status rw_softmax(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_
 
 /* log(softmax(x)), without underflow.
  * x: floats -> out: floats
- * From fused.rw:19. */
+ * From fused.rw:21. */
 rw_status rw_log_softmax(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, rw_axes axes);
 
 /* Scales x to zero mean and unit variance along the axes, then applies weight and bias.
  * x: floats; weight: floats; bias: floats -> out: floats
  * The default for eps is 1e-05.
- * From fused.rw:23. */
+ * From fused.rw:25. */
 rw_status rw_layer_norm(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
                         const rw_tensor *in_weight, const rw_tensor *in_bias, double param_eps,
                         rw_axes axes);
@@ -773,13 +773,13 @@ rw_status rw_layer_norm(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
 /* Scales x to unit mean square along the axes, then applies weight.
  * x: floats; weight: floats -> out: floats
  * The default for eps is 1e-05.
- * From fused.rw:28. */
+ * From fused.rw:35. */
 rw_status rw_rms_norm(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
                       const rw_tensor *in_weight, double param_eps, rw_axes axes);
 
 /* -log_softmax(logits) at the label's position; NaN for a label that is out of range.
  * logits: floats; label: i64, kept -> out: floats, reduced
- * From fused.rw:32. */
+ * From fused.rw:42. */
 rw_status rw_cross_entropy(rw_context *ctx, rw_tensor *out, const rw_tensor *in_logits,
                            const rw_tensor *in_label, rw_axes axes);
 
@@ -792,7 +792,7 @@ rw_status rw_gauss_sum(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
 /* The sum of b, weighted by exp(-gamma * |x - y|^2).
  * x[d]: f32 or f64, kept; y[d]: f32 or f64; b[e]: f32 or f64 -> out[e]: f32 or f64, reduced
  * The default for gamma is 1.0.
- * From pairwise.rw:11. */
+ * From pairwise.rw:15. */
 rw_status rw_gauss_conv(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
                         const rw_tensor *in_y, const rw_tensor *in_b, double param_gamma,
                         rw_axes axes);
@@ -800,41 +800,217 @@ rw_status rw_gauss_conv(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
 /* The sum of b, weighted by exp(-gamma * |x - y|).
  * x[d]: f32 or f64, kept; y[d]: f32 or f64; b[e]: f32 or f64 -> out[e]: f32 or f64, reduced
  * The default for gamma is 1.0.
- * From pairwise.rw:19. */
+ * From pairwise.rw:27. */
 rw_status rw_laplace_conv(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
                           const rw_tensor *in_y, const rw_tensor *in_b, double param_gamma,
                           rw_axes axes);
 
 /* |x - y|^2.
  * x[d]: f32 or f64; y[d]: f32 or f64 -> out: f32 or f64
- * From pairwise.rw:25. */
+ * From pairwise.rw:33. */
 rw_status rw_sqdist(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, const rw_tensor *in_y);
 
 /* The row-major position of the first y that is nearest to x.
  * x[d]: f32 or f64, kept; y[d]: f32 or f64 -> out: i64, reduced
- * From pairwise.rw:30. */
+ * From pairwise.rw:38. */
 rw_status rw_nearest(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, const rw_tensor *in_y,
                      rw_axes axes);
 
 /* The squared distances of the k points y that are nearest to x, nearest first, and their positions.
  * x[d]: f32 or f64, kept; y[d]: f32 or f64 -> sqdists[k]: f32 or f64, reduced; indices[k]: i64, reduced
- * From pairwise.rw:34. */
+ * From pairwise.rw:42. */
 rw_status rw_knn(rw_context *ctx, rw_tensor *out_sqdists, rw_tensor *out_indices,
                  const rw_tensor *in_x, const rw_tensor *in_y, int64_t param_k, rw_axes axes);
 
 /* -eps * logsumexp(h - |x - y|^2 / (2 * eps)): one half-step of Sinkhorn's iteration.
  * x[d]: f32 or f64, kept; y[d]: f32 or f64; h: f32 or f64 -> out: f32 or f64, reduced
  * The default for eps is 1e-05.
- * From pairwise.rw:40. */
+ * From pairwise.rw:48. */
 rw_status rw_softmin(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, const rw_tensor *in_y,
                      const rw_tensor *in_h, double param_eps, rw_axes axes);
 
 /* The mean of v, weighted by softmax(scale * dot(q, k)).
  * q[d]: f32 or f64, kept; k[d]: f32 or f64; v[e]: f32 or f64 -> out[e]: f32 or f64, reduced
- * From pairwise.rw:46. */
+ * From pairwise.rw:58. */
 rw_status rw_attention(rw_context *ctx, rw_tensor *out, const rw_tensor *in_q,
                        const rw_tensor *in_k, const rw_tensor *in_v, double param_scale,
                        rw_axes axes);
+
+/* The gradient of multiply with respect to a.
+ * a: f32 or f64; b: f32 or f64; grad_out: f32 or f64 -> out: f32 or f64
+ * From arithmetic.rw:19. */
+rw_status rw_multiply_grad_a(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a,
+                             const rw_tensor *in_b, const rw_tensor *in_grad_out);
+
+/* The gradient of multiply with respect to b.
+ * a: f32 or f64; b: f32 or f64; grad_out: f32 or f64 -> out: f32 or f64
+ * From arithmetic.rw:19. */
+rw_status rw_multiply_grad_b(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a,
+                             const rw_tensor *in_b, const rw_tensor *in_grad_out);
+
+/* The gradient of divide with respect to a.
+ * a: f32 or f64; b: f32 or f64; grad_out: f32 or f64 -> out: f32 or f64
+ * From arithmetic.rw:27. */
+rw_status rw_divide_grad_a(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a,
+                           const rw_tensor *in_b, const rw_tensor *in_grad_out);
+
+/* The gradient of divide with respect to b.
+ * a: f32 or f64; b: f32 or f64; grad_out: f32 or f64 -> out: f32 or f64
+ * From arithmetic.rw:27. */
+rw_status rw_divide_grad_b(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a,
+                           const rw_tensor *in_b, const rw_tensor *in_grad_out);
+
+/* The gradient of tanh with respect to x.
+ * x: f32 or f64; grad_out: f32 or f64 -> out: f32 or f64
+ * From trigonometry.rw:40. */
+rw_status rw_tanh_grad_x(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                         const rw_tensor *in_grad_out);
+
+/* The gradient of gelu_tanh with respect to x.
+ * x: f32 or f64; grad_out: f32 or f64 -> out: f32 or f64
+ * From activations.rw:65. */
+rw_status rw_gelu_tanh_grad_x(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                              const rw_tensor *in_grad_out);
+
+/* The gradient of sum with respect to x.
+ * x: f32 or f64; grad_out: f32 or f64, kept -> out: f32 or f64
+ * From reductions.rw:8. */
+rw_status rw_sum_grad_x(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                        const rw_tensor *in_grad_out, rw_axes axes);
+
+/* The gradient of logsumexp with respect to x.
+ * x: f32 or f64; grad_out: f32 or f64, kept -> out: f32 or f64
+ * From reductions.rw:70. */
+rw_status rw_logsumexp_grad_x(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                              const rw_tensor *in_grad_out, rw_axes axes);
+
+/* The gradient of mean with respect to x.
+ * x: f32 or f64; grad_out: f32 or f64, kept -> out: f32 or f64
+ * From statistics.rw:8. */
+rw_status rw_mean_grad_x(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                         const rw_tensor *in_grad_out, rw_axes axes);
+
+/* The gradient of softmax with respect to x.
+ * x: f32 or f64; grad_out: f32 or f64 -> out: f32 or f64
+ * From fused.rw:17. */
+rw_status rw_softmax_grad_x(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                            const rw_tensor *in_grad_out, rw_axes axes);
+
+/* The gradient of layer_norm with respect to x.
+ * x: f32 or f64; weight: f32 or f64; bias: f32 or f64; grad_out: f32 or f64 -> out: f32 or f64
+ * The default for eps is 1e-05.
+ * From fused.rw:28. */
+rw_status rw_layer_norm_grad_x(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                               const rw_tensor *in_weight, const rw_tensor *in_bias,
+                               const rw_tensor *in_grad_out, double param_eps, rw_axes axes);
+
+/* The gradient of layer_norm with respect to weight.
+ * x: f32 or f64; weight: f32 or f64; bias: f32 or f64; grad_out: f32 or f64 -> out: f32 or f64
+ * The default for eps is 1e-05.
+ * From fused.rw:28. */
+rw_status rw_layer_norm_grad_weight(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                                    const rw_tensor *in_weight, const rw_tensor *in_bias,
+                                    const rw_tensor *in_grad_out, double param_eps, rw_axes axes);
+
+/* The gradient of layer_norm with respect to bias.
+ * x: f32 or f64; weight: f32 or f64; bias: f32 or f64; grad_out: f32 or f64 -> out: f32 or f64
+ * The default for eps is 1e-05.
+ * From fused.rw:28. */
+rw_status rw_layer_norm_grad_bias(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                                  const rw_tensor *in_weight, const rw_tensor *in_bias,
+                                  const rw_tensor *in_grad_out, double param_eps, rw_axes axes);
+
+/* The gradient of rms_norm with respect to x.
+ * x: f32 or f64; weight: f32 or f64; grad_out: f32 or f64 -> out: f32 or f64
+ * The default for eps is 1e-05.
+ * From fused.rw:37. */
+rw_status rw_rms_norm_grad_x(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                             const rw_tensor *in_weight, const rw_tensor *in_grad_out,
+                             double param_eps, rw_axes axes);
+
+/* The gradient of rms_norm with respect to weight.
+ * x: f32 or f64; weight: f32 or f64; grad_out: f32 or f64 -> out: f32 or f64
+ * The default for eps is 1e-05.
+ * From fused.rw:37. */
+rw_status rw_rms_norm_grad_weight(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                                  const rw_tensor *in_weight, const rw_tensor *in_grad_out,
+                                  double param_eps, rw_axes axes);
+
+/* The gradient of cross_entropy with respect to logits.
+ * logits: f32 or f64; label: i64, kept; grad_out: f32 or f64, kept -> out: f32 or f64
+ * From fused.rw:44. */
+rw_status rw_cross_entropy_grad_logits(rw_context *ctx, rw_tensor *out, const rw_tensor *in_logits,
+                                       const rw_tensor *in_label, const rw_tensor *in_grad_out,
+                                       rw_axes axes);
+
+/* The gradient of gauss_sum with respect to x.
+ * x: f32 or f64; y: f32 or f64; p: f32 or f64; grad_out: f32 or f64, kept -> out: f32 or f64
+ * From pairwise.rw:9. */
+rw_status rw_gauss_sum_grad_x(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                              const rw_tensor *in_y, const rw_tensor *in_p,
+                              const rw_tensor *in_grad_out, rw_axes axes);
+
+/* The gradient of gauss_sum with respect to y.
+ * x: f32 or f64; y: f32 or f64; p: f32 or f64; grad_out: f32 or f64, kept -> out: f32 or f64
+ * From pairwise.rw:9. */
+rw_status rw_gauss_sum_grad_y(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                              const rw_tensor *in_y, const rw_tensor *in_p,
+                              const rw_tensor *in_grad_out, rw_axes axes);
+
+/* The gradient of gauss_sum with respect to p.
+ * x: f32 or f64; y: f32 or f64; p: f32 or f64; grad_out: f32 or f64, kept -> out: f32 or f64
+ * From pairwise.rw:9. */
+rw_status rw_gauss_sum_grad_p(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                              const rw_tensor *in_y, const rw_tensor *in_p,
+                              const rw_tensor *in_grad_out, rw_axes axes);
+
+/* The gradient of gauss_conv with respect to x.
+ * x[d]: f32 or f64, kept; y[d]: f32 or f64; b[e]: f32 or f64; grad_out[e]: f32 or f64, kept -> out[d]: f32 or f64, reduced
+ * The default for gamma is 1.0.
+ * From pairwise.rw:21. */
+rw_status rw_gauss_conv_grad_x(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                               const rw_tensor *in_y, const rw_tensor *in_b,
+                               const rw_tensor *in_grad_out, double param_gamma, rw_axes axes);
+
+/* The gradient of gauss_conv with respect to y.
+ * x[d]: f32 or f64, kept; y[d]: f32 or f64; b[e]: f32 or f64; grad_out[e]: f32 or f64, kept -> out[d]: f32 or f64
+ * The default for gamma is 1.0.
+ * From pairwise.rw:21. */
+rw_status rw_gauss_conv_grad_y(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                               const rw_tensor *in_y, const rw_tensor *in_b,
+                               const rw_tensor *in_grad_out, double param_gamma, rw_axes axes);
+
+/* The gradient of gauss_conv with respect to b.
+ * x[d]: f32 or f64, kept; y[d]: f32 or f64; b[e]: f32 or f64; grad_out[e]: f32 or f64, kept -> out[e]: f32 or f64
+ * The default for gamma is 1.0.
+ * From pairwise.rw:21. */
+rw_status rw_gauss_conv_grad_b(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                               const rw_tensor *in_y, const rw_tensor *in_b,
+                               const rw_tensor *in_grad_out, double param_gamma, rw_axes axes);
+
+/* The gradient of softmin with respect to x.
+ * x[d]: f32 or f64, kept; y[d]: f32 or f64; h: f32 or f64; grad_out: f32 or f64, kept -> out[d]: f32 or f64, reduced
+ * The default for eps is 1e-05.
+ * From pairwise.rw:52. */
+rw_status rw_softmin_grad_x(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                            const rw_tensor *in_y, const rw_tensor *in_h,
+                            const rw_tensor *in_grad_out, double param_eps, rw_axes axes);
+
+/* The gradient of softmin with respect to y.
+ * x[d]: f32 or f64, kept; y[d]: f32 or f64; h: f32 or f64; grad_out: f32 or f64, kept -> out[d]: f32 or f64
+ * The default for eps is 1e-05.
+ * From pairwise.rw:52. */
+rw_status rw_softmin_grad_y(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                            const rw_tensor *in_y, const rw_tensor *in_h,
+                            const rw_tensor *in_grad_out, double param_eps, rw_axes axes);
+
+/* The gradient of softmin with respect to h.
+ * x[d]: f32 or f64, kept; y[d]: f32 or f64; h: f32 or f64; grad_out: f32 or f64, kept -> out: f32 or f64
+ * The default for eps is 1e-05.
+ * From pairwise.rw:52. */
+rw_status rw_softmin_grad_h(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x,
+                            const rw_tensor *in_y, const rw_tensor *in_h,
+                            const rw_tensor *in_grad_out, double param_eps, rw_axes axes);
 
 #ifdef __cplusplus
 }

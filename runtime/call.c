@@ -6,6 +6,7 @@
 #include "numbers.h"
 #include "recipe/run.h"
 #include "shape.h"
+#include "shards/shard.h"
 
 #include <string.h>
 
@@ -23,7 +24,7 @@ rw_status rw_infer(const rw_op *op, rw_tensor *const *results, const rw_tensor *
     if (!op)
         return RW_FAIL(RW_ERR_ARGUMENT, __func__, "op is a null pointer");
     rw_request request;
-    RW_TRY(rw_validate_call(&request, op, results, inputs, params, &axes));
+    RW_TRY(rw_validate_call(&request, op, results, inputs, params, &axes, NULL));
     RW_EACH_BIT(t, request.new_results)
         *results[(int)t - op->input_count] = rw_describe_result(&request, (int)t);
     return RW_OK;
@@ -31,11 +32,12 @@ rw_status rw_infer(const rw_op *op, rw_tensor *const *results, const rw_tensor *
 
 static rw_status run(rw_context *ctx, const rw_request *request)
 {
+    if (!rw_has_work(request))
+        return rw_get_ready(request, RW_OK);
     if (request->recipe)
         return rw_run_recipe(ctx, request);
     rw_plan plan;
-    if (!rw_make_plan(request, &plan))
-        return RW_OK;
+    rw_make_plan(request, &plan);
     return request->device == RW_CPU ? rw_run_on_cpu(ctx, request, &plan)
                                      : rw_run_on_device(ctx, request, &plan);
 }
@@ -84,8 +86,7 @@ __attribute__((noinline)) static rw_status run_with_own_tensors(rw_context *ctx,
         if (status == RW_OK)
             status = stand_in(ctx, request, (int)t, &own[t]);
     }
-    if (status == RW_OK)
-        status = run(ctx, request);
+    status = status == RW_OK ? run(ctx, request) : rw_get_ready(request, status);
     RW_EACH_BIT(t, replaced) {
         if (status == RW_OK && (request->new_results & RW_BIT(t)))
             *results[(int)t - request->op->input_count] = own[t];
@@ -95,24 +96,44 @@ __attribute__((noinline)) static rw_status run_with_own_tensors(rw_context *ctx,
     return status;
 }
 
+static const rw_scalar *default_params(const rw_op *op, rw_scalar *defaults)
+{
+    for (int p = 0; p < op->param_count; p++)
+        defaults[p] = op->params[p].default_value;
+    return defaults;
+}
+
 /* Apart from the shortcut, which is spared its large frame. */
-__attribute__((noinline)) static rw_status
-validate_and_run(rw_context *ctx, const rw_op *op, rw_tensor *const *results,
-                 const rw_tensor *const *inputs, const rw_scalar *params, const rw_axes *axes)
+__attribute__((noinline)) static rw_status validate_and_run(rw_context *ctx, const rw_op *op,
+                                                            rw_tensor *const *results,
+                                                            const rw_tensor *const *inputs,
+                                                            const rw_scalar *params,
+                                                            const rw_axes *axes, rw_shard *shard)
 {
     rw_request request;
-    uint32_t endangered_inputs;
-    RW_TRY(rw_validate_call(&request, op, results, inputs, params, axes));
-    RW_TRY(rw_validate_data(ctx, &request, &endangered_inputs));
-    RW_TRY(rw_validate_device(&request));
-
     rw_scalar defaults[RW_MAX_PARAMS];
-    for (int p = 0; !params && p < op->param_count; p++) {
-        defaults[p] = op->params[p].default_value;
-        request.params = defaults;
-    }
-    uint32_t replaced = request.new_results | endangered_inputs;
+    uint32_t endangered_inputs = 0;
+    rw_status status = rw_validate_call(&request, op, results, inputs, params, axes, shard);
+    if (status == RW_OK)
+        status = rw_validate_data(ctx, &request, &endangered_inputs);
+    if (status == RW_OK)
+        status = rw_validate_device(&request);
+    if (status == RW_OK && request.shard)
+        status = rw_reserve_scratch(ctx, op->name, RW_FOR_MESSAGES, RW_COMBINING_BYTES,
+                                    &request.shard->scratch);
+    request.params = params ? params : default_params(op, defaults);
+    RW_TRY(shard ? rw_agree_on_call(&request, shard, status) : status);
+
+    const uint32_t replaced = request.new_results | endangered_inputs;
     return replaced ? run_with_own_tensors(ctx, &request, results, replaced) : run(ctx, &request);
+}
+
+static rw_status call_with_others(rw_context *ctx, const rw_op *op, rw_tensor *const *results,
+                                  const rw_tensor *const *inputs, const rw_scalar *params,
+                                  const rw_axes *axes)
+{
+    rw_shard shard = {&ctx->processes, ctx->sharded_axis, .combines = true};
+    return validate_and_run(ctx, op, results, inputs, params, axes, &shard);
 }
 
 rw_status rw_call_op(rw_context *ctx, const rw_op *op, rw_tensor *const *results,
@@ -121,7 +142,9 @@ rw_status rw_call_op(rw_context *ctx, const rw_op *op, rw_tensor *const *results
     ctx = rw_context_or_default(ctx);
     if (rw_take_shortcut(ctx, op, results, inputs, params))
         return RW_OK;
-    return validate_and_run(ctx, op, results, inputs, params, axes);
+    if (op->has_axes && ctx->processes.combine)
+        return call_with_others(ctx, op, results, inputs, params, axes);
+    return validate_and_run(ctx, op, results, inputs, params, axes, NULL);
 }
 
 rw_status rw_call(rw_context *ctx, const rw_op *op, rw_tensor *const *results,

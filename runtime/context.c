@@ -165,6 +165,19 @@ rw_status rw_context_set_isa(rw_context *ctx, rw_isa isa)
     return RW_OK;
 }
 
+rw_status rw_context_set_shards(rw_context *ctx, const rw_processes *processes, int axis)
+{
+    if (processes && !processes->combine)
+        return RW_FAIL(RW_ERR_ARGUMENT, __func__, "processes has a null function");
+    if (processes && (processes->number < 0 || processes->number >= processes->count))
+        return RW_FAIL(RW_ERR_ARGUMENT, __func__, "there is no process %d among %d",
+                       processes->number, processes->count);
+    ctx = rw_context_or_default(ctx);
+    ctx->processes = processes ? *processes : (rw_processes){0};
+    ctx->sharded_axis = axis;
+    return RW_OK;
+}
+
 rw_isa rw_context_isa(rw_context *ctx)
 {
     return rw_context_or_default(ctx)->isa;

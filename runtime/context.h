@@ -4,8 +4,13 @@
 
 #include "memory.h"
 
-/* A recipe's temporaries outlive the scratch of each of its steps. */
-typedef enum rw_scratch_use { RW_FOR_KERNELS, RW_FOR_TEMPORARIES, RW_SCRATCH_USES } rw_scratch_use;
+/* A recipe's temporaries, and the messages of a sharded call, outlive the scratch of each step. */
+typedef enum rw_scratch_use {
+    RW_FOR_KERNELS,
+    RW_FOR_TEMPORARIES,
+    RW_FOR_MESSAGES,
+    RW_SCRATCH_USES
+} rw_scratch_use;
 
 struct rw_context {
     int threads; /* 0 for the default */
@@ -16,6 +21,8 @@ struct rw_context {
     void *stream;
     rw_executor *executor;
     void *executor_user;
+    rw_processes processes; /* all zeros unless an axis is sharded */
+    int sharded_axis;
     rw_allocator allocator;
     struct {
         rw_owner *block;

@@ -111,7 +111,7 @@ static bool suits(const rw_request *request, const rw_recipe *recipe)
     for (int c = 0; c < request->op->core_count; c++)
         if (recipe->unrolled[c] && recipe->unrolled[c] != request->core_sizes[c])
             return false;
-    return true;
+    return recipe->sums || !request->stretched_axes;
 }
 
 rw_status rw_choose_recipe(rw_request *request)

@@ -2,6 +2,7 @@
 
 #include "dtype.h"
 #include "shape.h"
+#include "shards/shard.h"
 
 static rw_axis *add_axis(rw_plan *plan, int64_t size, bool reduced)
 {
@@ -9,17 +10,15 @@ static rw_axis *add_axis(rw_plan *plan, int64_t size, bool reduced)
     plan->axes[plan->rank++] = axis;
     axis->size = size;
     axis->reduced = reduced;
-    axis->index_stride = 0;
+    axis->index_stride = axis->state_stride = 0;
     return axis;
 }
 
 static int64_t stride_in_domain(const rw_request *request, int t, int axis)
 {
     const rw_tensor *tensor = request->tensors[t];
-    int rank = request->domain.rank;
-    if (!request->reduced_axes || t < request->op->input_count || tensor->rank == rank)
-        return rw_stride_along(tensor, rank, axis);
-    /* A result that lacks its reduced axes. */
+    if (!(request->lacking & RW_BIT(t)))
+        return rw_stride_along(tensor, request->domain.rank, axis);
     if (request->reduced_axes & RW_BIT(axis))
         return 0;
     return tensor->strides[axis - __builtin_popcount(request->reduced_axes & (RW_BIT(axis) - 1))];
@@ -27,7 +26,8 @@ static int64_t stride_in_domain(const rw_request *request, int t, int axis)
 
 static void add_domain_axes(const rw_request *request, rw_plan *plan)
 {
-    int64_t index_stride = 1;
+    const rw_shard *shard = request->shard;
+    int64_t index_stride = 1, state_stride = shard && shard->combines;
     for (int from = request->domain.rank - 1; from >= 0; from--) {
         int64_t size = request->domain.sizes[from];
         bool reduced = request->reduced_axes & RW_BIT(from);
@@ -38,8 +38,11 @@ static void add_domain_axes(const rw_request *request, rw_plan *plan)
             bool touched = request->count > 0 || rw_is_reduced(request->op, t);
             axis->strides[t] = touched ? stride_in_domain(request, t, from) : 0;
         }
-        if (reduced) {
-            axis->index_stride = index_stride;
+        if (!reduced) {
+            axis->state_stride = state_stride;
+            state_stride *= size;
+        } else if (request->variant->in_order) {
+            axis->index_stride = shard ? shard->index_strides[from] : index_stride;
             index_stride *= size;
         }
     }
@@ -85,7 +88,9 @@ static void order_by_stride(const rw_request *request, rw_plan *plan)
 
 static bool adjacent(const rw_request *request, const rw_axis *inner, const rw_axis *outer)
 {
-    if (inner->reduced != outer->reduced)
+    if (inner->reduced != outer->reduced ||
+        outer->index_stride != inner->index_stride * inner->size ||
+        outer->state_stride != inner->state_stride * inner->size)
         return false;
     for (int t = 0; t < request->tensor_count; t++)
         if (outer->strides[t] != inner->strides[t] * inner->size)
@@ -114,13 +119,21 @@ static void ensure_axis(const rw_request *request, rw_plan *plan, bool reduced, 
         axis->strides[t] = 0;
 }
 
-bool rw_make_plan(const rw_request *request, rw_plan *plan)
+bool rw_has_work(const rw_request *request)
 {
-    bool any_elements = false;
+    bool any = false;
     for (int t = request->op->input_count; t < request->tensor_count; t++)
-        any_elements |= request->footprints[t].count > 0;
-    if (!any_elements)
-        return false;
+        any |= request->footprints[t].count > 0;
+    if (!request->shard)
+        return any;
+    for (int axis = 0; axis < request->domain.rank; axis++)
+        if (request->domain.sizes[axis] == 0 && !(request->reduced_axes & RW_BIT(axis)))
+            return false;
+    return true;
+}
+
+void rw_make_plan(const rw_request *request, rw_plan *plan)
+{
     plan->rank = 0;
     add_domain_axes(request, plan);
     order_by_stride(request, plan);
@@ -128,5 +141,4 @@ bool rw_make_plan(const rw_request *request, rw_plan *plan)
     if (request->op->has_axes)
         ensure_axis(request, plan, true, request->count);
     merge_adjacent(request, plan);
-    return true;
 }

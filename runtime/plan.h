@@ -10,7 +10,8 @@
 typedef struct rw_axis {
     int64_t size;
     bool reduced;
-    int64_t index_stride;            /* the step of `index`; 0 unless reduced */
+    int64_t index_stride;            /* the step of `index`; 0 unless reduced, and in order */
+    int64_t state_stride;            /* among a sharded call's states, in row-major order; else 0 */
     int64_t strides[RW_MAX_TENSORS]; /* in elements; 0 where a tensor is stretched or reduced */
 } rw_axis;
 
@@ -20,7 +21,10 @@ typedef struct rw_plan {
     rw_axis storage[RW_MAX_PLAN_RANK];
 } rw_plan;
 
-/* Every tensor must have its footprint. False if no result has an element, so nothing is to do. */
-bool rw_make_plan(const rw_request *request, rw_plan *plan);
+/* Whether a result has an element, or may have one in another process. */
+bool rw_has_work(const rw_request *request);
+
+/* The request must have work, and every tensor its footprint. */
+void rw_make_plan(const rw_request *request, rw_plan *plan);
 
 #endif

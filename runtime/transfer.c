@@ -40,7 +40,7 @@ rw_status rw_transfer(rw_context *ctx, const rw_op *copy, rw_tensor *to, const r
     rw_request request;
     uint32_t endangered_inputs;
     ctx = rw_context_or_default(ctx);
-    RW_TRY(rw_validate_call(&request, copy, &to, &from, NULL, NULL));
+    RW_TRY(rw_validate_call(&request, copy, &to, &from, NULL, NULL, NULL));
     RW_TRY(rw_validate_data(ctx, &request, &endangered_inputs));
     if (request.domain_size == 0)
         return RW_OK;

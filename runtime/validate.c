@@ -3,12 +3,18 @@
 #include "numbers.h"
 #include "overlap.h"
 #include "shape.h"
+#include "shards/shard.h"
 
 #include <inttypes.h>
 
 static bool is_given(const rw_request *request, int t)
 {
     return !(request->new_results & RW_BIT(t));
+}
+
+static bool is_gradient(const rw_op *op, int t)
+{
+    return op->gradient.of && t == op->input_count;
 }
 
 static rw_status gather_tensors(rw_request *request, rw_tensor *const *results,
@@ -53,7 +59,7 @@ static rw_status find_domain(rw_request *request, const rw_tensor *const *inputs
     const rw_op *op = request->op;
     rw_shape *domain = &request->domain;
     rw_clash clash;
-    if (!rw_broadcast_shapes(op->input_count, inputs, domain, &clash))
+    if (!rw_broadcast_shapes(rw_first_cotangent(op), inputs, domain, &clash))
         return rw_report_clash(op->name, inputs, clash, op->inputs[clash.first].name,
                                op->inputs[clash.second].name);
     return rw_check_shape(op->name, "the domain", domain->rank, domain->sizes,
@@ -79,7 +85,7 @@ __attribute__((noinline)) static rw_status find_domain_before_cores(rw_request *
 static rw_status check_rank(const rw_request *request)
 {
     const rw_op *op = request->op;
-    for (int t = 0; t < op->input_count; t++)
+    for (int t = 0; t < rw_first_cotangent(op); t++)
         if (rw_domain_rank(request, t) > request->variant->max_rank)
             return RW_FAIL(RW_ERR_RANK, op->name, "%s %s has rank %d; the op takes at most rank %d",
                            op->inputs[t].name, RW_SHAPE_TEXT(request->tensors[t]),
@@ -92,8 +98,8 @@ static rw_status find_trailing_axes(rw_request *request)
 {
     const rw_op *op = request->op;
     const rw_shape *domain = &request->domain;
-    for (int t = op->input_count; t < request->tensor_count; t++) {
-        if (!rw_is_reduced(op, t) || !is_given(request, t))
+    for (int t = rw_first_cotangent(op); t < request->tensor_count; t++) {
+        if (!rw_is_reduced(op, t) || !is_given(request, t) || is_gradient(op, t))
             continue;
         const rw_tensor *result = request->tensors[t];
         const int rank = (int)rw_most(rw_domain_rank(request, t), 0);
@@ -125,12 +131,13 @@ static rw_status check_reduced_axis(const rw_request *request, int axis)
 {
     const rw_op *op = request->op;
     const rw_shape *domain = &request->domain;
-    if (domain->sizes[axis] == 0 && request->variant->nonempty)
+    const bool sharded = request->shard && request->shard->axis == axis;
+    if (domain->sizes[axis] == 0 && request->variant->nonempty && !sharded)
         return RW_FAIL(RW_ERR_SHAPE, op->name,
                        "cannot reduce zero elements: axis %d of %s %s is empty", axis,
                        op->input_count == 1 ? op->inputs[0].name : "the domain",
                        rw_shape_phrase(domain->rank, domain->sizes).text);
-    for (int t = 0; t < op->input_count; t++) {
+    for (int t = 0; t < rw_first_cotangent(op); t++) {
         int64_t size =
             rw_size_along(request->tensors[t], domain->rank + op->inputs[t].cores.rank, axis);
         if (op->inputs[t].kept && size != 1)
@@ -142,8 +149,26 @@ static rw_status check_reduced_axis(const rw_request *request, int axis)
     return RW_OK;
 }
 
+/* The gradient of a kept input is a reduced value, so it has been summed along the reduced axes. */
+static uint32_t find_stretched_axes(const rw_request *request)
+{
+    const rw_op *op = request->op;
+    const int t = op->gradient.input, rank = request->domain.rank + op->inputs[t].cores.rank;
+    uint32_t axes = 0;
+    for (int axis = 0; axis < request->domain.rank; axis++)
+        if (rw_size_along(request->tensors[t], rank, axis) != request->domain.sizes[axis])
+            axes |= RW_BIT(axis);
+    return axes & ~(op->inputs[t].kept ? request->reduced_axes : 0);
+}
+
+/* Of a result or a cotangent. */
 static void find_result_shape(const rw_request *request, int t, bool keepdims, rw_shape *shape)
 {
+    if (is_gradient(request->op, t)) {
+        const rw_tensor *input = request->tensors[request->op->gradient.input];
+        *shape = rw_shape_of(input->rank, input->shape);
+        return;
+    }
     uint32_t reduced = rw_is_reduced(request->op, t) ? request->reduced_axes : 0;
     shape->rank = 0;
     for (int axis = 0; axis < request->domain.rank; axis++)
@@ -165,11 +190,17 @@ rw_tensor rw_describe_result(const rw_request *request, int t)
     return result;
 }
 
-static rw_status check_result_shape(const rw_request *request, int t)
+static rw_status check_result_shape(rw_request *request, int t)
 {
     const rw_tensor *result = request->tensors[t];
+    const bool keepdims = is_given(request, t) ? rw_domain_rank(request, t) == request->domain.rank
+                                               : request->keepdims;
+    if (!keepdims && rw_is_reduced(request->op, t) && !is_gradient(request->op, t))
+        request->lacking |= RW_BIT(t);
+    if (!is_given(request, t))
+        return RW_OK;
     rw_shape wanted;
-    find_result_shape(request, t, rw_domain_rank(request, t) == request->domain.rank, &wanted);
+    find_result_shape(request, t, keepdims, &wanted);
     bool same = result->rank == wanted.rank;
     for (int axis = 0; same && axis < wanted.rank; axis++)
         same = result->shape[axis] == wanted.sizes[axis];
@@ -182,11 +213,12 @@ static rw_status check_result_shape(const rw_request *request, int t)
 
 rw_status rw_validate_call(rw_request *request, const rw_op *op, rw_tensor *const *results,
                            const rw_tensor *const *inputs, const rw_scalar *params,
-                           const rw_axes *axes)
+                           const rw_axes *axes, rw_shard *shard)
 {
     request->op = op;
     request->params = params;
-    request->reduced_axes = 0;
+    request->reduced_axes = request->stretched_axes = request->lacking = 0;
+    request->shard = NULL;
     request->keepdims = false;
     request->count = 1;
     request->recipe = NULL;
@@ -198,6 +230,10 @@ rw_status rw_validate_call(rw_request *request, const rw_op *op, rw_tensor *cons
     RW_TRY(check_rank(request));
     if (op->has_axes)
         RW_TRY(find_reduced_axes(request, *axes));
+    if (op->gradient.of)
+        request->stretched_axes = find_stretched_axes(request);
+    if (shard)
+        RW_TRY(rw_validate_shard(request, shard));
     RW_EACH_BIT(axis, request->reduced_axes) {
         RW_TRY(check_reduced_axis(request, (int)axis));
         request->count *= request->domain.sizes[axis];
@@ -207,9 +243,8 @@ rw_status rw_validate_call(rw_request *request, const rw_op *op, rw_tensor *cons
                        __builtin_popcount(request->reduced_axes));
     if (request->variant->recipes)
         RW_TRY(rw_choose_recipe(request));
-    for (int t = op->input_count; t < request->tensor_count; t++)
-        if (is_given(request, t))
-            RW_TRY(check_result_shape(request, t));
+    for (int t = rw_first_cotangent(op); t < request->tensor_count; t++)
+        RW_TRY(check_result_shape(request, t));
     return RW_OK;
 }
 

@@ -13,22 +13,25 @@ typedef struct rw_request {
     const rw_tensor *tensors[RW_MAX_TENSORS]; /* the inputs, then the results */
     rw_footprint footprints[RW_MAX_TENSORS];
     uint32_t new_results; /* tensors that are RW_NEW, and so have no footprint */
+    uint32_t lacking;     /* results and cotangents that are without their reduced axes */
 
     const rw_variant *variant;
     rw_device device; /* that of the first tensor that is not on the CPU, if one is */
     rw_shape domain;
     uint32_t reduced_axes;
+    uint32_t stretched_axes; /* those that a gradient's recipe must sum */
     bool keepdims;
     int64_t domain_size; /* elements in the domain */
     int64_t count;       /* elements reduced into each result */
     int64_t core_sizes[RW_MAX_CORES];
     const rw_recipe *recipe; /* NULL if the variant has programs */
+    struct rw_shard *shard;  /* NULL unless a reduced axis is sharded */
 } rw_request;
 
-/* Checks everything about a call that does not depend on where its data is. */
+/* Checks everything about a call that does not depend on where its data is. `shard` may be NULL. */
 rw_status rw_validate_call(rw_request *request, const rw_op *op, rw_tensor *const *results,
                            const rw_tensor *const *inputs, const rw_scalar *params,
-                           const rw_axes *axes);
+                           const rw_axes *axes, struct rw_shard *shard);
 
 /* Checks each tensor's device and pointer, and overlap. Gives the inputs that must be copied
  * before any store. */
@@ -52,6 +55,12 @@ rw_status rw_choose_recipe(rw_request *request);
 static inline const rw_cores *rw_cores_of(const rw_op *op, int t)
 {
     return t < op->input_count ? &op->inputs[t].cores : &op->results[t - op->input_count].cores;
+}
+
+/* The inputs before it make the domain. It sets the shapes of the tensors from it on. */
+static inline int rw_first_cotangent(const rw_op *op)
+{
+    return op->input_count - op->gradient.cotangent_count;
 }
 
 /* How many of a given tensor's axes belong to the domain. */

@@ -28,7 +28,7 @@ tidy_c() {
     tidy -std=c11 -D_DEFAULT_SOURCE -Ishare/suite -isystem generated -isystem build/objects/gen \
         -isystem build/objects/features -isystem build/objects/tour -isystem build/objects/project \
         -isystem build/objects/kmeans -isystem build/objects/sinkhorn \
-        -isystem build/objects/transformer \
+        -isystem build/objects/transformer $(sed 's/-I/-isystem /g' build/objects/mpi/compile.flags) \
         -isystem "$python_include" -DRW_TABLE=rw_ops "$@"
 }
 sources '\.c$' | grep -v '^gen/' | tidy_c -iquote runtime -iquote tests

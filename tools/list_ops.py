@@ -37,6 +37,7 @@ def row(paragraph: str, sets: dict[str, str]) -> str:
     name, _, arguments, results = found[0]
     dtypes = " ".join(sets.get(each[1], each[1]) or each[3] for each in found).replace(" |", "")
     doc = " ".join(re.findall(r"^## (.*)", paragraph, re.M)).replace("|", r"\|").replace("*", r"\*")
+    doc += " Has [gradients](gradients.md)." * bool(re.search("^grad ", paragraph, re.M))
     call = signature(name, " ".join(arguments.split()), results)
     return f"| `{call}` | {dtypes} | `{results}` | {doc} |"
 

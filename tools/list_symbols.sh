@@ -7,9 +7,9 @@ set -eu
     printf '#include <%s.h>\n' math stdbool stddef stdint stdio stdlib string |
         "$@" -E -dD -P -x c - | grep -oE '\b[A-Za-z][A-Za-z0-9]*_\w+'
     # The runtime's public names, and those that it links
-    grep -ohE '\b(rw|RW)_\w+' runtime/include/rankwise.h runtime/include/rankwise/program.h \
+    grep -ohE '\b(rw|RW)_\w+' runtime/include/*.h runtime/include/rankwise/program.h \
         runtime/cuda/include/rankwise-cuda/launch.h
-    grep -hE '^[a-z_]' runtime/*.h runtime/cpu/*.h runtime/cuda/*.h | grep -vE '^(static|typedef|struct)' |
+    grep -hE '^[a-z_]' runtime/*.h runtime/*/*.h | grep -vE '^(static|typedef|struct)' |
         grep -oE '\brw_\w+[([;]' | tr -d '([;'
     for table in movers converters copy_kernels; do
         printf "rw_${table}_%s\n" portable avx2 avx512 neon

@@ -168,6 +168,12 @@ class KeOps(Contender):
         from pykeops.numpy import LazyTensor
 
         settings = {"call": False, "backend": "CPU"}
+        if work.op.startswith("gauss_conv_grad_"):
+            x, y, b, g = map(LazyTensor, inputs)
+            side = "xy".index(work.op[-1])
+            terms = ((-work.params[0] * x.sqdist(y)).exp() * b).grad((x, y)[side], g)
+            gradient = terms.sum(1 - side, **settings)
+            return lambda: gradient().reshape(inputs[side].shape)
         if work.op in ("gauss_conv", "nearest", "knn"):
             x, y = LazyTensor(inputs[0]), LazyTensor(inputs[1])
             distance = x.sqdist(y)

@@ -15,19 +15,10 @@ typedef struct op_check {
     arena *memory;
     reporter *report;
     const spec *whole;
-    const declaration *declared;
+    library *library;
+    declaration *declared;
     op *made;
 } op_check;
-
-static checker start_checker(reporter *report, frame *top, op *whole)
-{
-    top->along = ALONG_REDUCED_AXES;
-    return (checker){.memory = report->memory,
-                     .report = report,
-                     .made = {.nodes = new_graph(report->memory)},
-                     .whole = whole,
-                     .frame = top};
-}
 
 number evaluate_constant(reporter *report, const expr *expression, dtype type)
 {
@@ -51,19 +42,18 @@ number evaluate_constant(reporter *report, const expr *expression, dtype type)
 
 /* ---- The signature ---- */
 
-static void check_symbol(const op_check *check)
+void check_symbol(reporter *report, const spec *whole, name own)
 {
-    name own = check->declared->name;
-    const char *symbol = format(check->memory, "%s_%s", check->whole->library, own.text);
+    const char *symbol = format(report->memory, "%s_%s", whole->library, own.text);
     if (strlen(own.text) > MAX_NAME_LENGTH)
-        FAIL(check->report, own.where, "an op's name has at most %d characters", MAX_NAME_LENGTH);
+        FAIL(report, own.where, "an op's name has at most %d characters", MAX_NAME_LENGTH);
     if (same(own.text, "ops"))
-        FAIL(check->report, own.where, "%s is the name of the library's table of ops", symbol);
-    if (strstr(taken_symbols, format(check->memory, " %s ", symbol))) {
-        report_error(check->report, own.where,
+        FAIL(report, own.where, "%s is the name of the library's table of ops", symbol);
+    if (strstr(taken_symbols, format(report->memory, " %s ", symbol))) {
+        report_error(report, own.where,
                      "the C symbol %s would clash with one of the runtime, C or C++", symbol);
-        report_note(check->report, "rename the op or the library");
-        give_up(check->report);
+        report_note(report, "rename the op or the library");
+        give_up(report);
     }
 }
 
@@ -83,7 +73,7 @@ static void describe_signature(const op_check *check)
 {
     const declaration *declared = check->declared;
     op *made = check->made;
-    check_symbol(check);
+    check_symbol(check->report, check->whole, declared->name);
     EACH(argument, declared->arguments) {
         if (argument->role == ROLE_PARAM)
             APPEND(check->memory, made->params, check_param(check, argument));
@@ -126,30 +116,6 @@ static void match_signature(const op_check *check)
 
 /* ---- Variants ---- */
 
-static void bind_arguments(checker *c, variant *made)
-{
-    int params = 0;
-    EACH(argument, made->declared->arguments) {
-        dtype type = evaluate_type(c, argument->type);
-        value bound = {0};
-        if (argument->role == ROLE_PARAM) {
-            bound.node = leaf_node(c->made.nodes, (node){OP_PARAM, type, .slot = params++});
-            bound.weak = true;
-            bound.needs_64_bits = type == I64 ? argument->name.text : NULL;
-        } else {
-            variation varies = argument->role == ROLE_KEPT ? BY_RESULT : FULL;
-            varies |= cores_of(&c->whole->tensors.items[made->dtypes.count]);
-            bound.node =
-                leaf_node(c->made.nodes, (node){OP_LOAD, computed_as(type),
-                                                .slot = made->dtypes.count, .varies = varies});
-            c->has_axes |= argument->role == ROLE_KEPT;
-            APPEND(c->memory, made->dtypes, type);
-        }
-        name_node(c->made.nodes, bound.node, argument->name.text);
-        APPEND(c->memory, c->frame->locals, bound);
-    }
-}
-
 /* A call's shapes are checked before its dtypes matter, so every variant must have the same. */
 static void match_shapes(op *whole, checker *c)
 {
@@ -168,58 +134,22 @@ static void match_shapes(op *whole, checker *c)
     }
 }
 
-static int compare_dtypes(const variant *a, const variant *b, int count)
-{
-    for (int t = 0; t < count; t++)
-        if (a->dtypes.items[t] != b->dtypes.items[t])
-            return a->dtypes.items[t] < b->dtypes.items[t] ? -1 : 1;
-    return 0;
-}
-
-/* Among variants with the same inputs, the order written stands: the first is the default. */
-static void insert_variant(const op_check *check, checker *c, variant fresh)
-{
-    op *whole = check->made;
-    EACH(known, whole->variants) {
-        if (compare_dtypes(known, &fresh, whole->input_count) != 0)
-            continue;
-        if (known->declared != fresh.declared)
-            REFUSE(c, fresh.declared->name.where, "op %s, at %s, already takes these dtypes",
-                   whole->name, span_place(check->memory, known->declared->name.where));
-        if (compare_dtypes(known, &fresh, whole->tensors.count) == 0)
-            return;
-    }
-    APPEND(check->memory, whole->variants, fresh);
-    variant *at = &whole->variants.items[whole->variants.count - 1];
-    for (; at > whole->variants.items && compare_dtypes(at - 1, &fresh, whole->input_count) > 0;
-         at--)
-        at[0] = at[-1];
-    *at = fresh;
-}
-
 static void add_variant(const op_check *check, dtype_list variables)
 {
     const declaration *declared = check->declared;
     variant made = {declared, variables, .limits = limits_of(check->whole, declared)};
     frame top = {.declared = declared, .variables = variables.items};
     checker c = start_checker(check->report, &top, check->made);
-    bind_arguments(&c, &made);
-    value returned = evaluate_body(&c);
-    EACH(result, declared->results) {
-        value part = returned.node ? returned : returned.parts.items[c.made.results.count];
-        APPEND(c.memory, c.made.results, part.node);
-        APPEND(c.memory, made.dtypes, evaluate_type(&c, result->type));
-    }
+    evaluate_op(&c, &made);
     made.written = c.made;
     EACH(listed, declared->unrolled)
         find_axis(&c, (written_axis){listed->axis.where, .name = listed->axis}, false);
     match_shapes(check->made, &c);
-    insert_variant(check, &c, made);
+    insert_variant(&c, made);
 }
 
-static void check_declaration(void *context)
+static void check_declaration(const op_check *check)
 {
-    const op_check *check = context;
     const declaration *declared = check->declared;
     if (!check->made->tensors.count)
         describe_signature(check);
@@ -245,13 +175,12 @@ static void check_declaration(void *context)
 
 /* ---- The library ---- */
 
-static op *op_named(arena *memory, library *whole, const char *wanted)
+op *find_op(const library *whole, const char *wanted)
 {
     EACH(known, whole->ops)
         if (same(known->name, wanted))
             return known;
-    APPEND(memory, whole->ops, (op){.name = wanted});
-    return &whole->ops.items[whole->ops.count - 1];
+    return NULL;
 }
 
 static bool is_sound(declaration_list declarations)
@@ -262,32 +191,55 @@ static bool is_sound(declaration_list declarations)
     return true;
 }
 
+static void check_op(void *context)
+{
+    op_check *check = context;
+    library *whole = check->library;
+    if (!find_op(whole, check->declared->name.text))
+        APPEND(check->memory, whole->ops, (op){.name = check->declared->name.text});
+    check->made = find_op(whole, check->declared->name.text);
+    APPEND(check->memory, check->made->declarations, check->declared);
+    if (!is_sound(check->made->declarations))
+        give_up(check->report);
+    check_declaration(check);
+}
+
+static void check_grad(void *context)
+{
+    const op_check *check = context;
+    if (!is_sound(find_op(check->library, check->declared->name.text)->declarations))
+        give_up(check->report);
+    check_gradients(check->report, check->declared, check->library);
+}
+
 static void check_example_of(void *context)
 {
     const op_check *check = context;
-    check_example(check->report, check->declared, check->made);
+    const name wanted = check->declared->name;
+    if (!is_sound(check->declared->call->overloads))
+        return;
+    op *target = find_op(check->library, wanted.text);
+    if (!target)
+        FAIL(check->report, wanted.where, "grad makes no op %s", wanted.text);
+    check_example(check->report, check->declared, target);
 }
 
 library check_spec(reporter *report, const spec *whole)
 {
+    static const struct {
+        declaration_kind kind;
+        void (*check)(void *context);
+    } passes[] = {
+        {DECLARE_OP, check_op}, {DECLARE_GRAD, check_grad}, {DECLARE_EXAMPLE, check_example_of}};
     library made = {.source = whole, .name = whole->library};
-    op_check check = {.memory = report->memory, .report = report, .whole = whole};
-    EACH(each, whole->declarations) {
-        if ((*each)->kind != DECLARE_OP || (*each)->progress == BROKEN)
-            continue;
-        check.declared = *each;
-        check.made = op_named(check.memory, &made, (*each)->name.text);
-        if (!is_sound(check.made->declarations) || !attempt(report, check_declaration, &check))
-            (*each)->progress = BROKEN;
-        APPEND(check.memory, check.made->declarations, *each);
-    }
-    EACH(each, whole->declarations) {
-        if ((*each)->kind != DECLARE_EXAMPLE || (*each)->progress == BROKEN ||
-            !is_sound((*each)->call->overloads))
-            continue;
-        check.declared = *each;
-        check.made = op_named(check.memory, &made, (*each)->name.text);
-        attempt(report, check_example_of, &check);
+    op_check check = {report->memory, report, whole, .library = &made};
+    for (int pass = 0; pass < LENGTH(passes); pass++) {
+        EACH(each, whole->declarations) {
+            check.declared = *each;
+            if ((*each)->kind == passes[pass].kind && (*each)->progress != BROKEN &&
+                !attempt(report, passes[pass].check, &check))
+                (*each)->progress = BROKEN;
+        }
     }
     return made;
 }

@@ -8,6 +8,14 @@ library check_spec(reporter *report, const spec *whole);
 
 /* ---- For the checker's own files ---- */
 
+/* NULL if there is none. */
+op *find_op(const library *whole, const char *wanted);
+/* Fails unless an op may have this name. */
+void check_symbol(reporter *report, const spec *whole, name own);
+
+/* Adds the ops that a `grad` makes. The op that it names has all of its variants. */
+void check_gradients(reporter *report, const declaration *declared, library *whole);
+
 /* Adds an example to its op, which has all of its variants. */
 void check_example(reporter *report, const declaration *declared, op *target);
 

@@ -76,6 +76,17 @@ variation unnamed_axis(checker *c, int size, variation taken, span where)
     return core_axis(unnamed ? core_number(unnamed) : add_core(c, NULL, size, where));
 }
 
+variation twin_axis(checker *c, variation axis, span where)
+{
+    const char *wanted = format(c->memory, "%d'", core_number(axis));
+    int number = named_core(c, wanted);
+    if (number < 0) {
+        number = add_core(c, wanted, -1, where);
+        core_at(c, number)->leader = core_at(c, core_number(axis))->leader;
+    }
+    return core_axis(number);
+}
+
 variation find_axis(checker *c, written_axis written, bool may_be_new)
 {
     if (!written.where.source)
@@ -250,8 +261,7 @@ value shape_result(checker *c, value given, const item *result, span where)
 {
     graph *nodes = c->made.nodes;
     const tensor declared = {.cores = find_axes(c, result->cores)};
-    EACH_CORE(extra, given.node->varies & ~cores_of(&declared))
-    {
+    EACH_CORE(extra, given.node->varies & ~cores_of(&declared)) {
         int i = declared.cores.count - 1;
         while (i >= 0 && ((given.node->varies & core_axis(declared.cores.items[i])) ||
                           !lines_up(c, extra, declared.cores.items[i])))

@@ -91,14 +91,22 @@ static value evaluate_kind(checker *c, const expr *expression)
     }
 }
 
+void note_origins(checker *c, const expr *expression)
+{
+    while (c->source && c->origins.count < c->made.nodes->nodes.count)
+        APPEND(c->memory, c->origins, expression);
+}
+
 value evaluate(checker *c, const expr *expression)
 {
     if (++c->steps > MAX_STEPS || ++c->depth > MAX_DEPTH || c->made.nodes->nodes.count > MAX_NODES)
         REFUSE(c, expression->where, "the formula is too large once its helpers are inlined");
     value result = evaluate_kind(c, expression);
     c->depth--;
-    if (!in_prelude(expression->where))
-        result.origin = expression;
+    if (in_prelude(expression->where))
+        return result;
+    result.origin = expression;
+    note_origins(c, expression);
     return result;
 }
 

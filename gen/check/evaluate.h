@@ -54,7 +54,19 @@ typedef struct checker {
     const char *sealed_clause; /* a clause that may not reduce or count, while in one */
     LIST(applied) applied;
     int steps, depth;
+    /* Only for a formula that is to be differentiated: */
+    const spec *source;         /* it has the rules */
+    LIST(const expr *) origins; /* by node id: the user's expression that made it */
 } checker;
+
+/* ---- variants.c ---- */
+
+checker start_checker(reporter *report, frame *top, op *whole);
+/* Evaluates the op of the top frame, and lists its tensors' dtypes in `made`. */
+void evaluate_op(checker *c, variant *made);
+const node *input_node(const checker *c, int t, dtype stored);
+/* Adds a variant to the op, in promotion order. */
+void insert_variant(checker *c, variant fresh);
 
 /* ---- evaluate.c ---- */
 
@@ -62,6 +74,8 @@ value evaluate(checker *c, const expr *expression);
 value evaluate_scalar(checker *c, const expr *expression);
 /* The lets and the value of the current frame's declaration, as its declared results. */
 value evaluate_body(checker *c);
+/* Takes an expression as the origin of the nodes that have none yet. */
+void note_origins(checker *c, const expr *expression);
 /* As it is stored: f16 stays f16. */
 dtype evaluate_type(checker *c, const expr *type);
 
@@ -75,6 +89,11 @@ value apply_reduction(checker *c);
 /* Notes that something reduces, counts or reads along an axis. */
 void use_axis(checker *c, variation axis, span where, const char *what);
 
+/* ---- derive.c ---- */
+
+/* The cotangent of an input at each place in the domain, or NULL if nothing reaches it. */
+const node *differentiate(checker *c, const node *input, node_list results, node_list cotangents);
+
 /* ---- cores.c ---- */
 
 /* Gives the op the core axes of a declaration's signature. */
@@ -83,6 +102,8 @@ void declare_cores(checker *c, const declaration *declared);
 variation find_axis(checker *c, written_axis written, bool may_be_new);
 /* An axis known by its size alone, and not among those `taken`. */
 variation unnamed_axis(checker *c, int size, variation taken, span where);
+/* An axis that no spec can name, of the same size as another. */
+variation twin_axis(checker *c, variation axis, span where);
 /* "core axis d", "a core axis of size 3" or "the reduced axes" */
 const char *describe_axis(const checker *c, variation axis);
 /* The first of a value's core axes that is in `among`. */

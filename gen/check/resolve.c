@@ -1,6 +1,8 @@
 /* Resolving declarations. */
 #include "resolve.h"
 
+#include <string.h>
+
 enum { MAX_CHAIN = 200 }; /* of declarations that each use the next */
 
 static void refuse_repeats(resolver *r, string_list *seen, name fresh, const char *what)
@@ -127,21 +129,42 @@ static void resolve_reduction(resolver *r)
     resolve_value(r, reduction->value);
 }
 
-/* ---- Examples ---- */
+/* ---- Examples and gradients ---- */
+
+static declaration_list require_op(resolver *r, declaration_list found)
+{
+    const name wanted = r->current->name;
+    if (!found.count) {
+        report_error(r->report, wanted.where, "unknown op %s", wanted.text);
+        suggest_name(r->report, wanted.text, names_in_sight(r, DECLARE_OP));
+        give_up(r->report);
+    }
+    EACH(each, found)
+        require(r, *each, wanted.where);
+    return found;
+}
+
+static void resolve_grad(resolver *r)
+{
+    require_op(r, look_up(r, DECLARE_OP, r->current->name.text));
+    r->current->only = set_of(resolve_members(r, r->current->picked_types));
+}
+
+/* The op of that name, or else a `grad` that may make one: only the checker can tell. */
+static declaration_list look_up_makers(const resolver *r, const char *wanted)
+{
+    declaration_list found = look_up(r, DECLARE_OP, wanted);
+    for (const char *end = wanted; !found.count && (end = strstr(end + 1, "_grad_"));)
+        found = look_up(r, DECLARE_GRAD, format(r->memory, "%.*s", (int)(end - wanted), wanted));
+    return found;
+}
 
 /* Only the checker knows all of an op's params, so it matches the operands with them. */
 static void resolve_example(resolver *r)
 {
     declaration *example = r->current;
     expr *call = example->call;
-    call->overloads = look_up(r, DECLARE_OP, call->name.text);
-    if (!call->overloads.count) {
-        report_error(r->report, call->name.where, "unknown op %s", call->name.text);
-        suggest_name(r->report, call->name.text, names_in_sight(r, DECLARE_OP));
-        give_up(r->report);
-    }
-    EACH(overload, call->overloads)
-        require(r, *overload, call->name.where);
+    call->overloads = require_op(r, look_up_makers(r, call->name.text));
     EACH(type, example->picked_types)
         resolve_type(r, *type);
     r->clause = "an example";
@@ -214,7 +237,9 @@ static void resolve_declaration(void *context)
     declaration_kind kind = r->current->kind;
     if (kind == DECLARE_EXAMPLE)
         resolve_example(r);
-    if (kind == DECLARE_EXAMPLE || kind < DECLARE_TYPES)
+    if (kind == DECLARE_GRAD)
+        resolve_grad(r);
+    if (kind < DECLARE_TYPES || kind > DECLARE_REDUCTION)
         return;
     resolve_signature(r);
     check_namesakes(r);

@@ -191,6 +191,9 @@ static void put_members(text *out, const op *own, const char *name, cursor *next
     line(out, ".input_count = %d, .result_count = %d, .param_count = %d,", own->input_count,
          own->tensors.count - own->input_count, own->params.count);
     line(out, ".has_axes = %s, .scans = %s,", truth(own->has_axes), truth(own->scans));
+    if (own->gradient.of)
+        line(out, ".gradient = {\"%s\", .input = %d, .cotangent_count = %d},", own->gradient.of,
+             own->gradient.input, own->gradient.cotangent_count);
     put_arguments(out, own);
     put_cores(out, own);
     put_variants(out, own, next);

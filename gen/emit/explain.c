@@ -26,6 +26,8 @@ static const char *describe_step(arena *memory, const op *own, const step *part)
         part->kind == RW_STEP_ROUTINE
             ? describe_stages(memory, own->routines.items[part->routine].variants.items)
             : kinds[part->kind];
+    if (part->sums)
+        return format(memory, "%s along the stretched axes", work);
     if (!part->along)
         return work;
     return format(memory, "%s along %s", work,
@@ -42,6 +44,9 @@ static const char *describe_recipe(arena *memory, const op *own, const recipe *l
         if (size && each->name)
             APPEND(memory, sizes, format(memory, "%s = %d", each->name, size));
     }
+    if (may_be_stretched(own) && !listed->sums)
+        APPEND(memory, sizes,
+               format(memory, "%s is not stretched", own->tensors.items[own->gradient.input].name));
     EACH(part, listed->steps)
         APPEND(memory, steps, describe_step(memory, own, part));
     const char *work = join(memory, steps, "; ", "; ");

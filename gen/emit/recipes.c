@@ -20,6 +20,8 @@ static void put_step(text *out, const step *own)
     list_line(out, ".operands = (const rw_operand[]){", operands, "},");
     if (own->kind == RW_STEP_ROUTINE)
         line(out, ".routine = &routines[%d],", own->routine);
+    if (own->sums)
+        line(out, ".sums = true,");
     if (own->givens.count)
         list_line(out, ".givens = (const int[]){",
                   decimals(memory, own->givens.items, own->givens.count), "},");
@@ -33,6 +35,8 @@ static void put_recipe(text *out, const op *whole, const recipe *own)
     if (whole->cores.count)
         list_line(out, ".unrolled = {", decimals(memory, own->unrolled, whole->cores.count), "},");
     line(out, ".streams = %s, .in_place = 0x%" PRIx32 ",", truth(own->streams), own->in_place);
+    if (own->sums)
+        line(out, ".sums = true,");
     line(out, ".step_count = %d, .steps = (const rw_step[]){", own->steps.count);
     EACH(each, own->steps)
         put_step(out, each);

@@ -54,6 +54,8 @@ static const node *simplify(void *context, const node *old, const node *const *o
     const node *a = operands[0], *b = operands[1], *simpler = NULL;
     if (old->op == OP_POW || old->op == OP_POWER)
         simpler = small_power(nodes, a, b);
+    else if (old->op == OP_ADD && b->op == OP_NEG && is_in(old->type, FLOATS))
+        simpler = make_node(nodes, OP_SUB, a, b->operands[0], NULL);
     else if (old->op == OP_SELECT)
         simpler = simple_select(nodes, a, b, operands[2]);
     else if (old->op == OP_AND || old->op == OP_OR)

@@ -5,7 +5,8 @@
 
 #include "library.h"
 
-/* Whether an op has core axes, scans or selection, which no single program can hold. */
+/* Whether an op has core axes, scans, selection or a stretched gradient, which no single program
+ * can hold. */
 bool needs_recipes(const op *whole);
 /* Gives a variant its recipes, and the op the routines that they run. */
 void write_recipes(reporter *report, op *whole, variant *typed);
@@ -28,6 +29,7 @@ typedef struct task {
     rw_step_kind kind;
     variation space, along, dense;
     int_list reads; /* views */
+    bool sums;      /* it adds its values, summed along the stretched axes, to its targets */
     bool ranked;
     int depth; /* how many tasks must run before it, one after the other */
     int sweep; /* how many of those end only once they have seen all of the reduced axes */
@@ -49,6 +51,9 @@ typedef struct draft {
     int_list stored; /* by node id: 1 + the view of the temporary that holds it, or 0 */
 } draft;
 
+/* recipe.c: whether the op is a gradient for what meets the kept points of a pairwise op. */
+bool is_usually_stretched(const op *whole);
+
 /* unroll.c: sets the draft's formula and targets. False if it would grow too large. */
 bool unroll_cores(draft *d);
 /* The number of a view, which is added if it is new. */
@@ -57,6 +62,8 @@ const node *load_node(const draft *d, int view_number);
 
 /* tasks.c */
 void divide_into_tasks(draft *d);
+/* A view as the previous block left it. */
+int previous_view(draft *d, int number);
 /* The view from which a task loads a value, or -1 if it computes it. */
 int view_for(const draft *d, const task *own, const node *value);
 

@@ -77,7 +77,7 @@ static bool can_share_step(const task *a, const task *b)
 {
     return a->kind == RW_STEP_ROUTINE && b->kind == RW_STEP_ROUTINE && a->space == b->space &&
            a->along == b->along && a->dense == b->dense && a->sweeps == b->sweeps &&
-           compare_tasks(a, b) == 0;
+           a->sums == b->sums && compare_tasks(a, b) == 0;
 }
 
 /* Takes the first of the tasks that are left, and those that fit in its step. */
@@ -104,8 +104,9 @@ static bool add_step(draft *d, task_list left)
         *each = NULL;
     }
     inputs = first->kind == RW_STEP_ROUTINE ? inputs : first->reads;
-    step made = {first->kind, first->space, first->along, first->sweeps,
-                 .input_count = inputs.count};
+    step made = {
+        first->kind,        first->space, first->along, first->sweeps, .input_count = inputs.count,
+        .sums = first->sums};
     EACH(input, inputs)
         APPEND(d->memory, made.operands, d->views.items[*input].operand);
     EACH(target, targets)
@@ -161,9 +162,27 @@ static bool add_recipe(op *whole, variant *typed, recipe start)
             return false;
         }
     }
-    d.made.in_place = find_in_place(&d);
+    d.made.in_place = d.made.sums ? 0 : find_in_place(&d);
     APPEND(d.memory, typed->recipes, d.made);
     return true;
+}
+
+bool is_usually_stretched(const op *whole)
+{
+    bool pairwise = false;
+    for (int t = 0; t < whole->input_count - whole->gradient.cotangent_count; t++)
+        pairwise |= whole->tensors.items[t].reduced && whole->tensors.items[t].cores.count;
+    return pairwise && !whole->tensors.items[whole->gradient.input].reduced;
+}
+
+/* A gradient's recipe that sums suits any call, but one that does not is faster where it can be
+ * used. */
+static bool add_recipes(op *whole, variant *typed, recipe start)
+{
+    if (may_be_stretched(whole) && !is_usually_stretched(whole) && !add_recipe(whole, typed, start))
+        return false;
+    start.sums = may_be_stretched(whole);
+    return add_recipe(whole, typed, start);
 }
 
 /* ---- Combinations of sizes ---- */
@@ -173,9 +192,9 @@ static variation sized_alike(const op *whole, variation axes)
 {
     variation alike = 0;
     EACH_CORE(number, axes)
-    EACH(other, whole->cores)
-        if (other->leader == whole->cores.items[number].leader)
-            alike |= core_axis(POSITION(other, whole->cores));
+        EACH(other, whole->cores)
+            if (other->leader == whole->cores.items[number].leader)
+                alike |= core_axis(POSITION(other, whole->cores));
     return alike;
 }
 
@@ -194,7 +213,7 @@ static variation selection_axes(const variant *typed)
 static recipe with_size(recipe sizes, variation axes, int size)
 {
     EACH_CORE(number, axes)
-    sizes.unrolled[number] = size;
+        sizes.unrolled[number] = size;
     return sizes;
 }
 
@@ -212,16 +231,15 @@ static bool combine(combiner *c, recipe sizes, int next)
     if (next == declared->unrolled.count) {
         recipe fully = sizes;
         bool fixed = false;
-        EACH_CORE(number, c->open)
-        {
+        EACH_CORE(number, c->open) {
             const int size = leader_of(c->whole, number)->size;
             if (size > 0 && size <= ALWAYS_UNROLLED) {
                 fully.unrolled[number] = size;
                 fixed = true;
             }
         }
-        return (fixed && add_recipe(c->whole, c->typed, fully)) ||
-               add_recipe(c->whole, c->typed, sizes);
+        return (fixed && add_recipes(c->whole, c->typed, fully)) ||
+               add_recipes(c->whole, c->typed, sizes);
     }
     const unrolling *listed = &declared->unrolled.items[next];
     EACH(own, c->whole->cores) {
@@ -238,7 +256,7 @@ static bool combine(combiner *c, recipe sizes, int next)
 
 bool needs_recipes(const op *whole)
 {
-    bool needs = whole->cores.count || whole->scans;
+    bool needs = whole->cores.count || whole->scans || may_be_stretched(whole);
     EACH(typed, whole->variants)
         EACH(each, typed->written.nodes->nodes)
             needs |= reads_whole_axis((*each)->op);

@@ -21,11 +21,12 @@ typedef struct step {
     int input_count;
     int routine; /* among the op's */
     int_list givens;
+    bool sums;
 } step;
 
 typedef struct recipe {
     int unrolled[MAX_CORES];
-    bool streams;
+    bool streams, sums;
     uint32_t in_place;
     LIST(step) steps;
     LIST(temporary) temporaries;

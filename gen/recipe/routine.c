@@ -17,7 +17,12 @@ static const node *translate(builder *b, const node *value);
 
 static bool is_reduced(const builder *b, int view_number)
 {
-    return b->made->along && !(b->d->views.items[view_number].varies & b->made->along);
+    const view *seen = &b->d->views.items[view_number];
+    const op *whole = b->d->whole;
+    if (b->made->sums)
+        return seen->operand.source == whole->gradient.input ||
+               seen->operand.source == whole->input_count;
+    return b->made->along && !(seen->varies & b->made->along);
 }
 
 static const node *param_node(builder *b, int given, dtype type)
@@ -103,6 +108,25 @@ static const node *translate(builder *b, const node *value)
     return b->done[value->id];
 }
 
+/* What a target holds so far, plus the sum of a value along the routine's axes. */
+static const node *add_to_target(builder *b, int target, const node *value)
+{
+    formula *made = &b->written;
+    const int number = made->fields.count;
+    APPEND(b->d->memory, made->fields,
+           (field){"sum", value->type, .level = 1, .first = number, .count = 1,
+                   .along = ALONG_REDUCED_AXES, .space = FULL});
+    field *sum = &made->fields.items[number];
+    const node *so_far = field_node(made, OP_STATE_A, number);
+    sum->identity = integer_node(made->nodes, 0, value->type);
+    sum->step = make_node(made->nodes, OP_ADD, so_far, value, NULL);
+    sum->merge = make_node(made->nodes, OP_ADD, so_far, field_node(made, OP_STATE_B, number), NULL);
+    const node *held =
+        leaf_node(made->nodes, (node){OP_LOAD, value->type, .varies = BY_RESULT,
+                                      .slot = find_number(b->inputs, previous_view(b->d, target))});
+    return make_node(made->nodes, OP_ADD, held, field_node(made, OP_FOLDED, number), NULL);
+}
+
 static void add_tensor(builder *b, variant *typed, int view_number)
 {
     arena *memory = b->d->memory;
@@ -117,15 +141,15 @@ static void add_tensor(builder *b, variant *typed, int view_number)
 }
 
 /* Of the inputs that vary along the routine's axis, those that lack some of `axes`. None, if that
- * would be all of them. */
-static uint32_t inputs_lacking(const builder *b, variation axes)
+ * would be all of them, unless `even_all`. */
+static uint32_t inputs_lacking(const builder *b, variation axes, bool even_all)
 {
     uint32_t lacking = 0, having = 0;
     EACH(input, b->inputs)
         if (!is_reduced(b, *input))
             *(axes & ~b->d->views.items[*input].varies ? &lacking : &having) |=
                 UINT32_C(1) << POSITION(input, b->inputs);
-    return having ? lacking : 0;
+    return having || even_all ? lacking : 0;
 }
 
 /* The inputs that are likely to be the same along some other axis, as one side of a matrix product
@@ -133,6 +157,8 @@ static uint32_t inputs_lacking(const builder *b, variation axes)
 static uint32_t find_shared(const builder *b)
 {
     const view *views = b->d->views.items;
+    if (b->made->sums && is_usually_stretched(b->d->whole))
+        return inputs_lacking(b, ALONG_REDUCED_AXES, true);
     if (!b->made->along)
         return 0;
     EACH(input, b->inputs)
@@ -140,8 +166,8 @@ static uint32_t find_shared(const builder *b)
             views[*input].writer < 0)
             return full_inputs_beside_kept(&b->routine);
     for (variation axis = ALONG_REDUCED_AXES; axis && axis <= b->made->space; axis *= 2)
-        if (inputs_lacking(b, axis & b->made->space))
-            return inputs_lacking(b, axis);
+        if (inputs_lacking(b, axis & b->made->space, false))
+            return inputs_lacking(b, axis, false);
     uint32_t tensors = 0;
     EACH(input, b->inputs)
         if (!is_reduced(b, *input) && views[*input].writer < 0)
@@ -199,7 +225,7 @@ bool find_routine(draft *d, task_list tasks, int_list inputs, step *made)
                  .inputs = inputs,
                  .made = made,
                  .routine = {format(memory, "%s_%d", d->whole->name, d->whole->routines.count),
-                             .input_count = inputs.count, .has_axes = made->along != 0},
+                             .input_count = inputs.count, .has_axes = made->along || made->sums},
                  .written = {.nodes = new_graph(memory)},
                  .fields = NEW_ARRAY(memory, int, d->unrolled.fields.count)};
     variant typed = {d->typed->declared,
@@ -211,8 +237,11 @@ bool find_routine(draft *d, task_list tasks, int_list inputs, step *made)
         b.own = *each;
         b.done = NEW_ARRAY(memory, const node *, d->unrolled.nodes->nodes.count);
         EACH(value, b.own->values) {
-            APPEND(memory, b.written.results, translate(&b, *value));
-            add_tensor(&b, &typed, b.own->targets.items[POSITION(value, b.own->values)]);
+            const int target = b.own->targets.items[POSITION(value, b.own->values)];
+            const node *result = translate(&b, *value);
+            APPEND(memory, b.written.results,
+                   made->sums ? add_to_target(&b, target, result) : result);
+            add_tensor(&b, &typed, target);
         }
     }
     typed.written = b.written;

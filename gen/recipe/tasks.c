@@ -67,7 +67,7 @@ static int operand_for(draft *d, const node *value, variation dense)
     return add_temporary(d, value, false);
 }
 
-static int previous_view(draft *d, int number)
+int previous_view(draft *d, int number)
 {
     view earlier = d->views.items[number];
     earlier.operand.previous = true;
@@ -239,13 +239,15 @@ static void survey_routine(draft *d, task *own)
     const int node_count = d->unrolled.nodes->nodes.count;
     survey s = {d, own, d->views.items[own->targets.items[0]].varies,
                 NEW_ARRAY(d->memory, char, node_count)};
-    const node *leader = find_leader(&s, own->values.items[0]);
+    const node *leader = own->sums ? NULL : find_leader(&s, own->values.items[0]);
     own->along = leader ? native_axis(&s, leader) : 0;
     own->space = s.results | own->along;
     s.seen = NEW_ARRAY(d->memory, char, node_count);
     EACH(value, own->values)
         find_reads(&s, *value, false);
-    own->kind = is_copy(d, own) ? RW_STEP_COPY : RW_STEP_ROUTINE;
+    if (own->sums)
+        APPEND(d->memory, own->reads, previous_view(d, own->targets.items[0]));
+    own->kind = !own->sums && is_copy(d, own) ? RW_STEP_COPY : RW_STEP_ROUTINE;
 }
 
 static void survey_selection(draft *d, task *own)
@@ -288,6 +290,7 @@ void divide_into_tasks(draft *d)
     EACH(result, d->unrolled.results) {
         const int target = d->targets.items[POSITION(result, d->unrolled.results)];
         task *made = add_task(d, 0);
+        made->sums = d->made.sums;
         d->views.items[target].writer = d->tasks.count - 1;
         APPEND(d->memory, made->values, *result);
         APPEND(d->memory, made->targets, target);

@@ -50,7 +50,7 @@ static int count_places(const unroller *u, variation varies)
 {
     int count = 1;
     EACH_CORE(number, varies & u->axes)
-    count *= count > MOST_COPIES ? 1 : u->d->made.unrolled[number];
+        count *= count > MOST_COPIES ? 1 : u->d->made.unrolled[number];
     return count;
 }
 
@@ -58,7 +58,7 @@ static int number_place(const unroller *u, variation varies, place at)
 {
     int counted = 0;
     EACH_CORE(number, varies & u->axes)
-    counted = counted * u->d->made.unrolled[number] + at.along[number];
+        counted = counted * u->d->made.unrolled[number] + at.along[number];
     return counted;
 }
 
@@ -74,6 +74,8 @@ static int view_of_tensor(const unroller *u, int t, place at)
     view made = {
         {t, {RW_WHOLE_AXIS, RW_WHOLE_AXIS}, false}, u->d->typed->dtypes.items[t], .writer = -1};
     made.varies = ((own->reduced ? BY_RESULT : FULL) | cores_of(own)) & u->remaining;
+    if (u->d->made.sums && t >= u->d->whole->input_count)
+        made.type = computed_as(made.type);
     made.rounds = own->concrete && is_in(made.type, FLOATS);
     EACH(number, own->cores)
         if (u->axes & core_axis(*number))
@@ -229,8 +231,7 @@ static void copy_result(unroller *u, const node *value, int t)
     for (int counted = 0; !u->too_large && counted < count_places(u, axes); counted++) {
         place at = {0};
         int rest = counted;
-        EACH_CORE(number, axes)
-        {
+        EACH_CORE(number, axes) {
             at.along[number] = (short)(rest % u->d->made.unrolled[number]);
             rest /= u->d->made.unrolled[number];
         }

@@ -299,9 +299,14 @@ static void parse_import(parser *p)
         (name){format(p->memory, "%.*s", (int)strlen(path->text) - 2, path->text + 1), path->where};
 }
 
+/* grad = "grad" NAME ("<" members ">")? */
 static void parse_grad(parser *p)
 {
-    fail_unsupported(p->report, p->next[-1].where, "gradients");
+    p->current->name = expect_name(p, "the name of an op");
+    if (accept(p, "<")) {
+        p->current->picked_types = parse_members(p);
+        expect(p, ">");
+    }
 }
 
 static const struct form {
@@ -320,7 +325,7 @@ static const struct form {
     {"library", DECLARE_LIBRARY, TOKEN_NAME, parse_library},
     {"import", DECLARE_IMPORT, TOKEN_STRING, parse_import},
     {"rank", DECLARE_RANK, TOKEN_INTEGER, parse_rank},
-    {"grad", DECLARE_OP, TOKEN_NAME, parse_grad},
+    {"grad", DECLARE_GRAD, TOKEN_NAME, parse_grad},
 };
 
 static const struct form *find_form(const token *keyword)

@@ -55,8 +55,3 @@ span taken_since(const parser *p, span start)
 {
     return span_through(start, p->next[-1].where);
 }
-
-void fail_unsupported(reporter *report, span where, const char *feature)
-{
-    FAIL(report, where, "this version of Rankwise does not build %s", feature);
-}

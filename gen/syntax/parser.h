@@ -41,7 +41,4 @@ expr *parse_call(parser *p, name callee);
 int parse_size(parser *p);
 written_axis parse_axis(parser *p);
 
-/* Refuses a part of the language that this version does not build. */
-noreturn void fail_unsupported(reporter *report, span where, const char *feature);
-
 #endif

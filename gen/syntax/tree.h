@@ -108,14 +108,15 @@ typedef enum declaration_kind {
     DECLARE_OP,
     DECLARE_FN,
     DECLARE_REDUCTION,
-    DECLARE_EXAMPLE
+    DECLARE_EXAMPLE,
+    DECLARE_GRAD
 } declaration_kind;
 
 typedef enum progress { UNRESOLVED, RESOLVING, RESOLVED, BROKEN } progress;
 
 struct declaration {
     declaration_kind kind;
-    name name; /* an import's path; the op of an example */
+    name name; /* an import's path; the op of an example or a grad */
     span where;
     const char *doc;
     progress progress; /* a broken one has been reported, and its users stay silent */
@@ -130,8 +131,9 @@ struct declaration {
     bool nonempty, ordered;
     item_list state, lift, step, merge; /* resolved into the order of `state` */
 
-    expr *call; /* of an example, whose value is NULL once resolved if it is `error` */
-    expr_list picked_types;
+    expr *call;             /* of an example, whose value is NULL once resolved if it is `error` */
+    expr_list picked_types; /* of an example or a grad */
+    dtype_set only;         /* those of a grad, resolved */
 };
 
 static inline bool in_prelude(span where)

@@ -1,6 +1,7 @@
 #include "cascade.h"
 
 #include "dtype.h"
+#include "pack.h"
 
 #include <string.h>
 
@@ -70,7 +71,7 @@ static void merge_copies_at(rw_worker *worker, const rw_stage *stage, int64_t fi
 void rw_merge_copies(rw_worker *worker, const rw_stage *stage)
 {
     const rw_tiling *tiling = &worker->job->tiling;
-    if (tiling->copies == 1 || stage->kind != RW_STAGE_FOLD)
+    if (tiling->copies == 1)
         return;
     for (int64_t first = 0; first < worker->results; first += rw_row_length(tiling))
         merge_copies_at(worker, stage, first);
@@ -105,5 +106,28 @@ void rw_exchange_states(const rw_worker *worker, const rw_stage *stage, int64_t 
         char *own = worker->ports[port].data;
         memcpy(save ? saved : own, save ? own : saved, slot_bytes(job, port));
         saved += slot_bytes(job, port);
+    }
+}
+
+void rw_share_states(rw_worker *worker, const rw_stage *stage, bool save)
+{
+    const rw_job *job = worker->job;
+    rw_box panel = {0};
+    int64_t start = 0;
+    for (int c = 0; c < job->tiling.rank; c++) {
+        const rw_axis *axis = job->tiling.cuts[c].axis;
+        const int64_t own = job->layout.reduced.by_cut[c], shared = axis->state_stride;
+        start += worker->starts[c] * shared;
+        /* The copies of a result all get its state, and one gives it. */
+        if (save ? shared : own)
+            panel.sides[panel.rank++] =
+                (rw_side){worker->extents[c], save ? shared : own, save ? own : shared};
+    }
+    rw_aim_at_level(&(rw_cascade){.worker = worker, .stage = stage}, 0);
+    for (int s = 0, port = stage->first_state; s < stage->state_count; s++, port++) {
+        const int size = (int)state_size(job, port);
+        char *own = worker->ports[port].data, *shared = job->states[port] + start * size;
+        rw_box box = panel;
+        rw_move_box(job->movers, &box, save ? shared : own, save ? own : shared, size);
     }
 }

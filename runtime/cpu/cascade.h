@@ -25,5 +25,7 @@ void rw_find_prefix(const rw_cascade *stack);
 
 /* Copies the states that the worker's ports are aimed at to, or from, a chunk's place. */
 void rw_exchange_states(const rw_worker *worker, const rw_stage *stage, int64_t chunk, bool save);
+/* Likewise for the panel's place among the states of all of a sharded call's results. */
+void rw_share_states(rw_worker *worker, const rw_stage *stage, bool save);
 
 #endif

@@ -1,4 +1,5 @@
 /* Choosing a tiling's form and program, and the axis of each loop. */
+#include "shards/shard.h"
 #include "tiler.h"
 
 /* Fills a loop that has no axis of the plan. */
@@ -99,9 +100,9 @@ static void widen(rw_tiling *tiling, const rw_plan *plan, rw_plan *wide)
 static const rw_program *choose_program(const rw_tiling *tiling)
 {
     const rw_program *program = tiling->request->variant->programs;
-    while (tiling->request->count > program->max_count ||
+    while (rw_whole_count(tiling->request) > program->max_count ||
            (buffer_bytes(program, RW_BUFFER_FULL) &&
-            (tiling->pairs || tiling->copies > 1 ||
+            (tiling->pairs || tiling->copies > 1 || tiling->request->shard ||
              !keeps_panels(program, tiling->request->count,
                            tiling->form == RW_FORM_ALONG ? 1 : WHOLE_VECTORS))))
         program++;
@@ -142,7 +143,8 @@ static void choose_lanes(rw_tiling *tiling, const rw_plan *plan, uint32_t *candi
             broken |= plan->axes[i]->strides[t] == first->strides[t] * length ? 0 : RW_BIT(t);
         bool cheap = !broken ||
                      (tiling->form == RW_FORM_MAP && packing_is_reused(plan, *candidates, broken));
-        if (tiling->copies > 1 ? i > 1 : length >= (cheap ? MIDDLING_ROW : SHORT_ROW))
+        if ((tiling->copies > 1 ? i > 1 : length >= (cheap ? MIDDLING_ROW : SHORT_ROW)) ||
+            plan->axes[i]->index_stride != first->index_stride * length)
             return;
         tiling->cuts[tiling->rank - 1].extent = tiling->cuts[tiling->rank - 1].axis->size;
         tiling->cuts[tiling->rank - 1].pieces = 1;

@@ -129,7 +129,7 @@ static bool run_as_one_tile(const rw_context *ctx, const shortcut *call, const r
 bool rw_take_shortcut(const rw_context *ctx, const rw_op *op, rw_tensor *const *results,
                       const rw_tensor *const *inputs, const rw_scalar *params)
 {
-    if (op->has_axes || op->core_count || !results || !results[0] || !inputs ||
+    if (op->has_axes || op->core_count || op->gradient.of || !results || !results[0] || !inputs ||
         (!params && op->param_count > 0) || (unsigned)results[0]->rank > RW_MAX_RANK)
         return false;
     shortcut call;

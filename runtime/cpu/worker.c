@@ -2,6 +2,7 @@
 
 #include "dtype.h"
 #include "pack.h"
+#include "shards/shard.h"
 
 void rw_start_worker(rw_worker *worker, const rw_job *job, int number)
 {
@@ -31,7 +32,7 @@ void rw_start_worker(rw_worker *worker, const rw_job *job, int number)
     for (int loop = 0; loop < layout->loops; loop++)
         tile->sizes[loop] = 1;
     tile->params = request->params;
-    tile->count = request->count;
+    tile->count = rw_whole_count(request);
     tile->index_strides[0] = tiling->cuts[0].axis->index_stride;
     tile->index_strides[1] =
         tiling->form == RW_FORM_MAP ? 0 : tiling->cuts[tiling->lane_cuts].axis->index_stride;
@@ -168,7 +169,8 @@ static void run_current_tile(rw_worker *worker, const rw_stage *stage, int kerne
 {
     const rw_job *job = worker->job;
     const rw_tiling *tiling = &job->tiling;
-    int64_t lanes = 1, index = 0, in_panel = 0;
+    const rw_shard *shard = tiling->request->shard;
+    int64_t lanes = 1, index = shard ? shard->first_index : 0, in_panel = 0;
     for (int c = 0; c < tiling->rank; c++) {
         const rw_cut *cut = &tiling->cuts[c];
         if (cut->loop == 0)

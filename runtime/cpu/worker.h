@@ -12,6 +12,10 @@ typedef struct rw_job {
     rw_kernel *const *kernels;
     const rw_movers *movers;
     char *scratch;
+    /* The stages to run end here. A sharded call runs them again for each fold, which saves its
+     * states for all results. The folds that are `combined` then only load theirs. */
+    const rw_stage *end, *combined;
+    char *states[RW_MAX_PORTS]; /* by port */
 } rw_job;
 
 typedef struct rw_worker {

@@ -189,6 +189,18 @@ typedef struct rw_allocator {
     void *user;
 } rw_allocator;
 
+/* Merges `later` into `into`. Neither need be aligned. */
+typedef void rw_merge(void *job, void *into, const void *later);
+
+/* The processes that an axis is split across, numbered in its order. All call `combine` together,
+ * with equal `bytes`, at most 32 KiB. It must merge their `data`, each with those of later numbers,
+ * and leave the same bytes in all. `spare` is as large. It returns false if it cannot. */
+typedef struct rw_processes {
+    int number, count;
+    bool (*combine)(void *user, void *data, void *spare, size_t bytes, rw_merge *merge, void *job);
+    void *user;
+} rw_processes;
+
 rw_status rw_context_create(rw_context **ctx);
 /* A one-thread context that keeps itself, its scratch and its RW_NEW results in `buffer`. */
 rw_status rw_context_create_in(rw_context **ctx, void *buffer, size_t bytes);
@@ -205,6 +217,10 @@ rw_status rw_context_set_allocator(rw_context *ctx, const rw_allocator *allocato
 rw_status rw_context_set_stream(rw_context *ctx, void *stream);
 /* RW_ERR_DEVICE for an instruction set that the CPU or RANKWISE_ISA rules out. */
 rw_status rw_context_set_isa(rw_context *ctx, rw_isa isa);
+
+/* Says that `axis` of the domain is split across processes, which must then all make the same calls
+ * of ops that take axes. Null `processes` ends that. */
+rw_status rw_context_set_shards(rw_context *ctx, const rw_processes *processes, int axis);
 
 int rw_context_threads(rw_context *ctx);
 rw_isa rw_context_isa(rw_context *ctx);
@@ -275,6 +291,13 @@ typedef struct rw_variant {
     const struct rw_recipe *recipes;    /* private */
 } rw_variant;
 
+/* What an op that `grad` made is the gradient of. */
+typedef struct rw_gradient_info {
+    const char *of;      /* the op's name; NULL if this is no gradient */
+    int input;           /* the result has its shape */
+    int cotangent_count; /* they are the last inputs */
+} rw_gradient_info;
+
 typedef struct rw_op {
     const char *name, *doc;
     int input_count, result_count, param_count, variant_count;
@@ -288,6 +311,7 @@ typedef struct rw_op {
     int core_count;
     const rw_core_info *cores;
     const struct rw_op *routines; /* private */
+    rw_gradient_info gradient;
 } rw_op;
 
 /* NULL if the table has no such op. */

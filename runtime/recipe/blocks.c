@@ -3,6 +3,7 @@
 #include "dtype.h"
 #include "memory.h"
 #include "shape.h"
+#include "shards/shard.h"
 
 rw_block_bounds rw_block_bytes = RW_USUAL_BLOCK_BYTES;
 
@@ -19,10 +20,12 @@ static uint32_t all_axes(const rw_request *request)
 
 static uint32_t span_of_tensor(const rw_request *request, int t)
 {
-    if (t >= request->op->input_count)
-        return all_axes(request) & ~(rw_is_reduced(request->op, t) ? request->reduced_axes : 0);
-    const int rank = request->domain.rank + rw_cores_of(request->op, t)->rank;
-    uint32_t span = 0;
+    const rw_op *op = request->op;
+    if (t >= rw_first_cotangent(op) && !(op->gradient.of && t == op->input_count))
+        return all_axes(request) & ~(rw_is_reduced(op, t) ? request->reduced_axes : 0);
+    const int rank = request->domain.rank + rw_cores_of(op, t)->rank;
+    /* A shard of size 1 must get the blocks that the others do. */
+    uint32_t span = request->shard && !rw_is_reduced(op, t) ? RW_BIT(request->shard->axis) : 0;
     for (int axis = 0; axis < request->domain.rank; axis++)
         span |= rw_size_along(request->tensors[t], rank, axis) != 1 ? RW_BIT(axis) : 0;
     return span;
@@ -32,6 +35,7 @@ uint32_t rw_span_of_step(const rw_blocking *blocking, const rw_step *step)
 {
     const rw_request *request = blocking->request;
     uint32_t span = step->along == RW_ALONG_REDUCED_AXES ? request->reduced_axes : 0;
+    span |= step->sums ? request->stretched_axes : 0;
     for (int i = 0; i < step->operand_count; i++)
         span |= blocking->spans[step->operands[i].source];
     return span;
@@ -81,8 +85,7 @@ static double volume(const rw_blocking *blocking, uint32_t axes)
     return product;
 }
 
-/* Of one of its places. */
-static double bytes_of(const rw_blocking *blocking, int i)
+double rw_bytes_of_temporary(const rw_blocking *blocking, int i)
 {
     const rw_request *request = blocking->request;
     double bytes = rw_dtype_table[blocking->dtypes[i]].size *
@@ -99,7 +102,8 @@ static double bytes_along(const rw_blocking *blocking, uint32_t axes)
     double bytes = 0;
     for (int i = 0; i < request->recipe->temporary_count; i++)
         if (blocking->spans[request->tensor_count + i] & axes)
-            bytes += bytes_of(blocking, i) * (1 + request->recipe->temporaries[i].carried);
+            bytes +=
+                rw_bytes_of_temporary(blocking, i) * (1 + request->recipe->temporaries[i].carried);
     return bytes;
 }
 
@@ -134,6 +138,8 @@ static void choose_extents(rw_blocking *blocking)
     uint32_t kept = 0;
     for (int axis = 0; axis < request->domain.rank; axis++)
         blocking->extents[axis] = request->domain.sizes[axis];
+    if (request->shard)
+        blocking->extents[request->shard->axis] = request->shard->longest;
     for (int i = 0; i < request->recipe->temporary_count; i++)
         kept |= blocking->spans[request->tensor_count + i] & ~request->reduced_axes;
     const uint32_t cut = request->recipe->streams ? request->reduced_axes : 0;
@@ -163,7 +169,7 @@ bool rw_make_blocking(const rw_request *request, rw_blocking *blocking)
                                volume(blocking, all_axes(request) & ~request->reduced_axes);
     blocking->bytes = 0;
     for (int i = 0; i < request->recipe->temporary_count; i++) {
-        const double bytes = bytes_of(blocking, i);
+        const double bytes = rw_bytes_of_temporary(blocking, i);
         if (bytes > 0x1p52)
             return false;
         for (int place = 0; place <= request->recipe->temporaries[i].carried; place++) {
@@ -183,7 +189,7 @@ static void find_tensor_strides(const rw_request *request, int t, rw_source_stri
     int own = rw_domain_rank(request, t);
     for (int i = 0; i < cores->rank; i++)
         strides->cores[cores->axes[i]] = rw_stride_along(tensor, tensor->rank, own + i);
-    const bool lacks_reduced = t >= request->op->input_count && own < request->domain.rank;
+    const bool lacks_reduced = request->lacking & RW_BIT(t);
     for (int axis = (int)rw_least(request->domain.rank, RW_MAX_RANK) - 1; axis >= 0 && own > 0;
          axis--)
         if (!(lacks_reduced && (request->reduced_axes & RW_BIT(axis))))

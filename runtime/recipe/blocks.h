@@ -20,6 +20,9 @@ typedef struct rw_blocking {
 /* False if the temporaries of even the smallest block are too large to count. */
 bool rw_make_blocking(const rw_request *request, rw_blocking *blocking);
 
+/* Of one of its places. */
+double rw_bytes_of_temporary(const rw_blocking *blocking, int i);
+
 /* The axes of the domain that a step runs over. */
 uint32_t rw_span_of_step(const rw_blocking *blocking, const rw_step *step);
 

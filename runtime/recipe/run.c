@@ -4,15 +4,19 @@
 
 #include "cpu/threads.h"
 #include "device.h"
+#include "dtype.h"
 #include "numbers.h"
+#include "shards/shard.h"
 #include "step.h"
+
+#include <string.h>
 
 static int64_t count_blocks(const rw_progress *progress, uint32_t axes)
 {
     const rw_blocking *blocking = &progress->blocking;
     int64_t count = 1;
     RW_EACH_BIT(axis, axes)
-        if (blocking->extents[axis] > 0)
+        if (blocking->request->domain.sizes[axis] > 0)
             count *= rw_divide_up(blocking->request->domain.sizes[axis], blocking->extents[axis]);
     return count;
 }
@@ -54,6 +58,15 @@ static rw_status run_steps(rw_progress *progress, uint64_t sweep, uint64_t done,
     return RW_OK;
 }
 
+static rw_status combine_sweep(const rw_progress *progress, uint64_t sweep)
+{
+    const rw_recipe *recipe = progress->blocking.request->recipe;
+    for (const rw_step *step = recipe->steps; step < recipe->steps + recipe->step_count; step++)
+        if (step->sweeps & sweep)
+            RW_TRY(rw_combine_carried(progress, step));
+    return RW_OK;
+}
+
 static rw_status run_sweeps(rw_progress *progress)
 {
     const rw_request *request = progress->blocking.request;
@@ -66,6 +79,8 @@ static rw_status run_sweeps(rw_progress *progress)
             progress->givens[RW_GIVEN_BASE].i64 = move_to(progress, request->reduced_axes, block);
             RW_TRY(run_steps(progress, sweep, blocks == 1 ? sweep - 1 : 0, RW_ALONG_REDUCED_AXES));
         }
+        if (request->shard && !progress->ctx->rehearsing)
+            RW_TRY(combine_sweep(progress, sweep));
     }
     return RW_OK;
 }
@@ -86,8 +101,15 @@ static rw_status run_blocks(rw_progress *progress)
     return RW_OK;
 }
 
-/* ---- The CPU: with many blocks of results each worker takes whole ones, else they share steps
- * ---- */
+/* The total, if there is one, comes before the temporaries. */
+static void divide_scratch(rw_progress *progress, char *scratch, size_t first_bytes)
+{
+    if (progress->total)
+        progress->total->data = scratch;
+    progress->temporaries = scratch + first_bytes;
+}
+
+/* ---- The CPU: with many blocks each worker takes whole ones, else they share steps ---- */
 
 typedef struct crew {
     const rw_progress *start;
@@ -122,56 +144,101 @@ static size_t rehearse(rw_progress *progress, int threads)
     return (size_t)rw_round_up((int64_t)rehearsal.scratch[RW_FOR_KERNELS].bytes, RW_CACHE_LINE);
 }
 
-static rw_status run_on_cpu(rw_progress *progress, size_t bytes)
+/* One thread takes the blocks in order if they add to the same results, or enter the hook. */
+static int count_workers(const rw_progress *progress, int threads)
 {
     enum { MANY_BLOCKS = 16 };
+    const rw_request *request = progress->blocking.request;
+    const int64_t blocks = count_blocks(progress, kept_axes(progress));
+    if (request->shard || count_blocks(progress, kept_axes(progress) & request->stretched_axes) > 1)
+        return 1;
+    return blocks >= rw_least(threads, MANY_BLOCKS) ? (int)rw_least(threads, blocks) : 1;
+}
+
+/* A call that fails writes nothing, so the scratch of all its steps is found first. */
+static rw_status reserve_on_cpu(rw_progress *progress, int workers, int threads, size_t first_bytes,
+                                crew *shared)
+{
     rw_context *ctx = progress->ctx;
     const rw_request *request = progress->blocking.request;
-    const int threads = (int)rw_least(rw_context_threads(ctx), RW_MAX_WORKERS);
-    const int64_t blocks = count_blocks(progress, kept_axes(progress));
-    const int workers =
-        blocks >= rw_least(threads, MANY_BLOCKS) ? (int)rw_least(threads, blocks) : 1;
+    char *scratch;
+    RW_TRY(rw_reserve_scratch(ctx, request->op->name, RW_FOR_TEMPORARIES,
+                              first_bytes + (size_t)workers * shared->temporary_bytes, &scratch));
+    divide_scratch(progress, scratch, first_bytes);
+    if (request->recipe->step_count == 1 && count_blocks(progress, kept_axes(progress)) == 1 &&
+        !request->shard)
+        return RW_OK;
+    shared->kernel_bytes = rehearse(progress, workers > 1 ? 1 : threads);
+    return rw_reserve_scratch(ctx, request->op->name, RW_FOR_KERNELS,
+                              (size_t)workers * shared->kernel_bytes, &shared->scratch);
+}
+
+static rw_status run_on_cpu(rw_progress *progress, size_t first_bytes, size_t bytes)
+{
+    const rw_request *request = progress->blocking.request;
+    const int threads = (int)rw_least(rw_context_threads(progress->ctx), RW_MAX_WORKERS);
+    const int workers = count_workers(progress, threads);
     crew shared = {progress, bytes, 0, NULL};
-    RW_TRY(rw_reserve_scratch(ctx, request->op->name, RW_FOR_TEMPORARIES, (size_t)workers * bytes,
-                              &progress->temporaries));
-    /* A call that fails writes nothing, so the scratch of all its steps is found first. */
-    if (request->recipe->step_count > 1 || blocks > 1) {
-        shared.kernel_bytes = rehearse(progress, workers > 1 ? 1 : threads);
-        RW_TRY(rw_reserve_scratch(ctx, request->op->name, RW_FOR_KERNELS,
-                                  (size_t)workers * shared.kernel_bytes, &shared.scratch));
-    }
+    RW_TRY(rw_get_ready(request, reserve_on_cpu(progress, workers, threads, first_bytes, &shared)));
+    /* A short block leaves holes in its states, and those go to the other processes too. */
+    if (request->shard)
+        memset(progress->temporaries, 0, bytes);
     if (workers == 1)
         return run_blocks(progress);
-    rw_share_work(ctx, workers, blocks, take_blocks, &shared);
+    rw_share_work(progress->ctx, workers, count_blocks(progress, kept_axes(progress)), take_blocks,
+                  &shared);
     return RW_OK;
 }
 
 /* ---- Calls ---- */
 
-rw_status rw_run_recipe(rw_context *ctx, const rw_request *request)
+/* `total` is NULL, or a result that is yet to be given its data, in scratch. */
+static rw_status run_with_total(rw_context *ctx, const rw_request *request, rw_tensor *total)
 {
     const rw_op *op = request->op;
-    bool any_elements = false;
-    for (int t = op->input_count; t < request->tensor_count; t++)
-        any_elements |= request->footprints[t].count > 0;
-    if (!any_elements)
-        return RW_OK;
-
     rw_progress progress;
     progress.ctx = ctx;
+    progress.total = total;
     progress.turned = 0;
     for (int p = 0; p < op->param_count; p++)
         progress.givens[p] = request->params[p];
-    progress.givens[RW_GIVEN_COUNT].i64 = request->count;
+    progress.givens[RW_GIVEN_COUNT].i64 = rw_whole_count(request);
     for (int c = 0; c < op->core_count; c++)
         progress.givens[RW_GIVEN_CORE_SIZES + c].i64 = request->core_sizes[c];
     if (!rw_make_blocking(request, &progress.blocking))
-        return RW_FAIL(RW_ERR_MEMORY, op->name, "its temporaries are too large to allocate");
+        return rw_get_ready(
+            request, RW_FAIL(RW_ERR_MEMORY, op->name, "its temporaries are too large to allocate"));
     size_t bytes = progress.blocking.bytes;
     for (int t = 0; t < request->tensor_count && !bytes; t++)
         bytes = request->footprints[t].count ? 0 : RW_CACHE_LINE; /* it stands in for the data */
+    const int64_t totals = total ? request->footprints[op->input_count].count : 0;
+    const size_t first_bytes = (size_t)rw_round_up(totals, RW_CACHE_LINE) * sizeof(float);
     if (request->device == RW_CPU)
-        return run_on_cpu(&progress, bytes);
-    RW_TRY(rw_reserve_device_scratch(ctx, op->name, request->device, bytes, &progress.temporaries));
+        return run_on_cpu(&progress, first_bytes, bytes);
+    char *scratch;
+    RW_TRY(
+        rw_reserve_device_scratch(ctx, op->name, request->device, first_bytes + bytes, &scratch));
+    divide_scratch(&progress, scratch, first_bytes);
     return run_blocks(&progress);
+}
+
+/* A gradient of halves is summed in f32, so that it is rounded once. */
+__attribute__((noinline)) static rw_status sum_and_round(rw_context *ctx, const rw_request *request)
+{
+    const int t = request->op->input_count;
+    rw_tensor result = *request->tensors[t];
+    rw_tensor total = rw_tensor_wrap(NULL, RW_F32, rw_shape_of(result.rank, result.shape));
+    total.device = result.device;
+    rw_request widened = *request;
+    widened.tensors[t] = &total;
+    RW_TRY(run_with_total(ctx, &widened, &total));
+    return rw_copy(ctx, &result, &total);
+}
+
+rw_status rw_run_recipe(rw_context *ctx, const rw_request *request)
+{
+    const rw_dtype dtype = request->tensors[request->op->input_count]->dtype;
+    return request->recipe->sums && (RW_BIT(dtype) & RW_HALF_DTYPES)
+               ? sum_and_round(ctx, request)
+               : run_with_total(ctx, request, NULL);
 }

@@ -5,6 +5,7 @@
 #include "context.h"
 #include "validate.h"
 
+/* The request must have work. */
 rw_status rw_run_recipe(rw_context *ctx, const rw_request *request);
 
 #endif

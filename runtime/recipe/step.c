@@ -5,6 +5,7 @@
 #include "cpu/select.h"
 #include "device.h"
 #include "dtype.h"
+#include "shards/shard.h"
 
 /* A step's domain is the block's, and then its core axes. */
 typedef struct step_call {
@@ -17,6 +18,7 @@ typedef struct step_call {
     rw_scalar params[RW_MAX_PARAMS];
     rw_copier copier;
     rw_op selector;
+    rw_shard shard;
 } step_call;
 
 static uint32_t core_bit(uint32_t axes)
@@ -29,7 +31,9 @@ static void find_domain(step_call *call, uint32_t along)
     const rw_request *whole = call->progress->blocking.request;
     rw_request *own = &call->request;
     own->domain.rank = whole->domain.rank;
-    own->reduced_axes = along == RW_ALONG_REDUCED_AXES ? whole->reduced_axes : 0;
+    own->reduced_axes = along == RW_ALONG_REDUCED_AXES ? whole->reduced_axes
+                        : call->step->sums             ? whole->stretched_axes
+                                                       : 0;
     for (int axis = 0; axis < whole->domain.rank; axis++)
         own->domain.sizes[axis] = call->span & RW_BIT(axis) ? call->progress->sizes[axis] : 1;
     RW_EACH_BIT(c, call->cores) {
@@ -43,7 +47,35 @@ static void find_domain(step_call *call, uint32_t along)
     }
 }
 
+/* A routine adds RW_GIVEN_BASE to its `index`, so the shard's first index is less by that. */
+static void place_in_shard(step_call *call)
+{
+    const rw_progress *progress = call->progress;
+    const rw_request *whole = progress->blocking.request;
+    call->shard = *whole->shard;
+    call->shard.combines = !whole->recipe->streams;
+    call->shard.first_index -= progress->givens[RW_GIVEN_BASE].i64;
+    RW_EACH_BIT(axis, whole->reduced_axes)
+        call->shard.first_index += progress->starts[axis] * call->shard.index_strides[axis];
+    call->request.shard = &call->shard;
+}
+
 /* ---- Operands ---- */
+
+static char *place_of(const rw_progress *progress, int temporary, bool previous)
+{
+    const bool second = (progress->turned >> temporary & 1) != previous;
+    return progress->temporaries + progress->blocking.offsets[temporary][second];
+}
+
+/* Whether no earlier block has added to this one's part of a gradient. */
+static bool starts_sums(const rw_progress *progress)
+{
+    RW_EACH_BIT(axis, progress->blocking.request->stretched_axes)
+        if (progress->starts[axis])
+            return false;
+    return true;
+}
 
 /* Sets the view's dtype and data, which is the block's first element, and gives its core axes. */
 static uint32_t find_start(const rw_progress *progress, const rw_operand *operand,
@@ -55,9 +87,8 @@ static uint32_t find_start(const rw_progress *progress, const rw_operand *operan
     int64_t offset = 0;
     uint32_t cores = 0;
     if (i >= 0) {
-        const bool second = (progress->turned >> i & 1) != operand->previous;
         view->dtype = blocking->dtypes[i];
-        view->data = progress->temporaries + blocking->offsets[i][second];
+        view->data = place_of(progress, i, operand->previous);
         cores = core_bit(whole->recipe->temporaries[i].varies);
         RW_EACH_BIT(axis, operand->previous ? whole->reduced_axes : 0)
             offset += rw_most(blocking->extents[axis] - 1, 0) * strides->domain[axis];
@@ -96,7 +127,7 @@ static int64_t add_view(step_call *call, int t, uint32_t left_out)
     *view = (rw_tensor){.device = given ? whole->tensors[operand->source]->device : whole->device};
     const uint32_t cores = find_start(call->progress, operand, &strides, view) & ~left_out;
     const uint32_t span =
-        blocking->spans[operand->source] & ~(operand->previous ? whole->reduced_axes : 0);
+        blocking->spans[operand->source] & ~(operand->previous && !given ? whole->reduced_axes : 0);
     for (; view->rank < whole->domain.rank; view->rank++) {
         view->shape[view->rank] =
             span & RW_BIT(view->rank) ? call->request.domain.sizes[view->rank] : 1;
@@ -106,6 +137,9 @@ static int64_t add_view(step_call *call, int t, uint32_t left_out)
         view->shape[view->rank] = cores & RW_BIT(c) ? whole->core_sizes[c] : 1;
         view->strides[view->rank++] = strides.cores[c];
     }
+    static const double zero = 0; /* in either width */
+    if (given && operand->previous && starts_sums(call->progress))
+        *view = rw_tensor_wrap(&zero, view->dtype, RW_SCALAR);
     if (view->device != whole->device)
         view->rank = 0; /* a scalar that goes to the GPU by value */
     call->request.tensors[t] = view;
@@ -124,9 +158,10 @@ static rw_status run_routine(step_call *call, const rw_op *routine, const rw_sca
     own->op = routine;
     own->variant = routine->variants;
     own->params = params;
-    rw_plan plan;
-    if (!rw_make_plan(own, &plan))
+    if (!rw_has_work(own))
         return RW_OK;
+    rw_plan plan;
+    rw_make_plan(own, &plan);
     return (own->device == RW_CPU ? rw_run_on_cpu : rw_run_on_device)(progress->ctx, own, &plan);
 }
 
@@ -141,6 +176,8 @@ static rw_status run_program(step_call *call)
         call->copier.op.name = call->progress->blocking.request->op->name;
         return run_routine(call, &call->copier.op, &call->copier.param);
     }
+    if (step->along == RW_ALONG_REDUCED_AXES && call->progress->blocking.request->shard)
+        place_in_shard(call);
     for (int t = 0; t < step->operand_count; t++)
         add_view(call, t, 0);
     for (int p = 0; p < step->routine->param_count; p++)
@@ -178,8 +215,9 @@ static rw_status run_selection(step_call *call)
     selection.stride = add_view(call, 0, core_bit(step->along));
     for (int t = 1; t < step->operand_count; t++)
         add_view(call, t, 0);
-    if (!selection.length || !selection.wanted || !rw_make_plan(&call->request, &plan))
+    if (!selection.length || !selection.wanted || !rw_has_work(&call->request))
         return RW_OK;
+    rw_make_plan(&call->request, &plan);
     return (whole->device == RW_CPU ? rw_select_on_cpu : rw_select_on_device)(progress->ctx,
                                                                               &selection);
 }
@@ -197,5 +235,34 @@ rw_status rw_run_step(rw_progress *progress, const rw_step *step)
     call.cores = core_bit(step->space);
     call.request.tensor_count = step->operand_count;
     call.request.device = whole->device;
+    call.request.lacking = 0;
+    call.request.shard = NULL;
     return step->kind <= RW_STEP_COPY ? run_program(&call) : run_selection(&call);
+}
+
+/* They are the states of the routine's first stage, in order, as its last program types them. */
+rw_status rw_combine_carried(const rw_progress *progress, const rw_step *step)
+{
+    const rw_blocking *blocking = &progress->blocking;
+    const rw_request *whole = blocking->request;
+    char *fields[RW_MAX_TENSORS], **next = fields;
+    int64_t count = 0;
+    for (int o = step->input_count; o < step->operand_count; o++) {
+        const int i = step->operands[o].source - whole->tensor_count;
+        if (i < 0 || !whole->recipe->temporaries[i].carried)
+            continue;
+        *next++ = place_of(progress, i, false);
+        count =
+            (int64_t)rw_bytes_of_temporary(blocking, i) / rw_dtype_table[blocking->dtypes[i]].size;
+    }
+    if (!count)
+        return RW_OK;
+    const rw_program *program = step->routine->variants->programs;
+    while (program->max_count < INT64_MAX)
+        program++;
+    const rw_stage *fold = program->stages;
+    while (fold->kind != RW_STAGE_FOLD)
+        fold++;
+    return rw_combine_states(progress->ctx, whole->shard, step->routine, program, fold, fields,
+                             count);
 }

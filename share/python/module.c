@@ -65,9 +65,10 @@ static PyObject *describe_op(const rw_op *unused, int number)
 {
     (void)unused;
     const rw_op *op = RW_TABLE[number];
-    return Py_BuildValue("ssiNNi", op->name, op->doc, op->input_count,
+    return Py_BuildValue("ssiNNizi", op->name, op->doc, op->input_count,
                          list_of(describe_tensor, op, op->input_count + op->result_count),
-                         list_of(describe_param, op, op->param_count), op->has_axes);
+                         list_of(describe_param, op, op->param_count), op->has_axes,
+                         op->gradient.of, op->gradient.input);
 }
 
 static PyObject *describe_ops(PyObject *module, PyObject *unused)

@@ -7,6 +7,10 @@
 /* "An axis" is a bit, as in rankwise/recipe.h. These arrays are indexed by its position. */
 enum { AXES = 2 + RW_MAX_CORES };
 
+/* A kernel merges in another order, and some hundreds of elements in a row. This many roundings
+ * for each level of the reference's pairwise tree cover that. */
+#define ROUNDINGS_PER_MERGE 32
+
 /* Values that are worked out once for each result, by their place along some axes. */
 typedef struct table {
     estimate *values;
@@ -45,5 +49,10 @@ estimate *look_up(const interpreter *it, table *own, uint32_t axes, int width, b
 
 estimate read_field(interpreter *it, const check_node *node);
 estimate read_element_of_axis(interpreter *it, int id);
+
+/* ---- unstretch.c ---- */
+
+/* Sums `terms` to a shape that broadcasts to theirs, and frees them. */
+dense unstretch(dense terms, rw_shape shape, rw_dtype computed, rw_dtype stored);
 
 #endif

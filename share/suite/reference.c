@@ -3,9 +3,10 @@
 
 #include <stdlib.h>
 
-/* A kernel merges in another order, and some hundreds of elements in a row. This many roundings
- * for each level of the reference's pairwise tree cover that. */
-#define ROUNDINGS_PER_MERGE 32
+int count_primal(const rw_op *op)
+{
+    return op->input_count - op->gradient.cotangent_count;
+}
 
 const rw_cores *cores_of(const rw_op *op, int t)
 {
@@ -191,6 +192,11 @@ static void write_result(interpreter *it, int t, uint32_t axes)
     if (axis)
         return;
     const int id = it->formula->results[t - it->call->op->input_count];
+    if (it->call->op->gradient.of) {
+        *element_here(it, t) = evaluate(it, id);
+        allow_fusing(it, id, element_here(it, t)); /* with the sum that follows */
+        return;
+    }
     const rw_dtype stored = part_dtype(it->call->dtypes[t]);
     const check_node store = {IS_CAST, stored, 1, .slot = (int)stored};
     for (int part = 0; part < parts_in(it->call->dtypes[t]); part++) {
@@ -203,10 +209,10 @@ static void write_result(interpreter *it, int t, uint32_t axes)
 static rw_shape find_domain(const reference_call *call)
 {
     rw_shape domain = {0};
-    for (int t = 0; t < call->op->input_count; t++)
+    for (int t = 0; t < count_primal(call->op); t++)
         while (domain.rank < call->tensors[t].shape.rank - cores_of(call->op, t)->rank)
             domain.sizes[domain.rank++] = 1;
-    for (int t = 0; t < call->op->input_count; t++) {
+    for (int t = 0; t < count_primal(call->op); t++) {
         const rw_shape *shape = &call->tensors[t].shape;
         const int rank = shape->rank - cores_of(call->op, t)->rank;
         for (int axis = 0; axis < rank; axis++)
@@ -228,20 +234,27 @@ static int64_t find_core_size(const reference_call *call, const rw_core_info *co
     return core->param < 0 ? core->size : call->params[core->param].i64;
 }
 
+/* Of a result or a cotangent. Reduced axes stay, with size 1. */
+static rw_shape find_shape(const interpreter *it, int t, bool reduced)
+{
+    const reference_call *call = it->call;
+    rw_shape shape = it->domain;
+    for (int axis = 0; reduced && axis < shape.rank; axis++)
+        shape.sizes[axis] = call->reduced_axes >> axis & 1 ? 1 : shape.sizes[axis];
+    for (int i = 0; i < cores_of(call->op, t)->rank; i++)
+        shape.sizes[shape.rank++] = call->core_sizes[cores_of(call->op, t)->axes[i]];
+    return shape;
+}
+
 /* Gives the axes that it has, besides that of the results. */
 static uint32_t allocate_result(const interpreter *it, int t)
 {
     reference_call *call = it->call;
     const bool reduced = call->op->results[t - call->op->input_count].reduced;
     uint32_t axes = reduced ? 0 : RW_ALONG_REDUCED_AXES;
-    rw_shape shape = it->domain;
-    for (int axis = 0; reduced && axis < shape.rank; axis++)
-        shape.sizes[axis] = call->reduced_axes >> axis & 1 ? 1 : shape.sizes[axis];
-    for (int i = 0; i < cores_of(call->op, t)->rank; i++) {
-        shape.sizes[shape.rank++] = call->core_sizes[cores_of(call->op, t)->axes[i]];
+    for (int i = 0; i < cores_of(call->op, t)->rank; i++)
         axes |= RW_ALONG_CORE(cores_of(call->op, t)->axes[i]);
-    }
-    call->tensors[t] = new_dense(shape, call->dtypes[t]);
+    call->tensors[t] = new_dense(find_shape(it, t, reduced), call->dtypes[t]);
     return axes;
 }
 
@@ -274,6 +287,8 @@ void run_reference(reference_call *call)
     for (int c = 0; c < op->core_count; c++)
         it.sizes[axis_number(RW_ALONG_CORE(c))] = call->core_sizes[c] =
             find_core_size(call, &op->cores[c]);
+    for (int t = count_primal(op); t < op->input_count; t++)
+        call->tensors[t].shape = find_shape(&it, t, op->inputs[t].kept);
     uint32_t axes[RW_MAX_TENSORS] = {0};
     for (int r = 0; r < op->result_count; r++)
         axes[r] = allocate_result(&it, op->input_count + r);
@@ -282,6 +297,10 @@ void run_reference(reference_call *call)
         for (int r = 0; r < op->result_count; r++)
             write_result(&it, op->input_count + r, axes[r]);
     }
+    if (op->gradient.of)
+        call->tensors[op->input_count] =
+            unstretch(call->tensors[op->input_count], call->tensors[op->gradient.input].shape,
+                      formula->nodes[formula->results[0]].dtype, call->dtypes[op->input_count]);
     free(it.a);
     free(it.b);
     free_tables(it.by_field, formula->field_count);

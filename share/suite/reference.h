@@ -30,6 +30,8 @@ void free_reference(reference_call *call);
 
 /* The core axes of an input or, after those, a result. */
 const rw_cores *cores_of(const rw_op *op, int t);
+/* The inputs that make the domain: all but a gradient's cotangents. */
+int count_primal(const rw_op *op);
 int64_t count_shape(const rw_shape *shape);
 /* It has a value for each part. */
 dense new_dense(rw_shape shape, rw_dtype dtype);

@@ -1,5 +1,7 @@
 #include "scenes.h"
 
+#include "reference.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -107,6 +109,15 @@ static rw_dtype narrower_dtype(dice *random, rw_dtype wanted)
 
 /* ---- Shapes ---- */
 
+rw_axes axes_of(uint32_t mask)
+{
+    rw_axes axes = {.kind = RW_AXES_LISTED};
+    for (int axis = 0; axis < RW_MAX_RANK; axis++)
+        if (mask >> axis & 1)
+            axes.list[axes.count++] = axis;
+    return axes;
+}
+
 static rw_shape random_shape(dice *random, int rank, int64_t room)
 {
     static const int64_t sizes[] = {1,  2,  3,  3,  4,  5,  7,  8,   9,
@@ -204,7 +215,7 @@ static rw_shape with_cores(rw_shape shape, const rw_cores *cores, const int64_t 
 }
 
 /* No more elements are selected than there are. */
-static void pass_core_sizes(const rw_op *op, const int64_t *sizes, int64_t count, rw_scalar *params)
+static void pass_core_sizes(const rw_op *op, int64_t *sizes, int64_t count, rw_scalar *params)
 {
     for (int c = 0; c < op->core_count; c++) {
         int64_t size =
@@ -213,7 +224,7 @@ static void pass_core_sizes(const rw_op *op, const int64_t *sizes, int64_t count
             if ((op->cores[c].among & RW_ALONG_CORE(other)) && sizes[other] < size)
                 size = sizes[other];
         if (op->cores[c].param >= 0)
-            params[op->cores[c].param].i64 = size;
+            params[op->cores[c].param].i64 = sizes[c] = size;
     }
 }
 
@@ -231,6 +242,26 @@ static bool is_shared(const rw_op *op, const rw_variant *variant, int t)
     if (variant->programs && variant->programs->shared)
         return variant->programs->shared >> t & 1;
     return t > 0 && !op->inputs[t].kept;
+}
+
+/* The first input of a type variable keeps the variant's dtype, so the rest promote to it. */
+static rw_dtype choose_dtype(dice *random, const rw_op *op, const rw_variant *variant, int t,
+                             layout how)
+{
+    const bool may_differ = op->inputs[t].group < t || op->inputs[t].casts == RW_CASTS_CONCRETE;
+    return how == MIXED_DTYPES && may_differ ? narrower_dtype(random, variant->dtypes[t])
+                                             : variant->dtypes[t];
+}
+
+/* The domain with size 1 along some axes, or now and then without them. */
+static rw_shape reduce_shape(dice *random, rw_shape domain, uint32_t axes)
+{
+    const bool keepdims = roll(random, 2);
+    rw_shape shape = {0};
+    for (int axis = 0; axis < domain.rank; axis++)
+        if (keepdims || !(axes >> axis & 1))
+            shape.sizes[shape.rank++] = axes >> axis & 1 ? 1 : domain.sizes[axis];
+    return shape;
 }
 
 int count_scenes(const rw_variant *variant)
@@ -262,20 +293,16 @@ scene make_scene(dice *random, const rw_op *op, const rw_variant *variant, int n
         made.reduced_axes = 0;
     choose_params(random, op, made.params);
 
-    int64_t of_full_rank = op->input_count ? roll(random, op->input_count) : 0;
+    const int primal = count_primal(op);
+    int64_t of_full_rank = primal ? roll(random, primal) : 0;
     uint32_t spanned = 0;
-    for (int t = 0; t < op->input_count; t++) {
+    for (int t = 0; t < primal; t++) {
         uint32_t ones = op->inputs[t].kept ? made.reduced_axes : 0;
         if (number == PAIRS_SCENE && is_shared(op, variant, t))
             ones = ~made.reduced_axes;
-        if (op->input_count > 1 && how != CONTIGUOUS && roll(random, 2))
+        if (primal > 1 && how != CONTIGUOUS && roll(random, 2))
             ones |= (uint32_t)roll(random, INT64_C(1) << sizes.rank);
-        /* The first input of a type variable keeps the variant's dtype, so the rest promote to it.
-         */
-        bool may_differ = op->inputs[t].group < t || op->inputs[t].casts == RW_CASTS_CONCRETE;
-        rw_dtype dtype = how == MIXED_DTYPES && may_differ
-                             ? narrower_dtype(random, variant->dtypes[t])
-                             : variant->dtypes[t];
+        const rw_dtype dtype = choose_dtype(random, op, variant, t, how);
         const rw_shape shape = stretched(random, sizes, ones, t == of_full_rank);
         made.inputs[t] =
             lay_out(random, dtype, with_cores(shape, &op->inputs[t].cores, core_sizes), how);
@@ -288,8 +315,16 @@ scene make_scene(dice *random, const rw_op *op, const rw_variant *variant, int n
         }
     }
     int64_t count = 1;
-    for (int axis = 0; axis < sizes.rank; axis++)
-        count *= (made.reduced_axes & spanned) >> axis & 1 ? sizes.sizes[axis] : 1;
+    for (int axis = 0; axis < sizes.rank; axis++) {
+        sizes.sizes[axis] = spanned >> axis & 1 ? sizes.sizes[axis] : 1;
+        count *= made.reduced_axes >> axis & 1 ? sizes.sizes[axis] : 1;
+    }
     pass_core_sizes(op, core_sizes, count, made.params);
+    for (int t = primal; t < op->input_count; t++) {
+        const rw_shape shape =
+            reduce_shape(random, sizes, op->inputs[t].kept ? made.reduced_axes : 0);
+        made.inputs[t] = lay_out(random, choose_dtype(random, op, variant, t, how),
+                                 with_cores(shape, &op->inputs[t].cores, core_sizes), how);
+    }
     return made;
 }

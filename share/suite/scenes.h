@@ -35,6 +35,9 @@ enum { AIMED_SCENES = 6 };
 int count_scenes(const rw_variant *variant);
 scene make_scene(dice *random, const rw_op *op, const rw_variant *variant, int number);
 
+/* The axes whose bits are set. */
+rw_axes axes_of(uint32_t mask);
+
 /* A tensor without data. */
 rw_tensor lay_out(dice *random, rw_dtype dtype, rw_shape shape, layout how);
 estimate random_value(dice *random, rw_dtype dtype, mood how);

@@ -65,7 +65,8 @@ static void make_input(trial *t, int i)
 static void make_result(trial *t, int i)
 {
     const rw_shape *kept = &t->reference.tensors[i].shape;
-    bool drops_axes = t->op->results[i - t->op->input_count].reduced && roll(&t->random, 2);
+    bool drops_axes = t->op->results[i - t->op->input_count].reduced && !t->op->gradient.of &&
+                      roll(&t->random, 2);
     rw_shape shape = {0};
     for (int axis = 0; axis < kept->rank; axis++)
         if (!drops_axes || !(t->scene.reduced_axes >> axis & 1))
@@ -107,7 +108,7 @@ static void clear_scene(trial *t)
 /* The order of a reduction may decide the sign of a zero. */
 static bool agrees(const trial *t, estimate got, estimate wanted)
 {
-    bool exact = wanted.error == 0 && t->reference.formula->field_count == 0;
+    bool exact = wanted.error == 0 && t->reference.formula->field_count == 0 && !t->op->gradient.of;
     return wanted.unsure || identical(got, wanted) ||
            (!exact && got.bits == wanted.bits && fabs(got.real - wanted.real) <= wanted.error);
 }
@@ -154,10 +155,7 @@ static void call_and_judge(trial *t, const rw_op *op, bool second_time)
     rw_tensor *tensors[RW_MAX_TENSORS];
     for (int i = 0; i < t->tensor_count; i++)
         tensors[i] = &t->tensors[i].tensor;
-    rw_axes axes = {.kind = RW_AXES_LISTED};
-    for (int axis = 0; axis < RW_MAX_RANK; axis++)
-        if (t->scene.reduced_axes >> axis & 1)
-            axes.list[axes.count++] = axis;
+    const rw_axes axes = axes_of(t->scene.reduced_axes);
     rw_status status =
         call_on_target(op, tensors + op->input_count, (const rw_tensor *const *)tensors,
                        t->scene.params, axes, second_time);

@@ -28,7 +28,7 @@ GOLDEN(cores, 1)
 GOLDEN(complex, 1)
 GOLDEN(limits, 1)
 GOLDEN(examples, 1)
-GOLDEN(unsupported, 1)
+GOLDEN(gradients, 1)
 GOLDEN(warnings, 0)
 
 Test(diagnostics, a_file_that_is_not_utf_8_is_named_as_such)

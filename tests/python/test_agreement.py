@@ -265,7 +265,7 @@ class Agreement(unittest.TestCase):
 
     def test_every_op_is_compared(self) -> None:
         self.assertCountEqual(
-            rw.__all__,
+            [name for name in rw.__all__ if "_grad_" not in name],
             [
                 *EXACT,
                 *ROUNDED,

@@ -1,4 +1,5 @@
-/* Recipes: how an op with core axes, scans or selection is computed. Not for applications.
+/* Recipes: how an op with core axes, scans, selection or a stretched gradient is computed. Not for
+ * applications.
  *
  * A program reduces one set of axes. A recipe is a series of steps that each read along at most
  * one axis, and hand values on in temporaries. It runs on one block of the domain at a time, so
@@ -60,6 +61,9 @@ typedef struct rw_step {
     const rw_operand *operands;
     const rw_op *routine;
     const int *givens; /* the routine's params */
+    /* The routine reduces the axes that a gradient's input is stretched along. It adds to what the
+     * earlier blocks have left in the result, which it reads as `previous`. */
+    bool sums;
 } rw_step;
 
 /* A variant lists its recipes fastest first, and the last one suits every call. */
@@ -70,6 +74,7 @@ typedef struct rw_recipe {
     int step_count, temporary_count;
     const rw_step *steps;
     const rw_temporary *temporaries;
+    bool sums; /* its last steps do, and write f32 for a half; else no input is stretched */
 } rw_recipe;
 
 /* A block's temporaries take about this many bytes. Tests shrink them, so that small calls have

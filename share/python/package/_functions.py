@@ -11,7 +11,7 @@ from ._arrays import Exchange
 # A function's slots are its inputs, then its params, then these. extension.h agrees.
 OPTIONS = ("axis", "keepdims", "dtype", "out")
 # What the package and its stubs define besides the ops
-OWN_NAMES = ("get_threads", "set_threads", "_arrays", "_core", "_functions", "_types")
+OWN_NAMES = ("autograd", "get_threads", "set_threads", "_arrays", "_core", "_functions", "_types")
 
 
 class Tensor(NamedTuple):
@@ -51,21 +51,24 @@ def literal(value: float) -> str:
 
 
 class Op:
-    def __init__(self, description: Any) -> None:
-        self.name, self.about, input_count, tensors, self.params, self.has_axes = description
+    def __init__(self, description: Any, earlier: dict[str, "Op"]) -> None:
+        self.name, self.about, input_count, tensors, self.params, self.has_axes = description[:6]
+        self.gradient_of, self.gradient_input = description[6:]
         self.inputs = [Tensor(*each) for each in tensors[:input_count]]
         self.results = [Tensor(*each) for each in tensors[input_count:]]
+        self.forward = earlier.get(self.gradient_of, self)  # a gradient takes its axes as it does
         self.arguments = self.arrange_arguments()
 
     def options(self) -> list[Argument]:
         variants = len(self.results[0].dtypes)
         input_choices = {tuple(each.dtypes[v] for each in self.inputs) for v in range(variants)}
-        reduced = [each.reduced for each in self.results]
+        inputs, results = self.forward.inputs, self.forward.results
+        reduced = [each.reduced for each in results]
         # With a default, softmax(x) would silently mix a batch.
         plain = (
             all(reduced)
-            and not any(each.reduced for each in self.inputs)
-            and not any(each.cores for each in self.inputs + self.results)
+            and not any(each.reduced for each in inputs)
+            and not any(each.cores for each in inputs + results)
         )
         offered = [
             (self.has_axes, "axis", "Axis", "None" if plain else None),
@@ -127,8 +130,10 @@ def leading_required(arguments: list[Argument]) -> int:
 
 
 def ops_by_python_name() -> dict[str, Op]:
-    ops = [Op(each) for each in _core.describe_ops()]
-    return dict(zip(python_names([op.name for op in ops], OWN_NAMES), ops, strict=True))
+    ops: dict[str, Op] = {}
+    for each in _core.describe_ops():
+        ops[each[0]] = Op(each, ops)
+    return dict(zip(python_names(list(ops), OWN_NAMES), ops.values(), strict=True))
 
 
 def define_in(namespace: dict[str, Any]) -> None:

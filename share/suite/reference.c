@@ -97,12 +97,18 @@ static estimate leaf_value(interpreter *it, const check_node *node)
 void allow_fusing(interpreter *it, int id, estimate *product)
 {
     const check_node *node = &it->formula->nodes[id];
+    if (is_float(node->dtype) && node->primitive == IS_NEG) {
+        product->real = -product->real;
+        allow_fusing(it, node->operands[0], product);
+        product->real = -product->real;
+    }
     if (!is_float(node->dtype) || (node->primitive != IS_MUL && node->primitive != IS_POW))
         return;
     double a = evaluate(it, node->operands[0]).real, b = evaluate(it, node->operands[1]).real;
     if (!isfinite(product->real))
         product->unsure |= isfinite(a) && isfinite(b);
-    else if (fma(a, b, -product->real) != 0 || (fabs(product->real) < 1e-290 && a != 0 && b != 0))
+    else if (fma(a, b, -product->real) != 0 || product->error > 0 ||
+             (fabs(product->real) < 1e-290 && a != 0 && b != 0))
         product->error += spacing(product->real, node->dtype);
 }
 

@@ -99,16 +99,18 @@ RW_INLINE int64_t rw_lead_in(const void *row, int size, int lanes, int64_t lengt
 }
 
 /* `index` in each lane, for a vector `offset` lanes after the one that has index `first`. The
- * vectors of one step then share a broadcast. `stride` is 0 or 1. */
+ * vectors of one step then share a broadcast. */
 RW_INLINE rw_i64 rw_index_i64(int64_t first, int64_t offset, int64_t stride)
 {
-    return rw_add_i64(rw_splat_i64(first), (rw_lane_numbers_i64() + offset) & -stride);
+    return rw_add_i64(rw_splat_i64(first),
+                      rw_mul_i64(rw_lane_numbers_i64() + offset, rw_splat_i64(stride)));
 }
 
 RW_INLINE rw_i32 rw_index_i32(int64_t first, int64_t offset, int64_t stride)
 {
-    return rw_add_i32(rw_splat_i32((int32_t)first),
-                      (rw_lane_numbers_i32() + (int32_t)offset) & -(int32_t)stride);
+    return rw_add_i32(
+        rw_splat_i32((int32_t)first),
+        rw_mul_i32(rw_lane_numbers_i32() + (int32_t)offset, rw_splat_i32((int32_t)stride)));
 }
 
 #endif

@@ -107,6 +107,8 @@ static void print_whole_step(kernel *k, const char *gap)
     }
     open_vectors(k, "0");
     line(k->out, "const int64_t at = i0 + v * %s;", gap);
+    if (!k->loaded.count && !k->stored.count && !k->indexes)
+        line(k->out, "(void)at; /* every element is the same */");
     print_step(k, "at", "state_@[v]", NULL);
     close_loops(k, 1);
 }

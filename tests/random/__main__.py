@@ -6,6 +6,7 @@ Their examples hold them to NumPy, and the variant suite to its reference, in la
 
 import argparse
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -29,8 +30,7 @@ def run(command: str, directory: Path) -> bool:
         env=os.environ | {"TREE": str(Path.cwd()), "OMP_WAIT_POLICY": "passive"},
     )
     if done.returncode:
-        lines = done.stdout.splitlines()
-        print(*(each for each in lines if each.strip(" -[]") and not each[1:2].isdigit()), sep="\n")
+        print(*re.findall(r".*(?:error|Error|\[FAIL|----\]   \S).*", done.stdout) or [done.stdout], sep="\n")
     return done.returncode == 0
 
 

@@ -197,7 +197,7 @@ template <class Variant, int LANES, rw_cuda_skeleton FORM> class member
     template <class Fold, class... Inputs>
     RW_DEVICE states<Fold, results> fold_pairs(list<Inputs...>)
     {
-        constexpr int axis = RW_CUDA_MAX_AXES - 1;
+        [[maybe_unused]] constexpr int axis = RW_CUDA_MAX_AXES - 1;
         const int shift = launch.teams.size_shift;
         auto total = states<Fold, results>::identity(launch);
         for (int64_t next = first; next < end;) {

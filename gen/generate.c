@@ -20,7 +20,7 @@ static void add_sources(output *out, const library *whole, build_paths *paths)
     write_header(add_file(out, format(memory, "%s_ops.h", whole->name)), whole);
     const catalogue listed = list_kernels(memory, whole);
     EACH(group, listed.groups)
-        write_shared_kernels(add_kernels(out, paths, group->name), group);
+        write_shared_kernels(add_kernels(out, paths, (*group)->name), *group);
     EACH(own, whole->ops) {
         const op_kernels *kernels = &listed.by_op[POSITION(own, whole->ops)];
         write_kernels(add_kernels(out, paths, own->name), whole, own, kernels);

@@ -131,6 +131,7 @@ typedef struct library {
     const spec *source;
     const char *name;
     op_list ops;
+    dictionary positions; /* of the ops; each value is an int */
 } library;
 
 #endif

@@ -1,17 +1,16 @@
-/* rankwise-gen: reads a spec, resolves, checks and lowers it, and writes a library's sources. */
-#include "check/check.h"
-#include "check/resolve.h"
+/* rankwise-gen: compiles a spec, and writes a library's sources. */
+#include "compile.h"
 #include "emit/emit.h"
 #include "generate.h"
-#include "lower/lower.h"
 
 #include <errno.h>
 #include <getopt.h>
 #include <rankwise.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
-enum { EXIT_USAGE = 2, GO_ON = -1 };
+enum { EXIT_USAGE = 2, GO_ON = -1, STACK_BYTES = 100 << 20 };
 
 static const char help[] =
     "Usage: rankwise-gen SPEC.rw -o DIRECTORY\n"
@@ -76,33 +75,40 @@ static int read_options(int count, char **words, options *chosen)
 static int run(arena *memory, const options *chosen)
 {
     reporter report = {.memory = memory};
-    spec source;
-    if (!read_spec(&report, chosen->spec, &source)) {
+    const library *whole = compile_spec(&report, chosen->spec, MAX_COMPILING_BYTES);
+    if (!whole) {
         fprintf(stderr, "rankwise-gen: error: cannot read %s: %s\n", chosen->spec, strerror(errno));
         return EXIT_FAILURE;
     }
-    resolve_spec(&report, &source);
-    library whole = check_spec(&report, &source);
-    if (!report.errors)
-        lower_library(&report, &whole);
     print_diagnostics(&report, stderr);
     if (!report.errors && chosen->explain) {
         text explanation = new_text(memory);
-        write_explanation(&explanation, &whole);
+        write_explanation(&explanation, whole);
         fputs(explanation.bytes, stdout);
     }
     if (report.errors || chosen->check_only)
         return report.errors ? EXIT_FAILURE : EXIT_SUCCESS;
 
     const char *fault =
-        generate(memory, &whole, chosen->directory, !chosen->subninja, chosen->command);
+        generate(memory, whole, chosen->directory, !chosen->subninja, chosen->command);
     if (fault)
         fprintf(stderr, "rankwise-gen: error: %s\n", fault);
     return fault ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
+/* Steps recurse along a formula, and the longest takes more stack than is usual. */
+static void enlarge_stack(void)
+{
+    struct rlimit stack;
+    if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur < STACK_BYTES) {
+        stack.rlim_cur = stack.rlim_max < STACK_BYTES ? stack.rlim_max : STACK_BYTES;
+        setrlimit(RLIMIT_STACK, &stack);
+    }
+}
+
 int main(int count, char **words)
 {
+    enlarge_stack();
     options chosen = {.command = words[0]};
     int status = read_options(count, words, &chosen);
     if (status != GO_ON)

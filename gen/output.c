@@ -4,11 +4,14 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #define BANNER "Written by rankwise-gen. Edit the spec, not this file."
+#define DRAFT ".draft"
 
 static const char *const subdirectories[] = {"ops", "kernels", "cuda"};
 
@@ -28,10 +31,23 @@ static bool has_banner(const char *name, const char *content)
     return strncmp(content, banner_of(name), strlen(banner_of(name))) == 0;
 }
 
+/* Writing a file takes many times its size, which need not be kept. */
+static void end_file(output *out)
+{
+    if (out->files.count) {
+        text *content = out->files.items[out->files.count - 1].content;
+        content->bytes = format(out->memory, "%s", content->bytes);
+        content->memory = NULL;
+    }
+    arena_release(&out->scratch);
+}
+
 text *add_file(output *out, const char *name)
 {
+    end_file(out);
     text *content = NEW(out->memory, text);
-    *content = new_text(out->memory);
+    *content = new_text(&out->scratch);
+    set_value(out->memory, &out->wanted, name, content);
     put(content, "%s\n", banner_of(name));
     APPEND(out->memory, out->files, (output_file){name, content});
     return content;
@@ -50,15 +66,16 @@ static const char *failure(const output *out, const char *verb, const char *path
 
 static const char *draft_of(const output *out, const char *name)
 {
-    return format(out->memory, "%s.%ld.draft", path_of(out, name), (long)getpid());
+    return format(out->memory, "%s.%ld" DRAFT, path_of(out, name), (long)getpid());
 }
 
-static const char *find_changes(const output *out, output *changed)
+static const char *find_changes(output *out, output *changed)
 {
     EACH(file, out->files) {
         const char *path = path_of(out, file->name);
         size_t length = 0;
-        const char *old = read_file(out->memory, path, &length);
+        arena_release(&out->scratch);
+        const char *old = read_file(&out->scratch, path, file->content->length, &length);
         if (!old && errno != ENOENT)
             return failure(out, "write", path);
         if (old && length > 0 && !has_banner(file->name, old))
@@ -83,12 +100,24 @@ static const char *write_drafts(const output *changed)
     return NULL;
 }
 
-static bool is_wanted(const output *out, const char *name)
+/* NAME.PID.draft, of a generator that was killed. It may be empty, and so have no banner. */
+static bool is_abandoned(const output *out, const char *name)
 {
-    EACH(file, out->files)
-        if (same(file->name, name))
-            return true;
-    return false;
+    if (!ends_with(name, DRAFT))
+        return false;
+    char *stem = format(out->memory, "%.*s", (int)(strlen(name) - strlen(DRAFT)), name);
+    char *dot = strrchr(stem, '.');
+    const long writer = dot ? strtol(dot + 1, NULL, 10) : 0;
+    return writer > 0 && kill((pid_t)writer, 0) != 0 && errno == ESRCH;
+}
+
+static bool is_stale(const output *out, const char *name, const char *suffix)
+{
+    if (!ends_with(name, suffix) || ends_with(name, DRAFT) || value_of(&out->wanted, name))
+        return false;
+    size_t length;
+    const char *start = read_file(out->memory, path_of(out, name), sizeof BANNER, &length);
+    return start && has_banner(name, start);
 }
 
 static void delete_stale(const output *out, const char *subdirectory, const char *suffix)
@@ -99,20 +128,18 @@ static void delete_stale(const output *out, const char *subdirectory, const char
     for (const struct dirent *entry; (entry = readdir(listing));) {
         const char *name =
             format(out->memory, "%s%s%s", subdirectory, *subdirectory ? "/" : "", entry->d_name);
-        if (!ends_with(name, suffix) || is_wanted(out, name))
-            continue;
-        size_t length;
-        const char *content = read_file(out->memory, path_of(out, name), &length);
-        if (content && has_banner(name, content))
+        if (is_abandoned(out, name) || is_stale(out, name, suffix))
             remove(path_of(out, name));
     }
     closedir(listing);
 }
 
-const char *commit_output(const output *out)
+const char *commit_output(output *out)
 {
+    end_file(out);
     output changed = {.memory = out->memory, .directory = out->directory};
     const char *fault = find_changes(out, &changed);
+    arena_release(&out->scratch);
     if (!fault)
         fault = write_drafts(&changed);
     EACH(file, changed.files) {

@@ -137,7 +137,7 @@ static void match_shapes(op *whole, checker *c)
 static void add_variant(const op_check *check, dtype_list variables)
 {
     const declaration *declared = check->declared;
-    variant made = {declared, variables, .limits = limits_of(check->whole, declared)};
+    variant made = {declared, variables, .limits = declared->limits};
     frame top = {.declared = declared, .variables = variables.items};
     checker c = start_checker(check->report, &top, check->made);
     evaluate_op(&c, &made);
@@ -177,10 +177,16 @@ static void check_declaration(const op_check *check)
 
 op *find_op(const library *whole, const char *wanted)
 {
-    EACH(known, whole->ops)
-        if (same(known->name, wanted))
-            return known;
-    return NULL;
+    const int *position = value_of(&whole->positions, wanted);
+    return position ? &whole->ops.items[*position] : NULL;
+}
+
+void add_op(arena *memory, library *whole, op fresh)
+{
+    int *position = NEW(memory, int);
+    *position = whole->ops.count;
+    set_value(memory, &whole->positions, fresh.name, position);
+    APPEND(memory, whole->ops, fresh);
 }
 
 static bool is_sound(declaration_list declarations)
@@ -196,7 +202,7 @@ static void check_op(void *context)
     op_check *check = context;
     library *whole = check->library;
     if (!find_op(whole, check->declared->name.text))
-        APPEND(check->memory, whole->ops, (op){.name = check->declared->name.text});
+        add_op(check->memory, whole, (op){.name = check->declared->name.text});
     check->made = find_op(whole, check->declared->name.text);
     APPEND(check->memory, check->made->declarations, check->declared);
     if (!is_sound(check->made->declarations))
@@ -236,6 +242,7 @@ library check_spec(reporter *report, const spec *whole)
     for (int pass = 0; pass < LENGTH(passes); pass++) {
         EACH(each, whole->declarations) {
             check.declared = *each;
+            report->working_on = (*each)->name.text ? (*each)->name.where : (*each)->where;
             if ((*each)->kind == passes[pass].kind && (*each)->progress != BROKEN &&
                 !attempt(report, passes[pass].check, &check))
                 (*each)->progress = BROKEN;

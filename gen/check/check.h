@@ -10,6 +10,7 @@ library check_spec(reporter *report, const spec *whole);
 
 /* NULL if there is none. */
 op *find_op(const library *whole, const char *wanted);
+void add_op(arena *memory, library *whole, op fresh);
 /* Fails unless an op may have this name. */
 void check_symbol(reporter *report, const spec *whole, name own);
 

@@ -97,10 +97,17 @@ void note_origins(checker *c, const expr *expression)
         APPEND(c->memory, c->origins, expression);
 }
 
+void check_size(checker *c, span where)
+{
+    if (c->steps > MAX_STEPS || c->depth > MAX_DEPTH || c->made.nodes->nodes.count > MAX_NODES)
+        REFUSE(c, where, "the formula is too large once its helpers are inlined");
+}
+
 value evaluate(checker *c, const expr *expression)
 {
-    if (++c->steps > MAX_STEPS || ++c->depth > MAX_DEPTH || c->made.nodes->nodes.count > MAX_NODES)
-        REFUSE(c, expression->where, "the formula is too large once its helpers are inlined");
+    c->steps++;
+    c->depth++;
+    check_size(c, expression->where);
     value result = evaluate_kind(c, expression);
     c->depth--;
     if (in_prelude(expression->where))

@@ -74,6 +74,7 @@ value evaluate(checker *c, const expr *expression);
 value evaluate_scalar(checker *c, const expr *expression);
 /* The lets and the value of the current frame's declaration, as its declared results. */
 value evaluate_body(checker *c);
+void check_size(checker *c, span where);
 /* Takes an expression as the origin of the nodes that have none yet. */
 void note_origins(checker *c, const expr *expression);
 /* As it is stored: f16 stays f16. */

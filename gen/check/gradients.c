@@ -135,7 +135,7 @@ static void add_gradient(const gradient_check *check, library *whole)
     EACH(typed, check->forward.variants)
         if (is_wanted(check, typed))
             add_variant(check, &made, typed);
-    APPEND(check->memory, whole->ops, made);
+    add_op(check->memory, whole, made);
 }
 
 void check_gradients(reporter *report, const declaration *declared, library *whole)

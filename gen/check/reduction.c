@@ -89,6 +89,9 @@ static int add_fields(checker *c, value_list arguments)
     value_list lift = evaluate_clause(c, reduction->lift, arguments);
 
     int first = c->made.fields.count;
+    if (first + reduction->state.count > MAX_FIELDS)
+        REFUSE(c, c->frame->call->where, "an op's reductions have at most %d fields in all",
+               MAX_FIELDS);
     variation space =
         widest_variation(lift, widest_variation(arguments, c->frame->along | BY_RESULT));
     const node_list identities = split_into_parts(c, identity), lifts = split_into_parts(c, lift);

@@ -44,7 +44,7 @@ static void resolve_signature(resolver *r)
 static void bring_into_scope(resolver *r, item_list items, const char *prefix)
 {
     EACH(each, items)
-        APPEND(r->memory, r->scope, format(r->memory, "%s%s", prefix, each->name.text));
+        add_to_scope(r, format(r->memory, "%s%s", prefix, each->name.text));
 }
 
 static void resolve_body(resolver *r)
@@ -56,7 +56,7 @@ static void resolve_body(resolver *r)
         EACH(bound, let->names) {
             if (!same(bound->text, "_"))
                 refuse_repeats(r, &seen, *bound, "parts of a tuple");
-            APPEND(r->memory, r->scope, bound->text);
+            add_to_scope(r, bound->text);
         }
     }
     resolve_value(r, r->current->value);
@@ -68,6 +68,7 @@ static void enter_clause(resolver *r, const char *clause, bool sees_arguments)
 {
     r->clause = clause;
     r->scope = (string_list){0};
+    r->slots = (dictionary){0};
     if (sees_arguments)
         bring_into_scope(r, r->current->arguments, "");
 }
@@ -275,6 +276,8 @@ void require(resolver *r, declaration *needed, span where)
 void resolve_spec(reporter *report, const spec *whole)
 {
     const resolver top = {.memory = report->memory, .report = report, .whole = whole};
-    EACH(each, whole->declarations)
+    EACH(each, whole->declarations) {
+        report->working_on = (*each)->where;
         resolve_once(&top, *each);
+    }
 }

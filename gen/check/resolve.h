@@ -18,9 +18,12 @@ typedef struct resolver {
     const spec *whole;
     declaration *current;
     string_list scope;  /* the values in sight; a local's slot is its position here */
+    dictionary slots;   /* each value is an int */
     const char *clause; /* of a reduction, while resolving one that sees less than a body */
     int depth;          /* of declarations that wait for this one */
 } resolver;
+
+void add_to_scope(resolver *r, const char *fresh);
 
 /* Resolves a declaration that the current one uses, and gives up if it is broken. */
 void require(resolver *r, declaration *needed, span where);

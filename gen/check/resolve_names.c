@@ -22,10 +22,10 @@ static declaration_list look_up_from(const resolver *r, bool from_prelude, decla
                                      const char *wanted)
 {
     declaration_list found[2] = {0}; /* the user's, then the prelude's */
-    EACH(each, r->whole->declarations) {
+    const declaration_list namesakes = declarations_named(r->whole, wanted);
+    EACH(each, namesakes) {
         bool of_prelude = in_prelude((*each)->where);
-        if (is_of_kind(*each, kind) && same((*each)->name.text, wanted) &&
-            in_sight(from_prelude, of_prelude, wanted))
+        if (is_of_kind(*each, kind) && in_sight(from_prelude, of_prelude, wanted))
             APPEND(r->memory, found[of_prelude], *each);
     }
     return found[found[0].count == 0];
@@ -60,11 +60,9 @@ static bool declares_variable(const declaration *holder, const char *wanted)
 /* A fn also sees its callers' type variables, which only the checker can tell. */
 static bool may_be_variable(const resolver *r, const char *wanted)
 {
-    EACH(each, r->whole->declarations)
-        if (r->current->kind == DECLARE_FN && !in_prelude((*each)->where) &&
-            declares_variable(*each, wanted) && !find_dtype(wanted))
-            return true;
-    return declares_variable(r->current, wanted);
+    return declares_variable(r->current, wanted) ||
+           (r->current->kind == DECLARE_FN && !in_prelude(r->current->where) &&
+            value_of(&r->whole->variables, wanted) && !find_dtype(wanted));
 }
 
 static noreturn void fail_unknown_type(resolver *r, const expr *type, string_list candidates)
@@ -164,29 +162,39 @@ static const struct {
                        {"count", EXPR_COUNT, 0},
                        {"index", EXPR_INDEX, 0}};
 
+void add_to_scope(resolver *r, const char *fresh)
+{
+    int *slot = NEW(r->memory, int);
+    *slot = r->scope.count;
+    set_value(r->memory, &r->slots, fresh, slot);
+    APPEND(r->memory, r->scope, fresh);
+}
+
 static void resolve_name(resolver *r, expr *value)
 {
     const char *wanted = value->name.text;
-    string_list candidates = {0};
-    for (value->slot = r->scope.count - 1; value->slot >= 0; value->slot--) {
-        APPEND(r->memory, candidates, r->scope.items[value->slot]);
-        if (same(r->scope.items[value->slot], wanted)) {
-            value->kind = EXPR_LOCAL;
-            return;
-        }
+    const int *slot = value_of(&r->slots, wanted);
+    if (slot) {
+        value->kind = EXPR_LOCAL;
+        value->slot = *slot;
+        return;
     }
     if (in_prelude(value->where) && same(wanted, "_scanning")) {
         value->kind = EXPR_SCANNING;
         return;
     }
     for (int i = 0; i < LENGTH(built_in_values); i++) {
-        APPEND(r->memory, candidates, built_in_values[i].name);
         if (same(built_in_values[i].name, wanted)) {
             value->kind = built_in_values[i].kind;
             value->literal = (constant){F64, .real = built_in_values[i].value};
             return;
         }
     }
+    string_list candidates = {0};
+    for (int i = r->scope.count - 1; i >= 0; i--)
+        APPEND(r->memory, candidates, r->scope.items[i]);
+    for (int i = 0; i < LENGTH(built_in_values); i++)
+        APPEND(r->memory, candidates, built_in_values[i].name);
     report_error(r->report, value->where, "unknown name %s", wanted);
     if (r->clause)
         report_note(r->report, "%s sees %s", r->clause,

@@ -11,15 +11,15 @@ value evaluate_list(checker *c, const expr *list)
     value_list items = {0};
     value made = {.weak = true};
     variation taken = 0;
+    value strong = {0};
     EACH(operand, list->operands) {
         value item = evaluate_scalar(c, *operand);
         APPEND(c->memory, items, item);
-        if (!common_type(items, EVERY_DTYPE))
-            REFUSE(
-                c, (*operand)->where,
-                "a list has one type, but this is %s and an earlier element %s",
-                dtypes[item.node->type].name,
-                dtypes[common_type((value_list){items.items, items.count - 1}, EVERY_DTYPE)].name);
+        if (!item.weak && strong.node && item.node->type != strong.node->type)
+            REFUSE(c, (*operand)->where,
+                   "a list has one type, but this is %s and an earlier element %s",
+                   dtypes[item.node->type].name, dtypes[strong.node->type].name);
+        strong = item.weak ? strong : item;
         made.weak &= item.weak;
         made.needs_64_bits = item.needs_64_bits ? item.needs_64_bits : made.needs_64_bits;
         taken |= item.node->varies;
@@ -32,6 +32,7 @@ value evaluate_list(checker *c, const expr *list)
         if (made.node || items.count == 1)
             item = make_node(nodes, OP_SELECT, here, item, made.node ? made.node : item);
         made.node = item;
+        check_size(c, list->where);
     }
     made.needs_64_bits = made.weak && is_in(type, INTEGERS) ? made.needs_64_bits : NULL;
     return made;

@@ -2,14 +2,12 @@
 
 #include <inttypes.h>
 
-enum { CODE_BUCKETS = 4096 };
-
 typedef struct lister {
     arena *memory;
     const op *own;
     op_kernels *made;
     LIST(kernel_code *) codes;
-    kernel_code *buckets[CODE_BUCKETS];
+    dictionary by_text, groups;
 } lister;
 
 int loops_of(const op *own, const variant *typed)
@@ -18,25 +16,16 @@ int loops_of(const op *own, const variant *typed)
     return typed->limits.unroll > fewest ? typed->limits.unroll : fewest;
 }
 
-/* FNV-1a. Names made from it stay the same when other ops change, which spares recompiling. */
-static uint64_t hash_of(const char *string)
-{
-    uint64_t hash = 0xCBF29CE484222325U;
-    for (; *string; string++)
-        hash = (hash ^ (unsigned char)*string) * 0x100000001B3U;
-    return hash;
-}
-
 static kernel_code *find_code(lister *l, const char *anonymous)
 {
-    kernel_code **bucket = &l->buckets[hash_of(anonymous) % CODE_BUCKETS];
-    for (kernel_code *known = *bucket; known; known = known->next)
-        if (same(known->anonymous, anonymous))
-            return known;
-    kernel_code *made = NEW(l->memory, kernel_code);
-    *made = (kernel_code){anonymous, .next = *bucket};
-    APPEND(l->memory, l->codes, made);
-    return *bucket = made;
+    kernel_code *code = value_of(&l->by_text, anonymous);
+    if (!code) {
+        code = NEW(l->memory, kernel_code);
+        code->hash = hash_of(anonymous);
+        set_value(l->memory, &l->by_text, format(l->memory, "%s", anonymous), code);
+        APPEND(l->memory, l->codes, code);
+    }
+    return code;
 }
 
 static bool same_ports(int_list a, int_list b)
@@ -50,11 +39,15 @@ static bool same_ports(int_list a, int_list b)
 /* Variants often have one entry between them: every signed sum merges and finishes as i64. */
 static int add_entry(lister *l, kernel_entry wanted, form shape)
 {
-    text body = new_text(l->memory);
+    arena scratch = {0};
+    text body = new_text(&scratch);
     wanted.shape = shape;
-    wanted.ports = print_kernel(&body, wanted.within, wanted.part, shape,
-                                loops_of(wanted.routine, wanted.typed), ANONYMOUS);
+    const int_list ports = print_kernel(&body, wanted.within, wanted.part, shape,
+                                        loops_of(wanted.routine, wanted.typed), ANONYMOUS);
+    EACH(port, ports)
+        APPEND(l->memory, wanted.ports, *port);
     kernel_code *code = wanted.code = find_code(l, body.bytes);
+    arena_release(&scratch);
     EACH(known, l->made->entries)
         if (known->code == code && same_ports(known->ports, wanted.ports))
             return POSITION(known, l->made->entries);
@@ -84,7 +77,7 @@ static stage_kernels add_stage(lister *l, kernel_entry wanted)
     return made;
 }
 
-static void add_op(lister *l)
+static void list_op(lister *l)
 {
     const op_list routines = routines_of(l->own);
     EACH(routine, routines)
@@ -95,15 +88,19 @@ static void add_op(lister *l)
                            add_stage(l, (kernel_entry){routine, typed, each, .part = part}));
 }
 
-static kernel_group *find_group(arena *memory, catalogue *all, string_list users)
+static kernel_group *find_group(lister *l, catalogue *all, string_list users)
 {
+    arena *memory = l->memory;
     const char *name =
         format(memory, "%s.%016" PRIx64, users.items[0], hash_of(join(memory, users, " ", " ")));
-    EACH(known, all->groups)
-        if (same(known->name, name))
-            return known;
-    APPEND(memory, all->groups, (kernel_group){name, .users = users});
-    return &all->groups.items[all->groups.count - 1];
+    kernel_group *group = value_of(&l->groups, name);
+    if (!group) {
+        group = NEW(memory, kernel_group);
+        *group = (kernel_group){name, .users = users};
+        set_value(memory, &l->groups, name, group);
+        APPEND(memory, all->groups, group);
+    }
+    return group;
 }
 
 catalogue list_kernels(arena *memory, const library *whole)
@@ -114,15 +111,15 @@ catalogue list_kernels(arena *memory, const library *whole)
     EACH(own, whole->ops) {
         l->own = own;
         l->made = &made.by_op[POSITION(own, whole->ops)];
-        add_op(l);
+        list_op(l);
     }
     EACH(each, l->codes) {
         kernel_code *code = *each;
         if (code->entry_count == 1 || code->first.shape < FORM_ALONG)
             continue;
         code->symbol = format(memory, "%s_0%s_%s_%016" PRIx64, whole->name, code->users.items[0],
-                              form_names[code->first.shape], hash_of(code->anonymous));
-        kernel_group *group = find_group(memory, &made, code->users);
+                              form_names[code->first.shape], code->hash);
+        kernel_group *group = find_group(l, &made, code->users);
         APPEND(memory, group->codes, code);
     }
     return made;

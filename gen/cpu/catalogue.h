@@ -19,12 +19,11 @@ typedef struct kernel_entry {
 
 /* What entries that differ only in their names and ports have in common. */
 typedef struct kernel_code {
-    const char *anonymous;
+    uint64_t hash; /* of its text. Names made from it stay the same when other ops change. */
     kernel_entry first;
     int entry_count;
     string_list users;  /* ops */
     const char *symbol; /* if it is shared */
-    struct kernel_code *next;
 } kernel_code;
 
 /* Positions in the op's table of kernels. A fold's `map` merges states. */
@@ -47,7 +46,7 @@ typedef struct kernel_group {
 
 typedef struct catalogue {
     op_kernels *by_op;
-    LIST(kernel_group) groups;
+    LIST(kernel_group *) groups;
 } catalogue;
 
 catalogue list_kernels(arena *memory, const library *whole);

@@ -104,9 +104,12 @@ static void put_ports(const description *d)
     line(d->out, "};");
 }
 
-/* On a GPU the lanes share all that a pass loads. */
+/* On a GPU the lanes share all that a pass loads, and a pass stores nothing. */
 static bool has_pairs(const op *own, const variant *typed)
 {
+    for (int t = own->input_count; t < own->tensors.count; t++)
+        if (!own->tensors.items[t].reduced)
+            return false;
     bool folds = false;
     EACH(part, typed->programs.items[0].stages)
         folds |= part->kind == STAGE_FOLD;

@@ -148,6 +148,7 @@ static void lower_by_recipes(reporter *report, op *whole)
 void lower_library(reporter *report, library *whole)
 {
     EACH(each, whole->ops) {
+        report->working_on = each->declarations.items[0]->name.where;
         if (needs_recipes(each))
             lower_by_recipes(report, each);
         else

@@ -18,6 +18,8 @@ int view_for(const draft *d, const task *own, const node *value)
 {
     if (value->op == OP_LOAD)
         return value->slot;
+    if (value->op == OP_INDEX && value->along == own->along)
+        return -1;
     const int number = value->id < d->stored.count ? d->stored.items[value->id] - 1 : -1;
     return number >= 0 && d->tasks.items[d->views.items[number].writer] != own ? number : -1;
 }
@@ -298,7 +300,7 @@ void divide_into_tasks(draft *d)
     /* A new temporary may spare a task that has been surveyed already some work. */
     for (int surveyed = 0; surveyed < d->tasks.count;) {
         surveyed = d->tasks.count;
-        for (int i = 0; i < d->tasks.count; i++)
+        for (int i = 0; i < d->tasks.count && d->made.temporaries.count <= MAX_TEMPORARIES; i++)
             survey_task(d, d->tasks.items[i]);
     }
 }

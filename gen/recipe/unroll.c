@@ -19,6 +19,7 @@ typedef struct unroller {
     variation remaining;  /* those that values still vary along */
     const node ***copies; /* by node id, then by place */
     int **first_fields;   /* by a reduction's first field, then by place: 1 + its copy, or 0 */
+    int depth;            /* of the values that are being copied */
     bool too_large;
 } unroller;
 
@@ -211,14 +212,17 @@ static const node *copy_afresh(unroller *u, const node *value, place at)
 static const node *copy_at(unroller *u, const node *value, place at)
 {
     const int places = count_places(u, value->varies);
-    u->too_large |= u->axes && (places > MOST_COPIES || u->nodes->nodes.count > MAX_NODES);
+    u->too_large |=
+        u->axes && (places > MOST_COPIES || u->nodes->nodes.count + u->depth > MAX_NODES);
     if (u->too_large)
         return integer_node(u->nodes, 0, value->type);
     const node ***known = &u->copies[value->id];
     *known = *known ? *known : NEW_ARRAY(u->d->memory, const node *, places);
     const node **copy = &(*known)[number_place(u, value->varies, at)];
     if (!*copy) {
+        u->depth++;
         *copy = copy_afresh(u, value, at);
+        u->depth--;
         name_node(u->nodes, *copy, value->name);
     }
     return *copy;

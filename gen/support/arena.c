@@ -5,7 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_BYTES = 1 << 20 };
+/* For a sanitizer each allocation can be a block, so that it sees where each ends. */
+#ifdef GEN_SEPARATE_ALLOCATIONS
+enum { BLOCK_BYTES = 0, GRAIN = 1 };
+#else
+enum { BLOCK_BYTES = 1 << 16, GRAIN = alignof(max_align_t) };
+#endif
 
 typedef struct arena_block {
     struct arena_block *previous;
@@ -14,16 +19,24 @@ typedef struct arena_block {
 
 void *arena_allocate(arena *memory, size_t bytes)
 {
-    bytes = (bytes / alignof(max_align_t) + 1) * alignof(max_align_t);
+    bytes = bytes ? (bytes + GRAIN - 1) / GRAIN * GRAIN : GRAIN;
+    jmp_buf *past_limit = memory->past_limit;
+    if (past_limit && bytes > memory->limit - memory->used) {
+        memory->past_limit = NULL;
+        longjmp(*past_limit, 1);
+    }
+    memory->used += bytes;
     if (bytes > memory->room) {
-        size_t room = bytes > BLOCK_BYTES ? bytes : BLOCK_BYTES;
+        size_t room = bytes > BLOCK_BYTES / 8 ? bytes : BLOCK_BYTES;
         arena_block *block = calloc(1, sizeof(arena_block) + room);
         if (!block) {
             fputs("rankwise-gen: error: out of memory\n", stderr);
             exit(EXIT_FAILURE);
         }
         block->previous = memory->blocks;
-        *memory = (arena){block, block->data, room};
+        memory->blocks = block;
+        memory->next = block->data;
+        memory->room = room;
     }
     memory->next += bytes;
     memory->room -= bytes;

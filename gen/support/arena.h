@@ -2,13 +2,15 @@
 #ifndef GEN_ARENA_H
 #define GEN_ARENA_H
 
+#include <setjmp.h>
 #include <stdbool.h>
 #include <stddef.h>
 
 typedef struct arena {
     struct arena_block *blocks;
     char *next;
-    size_t room;
+    size_t room, used, limit;
+    jmp_buf *past_limit; /* NULL for no limit. It is cleared before the jump. */
 } arena;
 
 /* Zeroed memory. Ends the process if there is none. */

@@ -6,6 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    MOST_DIAGNOSTICS = 1000,
+    MOST_SUGGESTIONS = 100,
+    LONGEST_QUOTE = 1000 /* bytes on either side of the caret */
+};
+
 /* ---- Spans ---- */
 
 span span_through(span first, span last)
@@ -14,17 +20,25 @@ span span_through(span first, span last)
     return first;
 }
 
-static bool ends_line(const char *at)
+void find_lines(arena *memory, source *file)
 {
-    return at[0] == '\n' || (at[0] == '\r' && at[1] != '\n');
+    for (const char *at = file->bytes; at < file->bytes + file->length; at++)
+        if (at[0] == '\n' || (at[0] == '\r' && at[1] != '\n'))
+            APPEND(memory, file->line_starts, (int)(at + 1 - file->bytes));
 }
 
 int line_number(span where)
 {
-    int number = 1;
-    for (int i = 0; i < where.caret; i++)
-        number += ends_line(where.source->bytes + i);
-    return number;
+    const int_list starts = where.source->line_starts;
+    int low = 0;
+    for (int high = starts.count; low < high;) {
+        const int middle = (low + high) / 2;
+        if (starts.items[middle] <= where.caret)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return 1 + low;
 }
 
 const char *span_text(arena *memory, span where)
@@ -41,7 +55,9 @@ const char *span_place(arena *memory, span where)
 
 static void add(reporter *report, diagnostic fresh)
 {
-    report->repeated = false;
+    report->repeated = !fresh.is_error && report->diagnostics.count >= MOST_DIAGNOSTICS;
+    if (report->repeated)
+        return;
     EACH(old, report->diagnostics)
         report->repeated |= old->where.source == fresh.where.source &&
                             old->where.caret == fresh.where.caret &&
@@ -50,6 +66,10 @@ static void add(reporter *report, diagnostic fresh)
         return;
     APPEND(report->memory, report->diagnostics, fresh);
     report->errors += fresh.is_error;
+    if (report->errors == MOST_DIAGNOSTICS && report->stop) {
+        report_note(report, "that is %d errors, so the rest is not checked", report->errors);
+        longjmp(*report->stop, 1);
+    }
 }
 
 void report_error(reporter *report, span where, const char *pattern, ...)
@@ -82,7 +102,7 @@ void report_note(reporter *report, const char *pattern, ...)
 /* Whether `edits` insertions, deletions, substitutions or swaps turn a into b, case aside. */
 static bool within_edits(const char *a, const char *b, int edits)
 {
-    for (; *a && tolower(*a) == tolower(*b); a++)
+    for (; *a && tolower((unsigned char)*a) == tolower((unsigned char)*b); a++)
         b++;
     if (!*a || !*b)
         return strlen(a) + strlen(b) <= (size_t)edits;
@@ -93,6 +113,8 @@ static bool within_edits(const char *a, const char *b, int edits)
 
 void suggest_name(reporter *report, const char *name, string_list candidates)
 {
+    if (report->repeated || report->errors > MOST_SUGGESTIONS)
+        return;
     for (int edits = 0; edits <= 3 && edits <= ((int)strlen(name) + 2) / 3; edits++) {
         EACH(candidate, candidates) {
             if (within_edits(name, *candidate, edits)) {
@@ -126,12 +148,15 @@ void give_up(reporter *report)
 static void print_diagnostic(arena *memory, const diagnostic *item, FILE *file)
 {
     const span where = item->where;
-    const char *bytes = where.source->bytes, *at = bytes + where.caret;
-    while (at > bytes && !ends_line(at - 1))
-        at--;
+    const int number = line_number(where);
+    const int start = number > 1 ? where.source->line_starts.items[number - 2] : 0;
+    const int skipped =
+        where.caret - start > LONGEST_QUOTE ? where.caret - start - LONGEST_QUOTE : 0;
+    const char *bytes = where.source->bytes, *at = bytes + start + skipped;
     text quoted = new_text(memory), marks = new_text(memory);
-    int column = 1;
-    while (at < bytes + where.source->length && *at != '\n' && *at != '\r') {
+    int column = 1 + skipped;
+    while (at - bytes < where.source->length && at - bytes < where.caret + LONGEST_QUOTE &&
+           *at != '\n' && *at != '\r') {
         int offset = (int)(at - bytes);
         uint32_t code = next_character(&at);
         bool control = code < ' ' && code != '\t';
@@ -163,6 +188,9 @@ void print_diagnostics(reporter *report, FILE *file)
     if (report->diagnostics.count)
         qsort(report->diagnostics.items, (size_t)report->diagnostics.count, sizeof(diagnostic),
               by_place);
-    EACH(item, report->diagnostics)
-        print_diagnostic(report->memory, item, file);
+    EACH(item, report->diagnostics) {
+        arena scratch = {0};
+        print_diagnostic(&scratch, item, file);
+        arena_release(&scratch);
+    }
 }

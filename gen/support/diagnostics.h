@@ -4,7 +4,6 @@
 
 #include "text.h"
 
-#include <setjmp.h>
 #include <stdio.h>
 #include <stdnoreturn.h>
 
@@ -13,7 +12,8 @@ typedef struct source {
     const char *real_path; /* NULL for the prelude */
     const char *bytes;     /* terminated, without a byte-order mark */
     int length;
-    int number; /* in the order of reading */
+    int number;           /* in the order of reading */
+    int_list line_starts; /* of all lines but the first */
 } source;
 
 /* Byte offsets. The caret is within the range. */
@@ -22,6 +22,8 @@ typedef struct span {
     int start, caret, end;
 } span;
 
+/* Sets `line_starts`. */
+void find_lines(arena *memory, source *file);
 span span_through(span first, span last);
 int line_number(span where);
 const char *span_text(arena *memory, span where);
@@ -39,8 +41,9 @@ typedef struct reporter {
     arena *memory;
     LIST(diagnostic) diagnostics;
     int errors;
-    bool repeated; /* the latest one was dropped, so its notes are too */
-    jmp_buf *escape;
+    bool repeated;          /* the latest one was dropped, so its notes are too */
+    jmp_buf *escape, *stop; /* from one declaration, and from the spec after too many errors */
+    span working_on;
 } reporter;
 
 /* A place gets one error and one warning at most, however many dtypes meet the fault. */

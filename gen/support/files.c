@@ -8,20 +8,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-char *read_file(arena *memory, const char *path, size_t *length)
+char *read_file(arena *memory, const char *path, size_t most, size_t *length)
 {
     FILE *file = fopen(path, "rb");
     if (!file)
         return NULL;
     char *bytes = NULL;
     size_t room = 0;
-    for (*length = 0; *length == room && room < INT_MAX / 8;) {
+    for (*length = 0; *length == room && room <= most;) {
         room = room ? 2 * room : BUFSIZ;
         char *larger = arena_allocate(memory, room + 1);
         bytes = bytes ? memcpy(larger, bytes, *length) : larger;
         *length += fread(bytes + *length, 1, room - *length, file);
     }
-    int cause = ferror(file) ? errno : *length == room ? EFBIG : 0;
+    int cause = ferror(file) ? errno : 0;
     fclose(file);
     errno = cause;
     return cause ? NULL : bytes;

@@ -4,8 +4,9 @@
 
 #include "text.h"
 
-/* Adds a terminator, which `length` does not count. NULL on failure. */
-char *read_file(arena *memory, const char *path, size_t *length);
+/* Adds a terminator, which `length` does not count. Once it has more than `most` bytes it stops.
+ * NULL on failure. */
+char *read_file(arena *memory, const char *path, size_t most, size_t *length);
 bool write_file(const char *path, const char *bytes, size_t length);
 
 /* Makes a directory and those above it. */

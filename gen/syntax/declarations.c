@@ -5,6 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define ADD_ITEM(p, list, ...)                  \
+    do {                                        \
+        check_room(p, (list).count);            \
+        APPEND((p)->memory, list, __VA_ARGS__); \
+    } while (0)
+
 static void skip_semicolons(parser *p)
 {
     while (is(p->next, ";"))
@@ -28,7 +34,7 @@ static unrolling parse_sizes(parser *p)
     unrolling made = {.axis = expect_name(p, "a core axis")};
     expect(p, "=");
     do
-        APPEND(p->memory, made.sizes, parse_size(p));
+        ADD_ITEM(p, made.sizes, parse_size(p));
     while (accept(p, "|"));
     return made;
 }
@@ -38,7 +44,7 @@ static void parse_unroll(parser *p)
 {
     if (p->current->kind == DECLARE_OP && p->next->kind == TOKEN_NAME) {
         do
-            APPEND(p->memory, p->current->unrolled, parse_sizes(p));
+            ADD_ITEM(p, p->current->unrolled, parse_sizes(p));
         while (accept(p, ",") && p->next->kind == TOKEN_NAME && is(p->next + 1, "="));
         return;
     }
@@ -59,7 +65,7 @@ static expr_list parse_members(parser *p)
 {
     expr_list members = {0};
     do
-        APPEND(p->memory, members, parse_type(p));
+        ADD_ITEM(p, members, parse_type(p));
     while (accept(p, "|"));
     return members;
 }
@@ -73,7 +79,7 @@ static void parse_variables(parser *p)
         type_variable variable = {.name = expect_name(p, "a type variable")};
         if (accept(p, ":"))
             variable.members = parse_members(p);
-        APPEND(p->memory, p->current->variables, variable);
+        ADD_ITEM(p, p->current->variables, variable);
     }
 }
 
@@ -97,7 +103,7 @@ static void parse_shaped(parser *p, item *typed)
     if (!accept(p, "["))
         return;
     do
-        APPEND(p->memory, typed->cores, parse_core(p));
+        ADD_ITEM(p, typed->cores, parse_core(p));
     while (list_goes_on(p, "]", typed->cores.count));
     if (typed->cores.count > MAX_CORE_RANK)
         FAIL(p->report, typed->cores.items[MAX_CORE_RANK].where,
@@ -132,14 +138,14 @@ static void parse_results(parser *p)
     if (!accept(p, "(")) {
         item only = {.name = {"out", p->next->where}};
         parse_shaped(p, &only);
-        APPEND(p->memory, *results, only);
+        ADD_ITEM(p, *results, only);
         return;
     }
     do {
         item result = {.name = expect_name(p, "the name of a result")};
         expect(p, ":");
         parse_shaped(p, &result);
-        APPEND(p->memory, *results, result);
+        ADD_ITEM(p, *results, result);
     } while (list_goes_on(p, ")", results->count));
 }
 
@@ -151,7 +157,7 @@ static void parse_signature(parser *p)
     parse_variables(p);
     expect(p, "(");
     while (list_goes_on(p, ")", made->arguments.count))
-        APPEND(p->memory, made->arguments, parse_argument(p));
+        ADD_ITEM(p, made->arguments, parse_argument(p));
     if (made->kind == DECLARE_OP || is(p->next, "->")) {
         expect(p, "->");
         parse_results(p);
@@ -164,7 +170,7 @@ static binding parse_let(parser *p)
     binding let = {0};
     bool several = accept(p, "(");
     do
-        APPEND(p->memory, let.names, expect_name(p, "a name"));
+        ADD_ITEM(p, let.names, expect_name(p, "a name"));
     while (several && list_goes_on(p, ")", let.names.count));
     expect(p, "=");
     let.value = parse_expression(p);
@@ -217,7 +223,7 @@ static item_list parse_fields(parser *p, bool typed)
         }
         expect(p, "=");
         field.value = parse_expression(p);
-        APPEND(p->memory, fields, field);
+        ADD_ITEM(p, fields, field);
     } while (accept(p, ",") && p->next->kind == TOKEN_NAME && is(p->next + 1, typed ? ":" : "="));
     return fields;
 }
@@ -266,8 +272,8 @@ static void parse_types(parser *p)
 {
     p->current->name = expect_name(p, "a name");
     expect(p, "=");
-    APPEND(p->memory, p->current->variables,
-           (type_variable){.name = p->current->name, .members = parse_members(p)});
+    ADD_ITEM(p, p->current->variables,
+             (type_variable){.name = p->current->name, .members = parse_members(p)});
 }
 
 /* example = "example" NAME ("<" type,+ ">")? "(" arguments ")" "=" expression */
@@ -277,7 +283,7 @@ static void parse_example(parser *p)
     made->name = expect_name(p, "the name of an op");
     if (accept(p, "<"))
         while (list_goes_on(p, ">", made->picked_types.count))
-            APPEND(p->memory, made->picked_types, parse_type(p));
+            ADD_ITEM(p, made->picked_types, parse_type(p));
     made->call = parse_call(p, made->name);
     expect(p, "=");
     made->value = parse_expression(p);
@@ -373,6 +379,7 @@ void parse_file(reporter *report, const source *file, declaration_list *declarat
         declaration *made = p.current = NEW(p.memory, declaration);
         *made = (declaration){.where = p.next->where, .doc = p.next->doc, .limits = {-1, -1, {0}}};
         p.nesting = 0;
+        report->working_on = made->where;
         bool whole = attempt(report, parse_declaration, &p);
         made->where = taken_since(&p, made->where);
         /* A stray token on its last line means that the declaration was cut short. */

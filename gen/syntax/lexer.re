@@ -30,6 +30,24 @@ static token invalid(lexer *lex, const char *fault)
     return made;
 }
 
+/* What word processors and web pages put in place of plain characters. */
+static const struct lookalike {
+    uint32_t first, last;
+    const char *name, *advice;
+} lookalikes[] = {
+    {0x2018, 0x201F, "a curly quote", "type a straight \" instead"},
+    {0x00A0, 0x00A0, "a non-breaking space", "type a plain space instead"},
+    {0x202F, 0x202F, "a non-breaking space", "type a plain space instead"},
+    {0x2000, 0x200A, "a typographic space", "type a plain space instead"},
+    {0x3000, 0x3000, "a typographic space", "type a plain space instead"},
+    {0x200B, 0x200F, "an invisible character", "delete it"},
+    {0xFEFF, 0xFEFF, "a byte-order mark, but not at the start", "delete it"},
+    {0x2010, 0x2015, "a dash", "type - instead"},
+    {0x2212, 0x2212, "a typographic minus", "type - instead"},
+    {0x00D7, 0x00D7, "a multiplication sign", "type * instead"},
+    {0x2192, 0x2192, "an arrow", "type -> instead"},
+};
+
 static token stray_character(lexer *lex)
 {
     const char *after = (const char *)lex->start;
@@ -37,6 +55,10 @@ static token stray_character(lexer *lex)
     lex->cursor = (const unsigned char *)after;
     if (code > ' ' && code <= '~')
         return invalid(lex, format(lex->memory, "unexpected character '%c'", (char)code));
+    for (const struct lookalike *own = lookalikes; own < lookalikes + LENGTH(lookalikes); own++)
+        if (code >= own->first && code <= own->last)
+            return invalid(lex, format(lex->memory, "this is %s (U+%04X); %s", own->name, code,
+                                       own->advice));
     if (code > 0x7F && lex->cursor == lex->start + 1)
         return invalid(lex, format(lex->memory, "byte 0x%02X is not UTF-8", *lex->start));
     return invalid(lex, format(lex->memory, "unexpected character U+%04X: only comments and paths "

@@ -1,5 +1,7 @@
 #include "parser.h"
 
+#include "capacity.h"
+
 bool is(const token *candidate, const char *spelling)
 {
     return candidate->kind <= TOKEN_SYMBOL && same(candidate->text, spelling);
@@ -49,6 +51,12 @@ bool list_goes_on(parser *p, const char *closing, int count)
     if (count > 0 && !accept(p, ",") && !is(p->next, closing))
         fail_expecting(p, format(p->memory, "',' or '%s'", closing));
     return !accept(p, closing);
+}
+
+void check_room(parser *p, int count)
+{
+    if (count == MAX_ITEMS)
+        FAIL(p->report, p->next[-1].where, "this list has more than %d items", MAX_ITEMS);
 }
 
 span taken_since(const parser *p, span start)

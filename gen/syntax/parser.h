@@ -29,6 +29,9 @@ noreturn void fail_expecting(parser *p, const char *wanted);
 /* For `while (list_goes_on(p, ")", items.count))`: handles the commas and the closing symbol. */
 bool list_goes_on(parser *p, const char *closing, int count);
 
+/* Fails if a list of a declaration has no room for another item. */
+void check_room(parser *p, int count);
+
 /* From `start` through the last token taken. */
 span taken_since(const parser *p, span start);
 

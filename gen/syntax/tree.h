@@ -88,7 +88,7 @@ typedef struct binding {
     expr *value;
 } binding;
 
-/* -1 where a spec says nothing. */
+/* -1 where a spec says nothing. An op's are completed once its file is read. */
 typedef struct limits {
     int rank, unroll;
     span unroll_at;

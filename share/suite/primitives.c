@@ -140,6 +140,13 @@ static estimate at_corner(const check_node *node, rw_dtype taken, const estimate
     return made;
 }
 
+static bool is_near_a_multiple(estimate a, estimate b)
+{
+    const double doubt = 2 * (a.error + (1 + fabs(a.real / b.real)) * b.error);
+    const double rest = fabs(fmod(a.real, b.real));
+    return a.error + b.error > 0 && !(rest > doubt && fabs(b.real) - rest > doubt);
+}
+
 /* Whether the corners may miss a pole, a turn or a jump between them. */
 static bool corners_mislead(const check_node *node, const estimate *operands)
 {
@@ -148,7 +155,7 @@ static bool corners_mislead(const check_node *node, const estimate *operands)
     switch (node->primitive) {
     case IS_DIV: return near_zero;
     case IS_COPYSIGN: return near_zero || isnan(last.real);
-    case IS_FMOD: return operands[0].error + last.error > 0;
+    case IS_FMOD: return is_near_a_multiple(operands[0], last);
     case IS_SIN:
     case IS_COS:
     case IS_TAN: return last.error > 1e-3;

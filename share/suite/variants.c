@@ -212,7 +212,9 @@ static void check_programs(const check_op *checked)
     if (can_enter_every_kernel(op))
         cr_expect_eq(count_entered(t->watch), wanted, "%d of %s's %d kernels were never entered",
                      wanted - count_entered(t->watch), op->name, wanted);
-    cr_expect_gt(t->compared, 0, "the reference was sure of no value of %s", op->name);
+    /* A routine may scan `index` alone, but only its recipe can give it an axis. */
+    if (op->input_count || !op->scans)
+        cr_expect_gt(t->compared, 0, "the reference was sure of no value of %s", op->name);
     end_watch(t->watch);
     free(t);
 }

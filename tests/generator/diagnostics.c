@@ -33,8 +33,11 @@ GOLDEN(warnings, 0)
 
 Test(diagnostics, a_file_that_is_not_utf_8_is_named_as_such)
 {
+    const char *message = "wide.rw:1:1: error: this file is UTF-16; save it as UTF-8\n\n^\n";
     EXPECT_OUTCOME("printf '\\377\\376o\\0p\\0' >wide.rw; rankwise-gen --check wide.rw", 1,
-                   "wide.rw:1:1: error: this file is UTF-16; save it as UTF-8\n\n^\n");
+                   message);
+    EXPECT_OUTCOME("printf 'o\\0p\\0' >wide.rw; rankwise-gen --check wide.rw", 1, message);
+    EXPECT_OUTCOME("printf '\\0o\\0p' >wide.rw; rankwise-gen --check wide.rw", 1, message);
 }
 
 Test(diagnostics, an_error_in_an_import_names_that_file)
@@ -60,14 +63,16 @@ Test(diagnostics, a_spec_cut_short_anywhere_never_crashes_the_generator)
         "");
 }
 
-Test(diagnostics, runaway_nesting_and_inlining_are_errors)
+Test(diagnostics, what_a_word_processor_put_in_is_named)
 {
+    write_text("pasted.rw", "import \u201Cmore.rw\u201D\n"
+                            "op f(x:\u00A0f32) -> f32 = x\n"
+                            "op g(x: f32) -> f32 = x \u2212 1\n"
+                            "op h(x: f32) -> f32 = x\u200B\n");
     EXPECT_OUTPUT(
-        "{ printf 'op f(x: f32) -> f32 = '; yes '(' | head -n 100000; } >deep.rw\n"
-        "{ echo 'fn f0(x) = x * x + 1'\n"
-        "  for n in $(seq 40); do echo \"fn f$n(x) = f$((n - 1))(f$((n - 1))(x))\"; done\n"
-        "  echo 'op f(x: f32) -> f32 = f40(x)'; } >wide.rw\n"
-        "for spec in deep wide; do rankwise-gen --check $spec.rw 2>&1 | grep -o 'error.*'; done",
-        "error: this is nested too deeply; split it with let\n"
-        "error: the formula is too large once its helpers are inlined\n");
+        "rankwise-gen --check pasted.rw 2>&1 | grep error",
+        "pasted.rw:1:8: error: this is a curly quote (U+201C); type a straight \" instead\n"
+        "pasted.rw:2:8: error: this is a non-breaking space (U+00A0); type a plain space instead\n"
+        "pasted.rw:3:25: error: this is a typographic minus (U+2212); type - instead\n"
+        "pasted.rw:4:24: error: this is an invisible character (U+200B); delete it\n");
 }

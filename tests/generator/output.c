@@ -79,6 +79,37 @@ Test(output, is_the_same_for_a_spec_with_crlf_and_a_byte_order_mark)
                   "");
 }
 
+Test(output, is_the_same_for_a_spec_with_tabs_and_without_its_last_newline)
+{
+    EXPECT_OUTPUT("printf %s \"$(sed 's/ /\t/2g' two.rw)\" >saved; mv saved two.rw\n"
+                  "rankwise-gen two.rw -o again; grep -v '^ *[/*]' out/kernels/down.c >wanted\n"
+                  "grep -v '^ *[/*]' again/kernels/down.c | diff wanted -",
+                  "");
+}
+
+/* A limit on the size of files stands in for a full disk. */
+Test(output, a_full_disk_leaves_it_intact)
+{
+    EXPECT_OUTPUT("sed -i 's/x - 1/sum(x)/' two.rw\n"
+                  "(trap '' XFSZ; ulimit -f 4; rankwise-gen two.rw -o out || echo $?)\n" SNAPSHOT
+                  " | diff before -",
+                  "rankwise-gen: error: cannot write out/kernels/down.c: File too large\n1\n");
+}
+
+Test(output, the_next_ninja_repairs_it_wherever_the_generator_was_killed)
+{
+    EXPECT_OUTPUT(
+        "compile -shared \"$TREE/tests/programs/kill_at_rename.c\" -o kill.so; mv out old\n"
+        "sleep 0.1; sed -i 's/down/lower/; s/x + 1/x + 2/' two.rw; rankwise-gen two.rw -o wanted\n"
+        "export ASAN_OPTIONS=verify_asan_link_order=0\n"
+        "for renames in $(seq 0 20); do\n"
+        "    rm -rf out; cp -a old out\n"
+        "    RENAMES=$renames LD_PRELOAD=./kill.so rankwise-gen two.rw -o out && break\n"
+        "    ninja -C out build.ninja >log; diff -r -x objects wanted out\n"
+        "done 2>/dev/null; echo $renames",
+        "11\n");
+}
+
 Test(output, the_header_holds_the_doc)
 {
     EXPECT_OUTPUT("grep -A 3 'Adds one' out/two_ops.h",

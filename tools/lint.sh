@@ -31,8 +31,9 @@ tidy_c() {
         -isystem build/objects/transformer $(sed 's/-I/-isystem /g' build/objects/mpi/compile.flags) \
         -isystem "$python_include" -DRW_TABLE=rw_ops "$@"
 }
-sources '\.c$' | grep -v '^gen/' | tidy_c -iquote runtime -iquote tests
-sources '^gen/.*\.c$' | tidy_c -iquote gen
+of_generator='^gen/|^tests/fuzz/front_end'
+sources '\.c$' | grep -vE "$of_generator" | tidy_c -iquote runtime -iquote tests
+sources '\.c$' | grep -E "$of_generator" | tidy_c -iquote gen
 # The vector primitives, for each instruction set. This file includes them all.
 primitives=runtime/cpu/isa/move.c
 for isa in avx2 avx512; do

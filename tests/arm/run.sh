@@ -20,5 +20,5 @@ ninja $suites
 export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu OMP_WAIT_POLICY=passive
 for suite in $suites; do
     # The tests that are left out run the generator and the compiler, and no kernels of their own.
-    qemu-aarch64 "$suite" 'building/*' 'diagnostics/*' 'output/*'
+    qemu-aarch64 "$suite" 'building/*' 'compatibility/*' 'diagnostics/*' 'limits/*' 'output/*'
 done

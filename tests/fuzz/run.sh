@@ -1,9 +1,9 @@
 #!/bin/sh
 # Builds the libFuzzer targets with clang, ASan and UBSan, in a copy of the tree, and runs them.
-# Usage: run.sh SECONDS [TARGET...]. The corpus and any finding stay in build/samples/fuzz/corpus.
+# Usage: run.sh [SECONDS [TARGET...]]. The corpus and any finding stay in build/samples/fuzz/corpus.
 set -eu
-seconds=$1
-shift
+seconds=${1:-60}
+[ $# = 0 ] || shift
 [ $# -gt 0 ] || set -- front_end calls
 kinds='add|where|normalize|sum|argmax|center|cumulative_sum|topk|median|nearest|rms_norm'
 sh tests/sample.sh build/samples/fuzz "$kinds"

@@ -54,6 +54,13 @@ class OwnLibrary(unittest.TestCase):
         written = 'Déjà vu: */ "quoted" %s /* ??/ and a backslash \\\nA second line.'
         self.assertTrue(features.int.__doc__.startswith(written))
 
+    def test_the_frozen_signatures_stand(self) -> None:
+        """A later release may add arguments at the end."""
+        for frozen in (Path(__file__).parents[1] / "frozen/python.txt").read_text().splitlines():
+            name = frozen.split("(")[0]
+            now = f"{name}{inspect.signature(getattr(rw, name))}"
+            self.assertTrue(now == frozen or now.startswith(f"{frozen[:-1]}, "), now)
+
     def test_the_stubs_match_the_functions(self) -> None:
         for package in (rw, features):
             stubs = ast.parse(Path(f"{package.__file__}i").read_text(encoding="utf-8"))

@@ -44,6 +44,8 @@ static rw_status read_tensor(const char *who, const rw_dl_tensor *from, rw_tenso
     RW_TRY(read_dtype(who, from, &dtype));
     if (from->rank > 0 && !from->shape)
         return RW_FAIL(RW_ERR_ARGUMENT, who, "managed has rank %d and a null shape", from->rank);
+    if (from->byte_offset > INT64_MAX || from->byte_offset > UINTPTR_MAX - (uintptr_t)from->data)
+        return RW_FAIL(RW_ERR_ARGUMENT, who, "managed has a byte offset beyond all memory");
     char *data = from->data ? (char *)from->data + from->byte_offset : NULL;
     *tensor = rw_tensor_wrap(data, dtype, rw_shape_of(from->rank, from->shape));
     for (int axis = 0; from->strides && axis < from->rank && axis < RW_MAX_RANK; axis++)

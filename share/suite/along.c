@@ -36,10 +36,8 @@ static void lift(interpreter *it, const check_field *first, int64_t position, es
     find_identity(it, first, state);
     set_state(it, first, it->a, state);
     move_along(it, first->along, position);
-    for (int f = 0; f < first->count; f++) {
+    for (int f = 0; f < first->count; f++)
         state[f] = evaluate(it, first[f].lift);
-        allow_fusing(it, first[f].lift, &state[f]); /* with a sum in the merge */
-    }
 }
 
 /* The state of a run of one or more elements. */

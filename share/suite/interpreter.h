@@ -40,8 +40,6 @@ static inline int axis_number(uint32_t axis)
 
 void move_along(interpreter *it, uint32_t axis, int64_t position);
 estimate evaluate(interpreter *it, int id);
-/* A product that feeds a sum may be fused with it, and so not rounded. */
-void allow_fusing(interpreter *it, int id, estimate *product);
 /* The `width` values for the current place along `axes`. They count as known from then on. */
 estimate *look_up(const interpreter *it, table *own, uint32_t axes, int width, bool *known);
 

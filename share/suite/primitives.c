@@ -178,6 +178,26 @@ static estimate of_estimates(const check_node *node, rw_dtype taken, const estim
     return made;
 }
 
+static double error_if_fused(const check_node *node, estimate made, estimate a, estimate b)
+{
+    if (node->primitive == IS_NEG || node->primitive == IS_MINIMUM || node->primitive == IS_MAXIMUM)
+        return fmax(a.if_fused, b.if_fused);
+    if (node->primitive != IS_MUL && node->primitive != IS_POW)
+        return 0;
+    if (!isfinite(made.real))
+        return isfinite(a.real) && isfinite(b.real) ? INFINITY : 0;
+    const bool exact = fma(a.real, b.real, -made.real) == 0 && made.error == 0 &&
+                       (fabs(made.real) >= 1e-290 || a.real == 0 || b.real == 0);
+    return exact ? 0 : spacing(made.real, node->dtype);
+}
+
+estimate as_term(estimate value)
+{
+    value.unsure |= isinf(value.if_fused);
+    value.error += isinf(value.if_fused) ? 0 : value.if_fused;
+    return value;
+}
+
 estimate apply_primitive(const check_node *node, rw_dtype taken, const estimate *operands)
 {
     estimate made;
@@ -198,5 +218,6 @@ estimate apply_primitive(const check_node *node, rw_dtype taken, const estimate 
             .bits = wrap_to(of_integers(node->primitive, taken, a.bits, b.bits), node->dtype)};
     for (int i = 0; i < node->arity; i++)
         made.unsure |= operands[i].unsure;
+    made.if_fused = is_float(taken) ? error_if_fused(node, made, a, b) : 0;
     return made;
 }

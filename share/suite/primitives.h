@@ -5,6 +5,9 @@
 #include "checks.h"
 #include "values.h"
 
+/* A term as a sum takes it, fused or not. */
+estimate as_term(estimate value);
+
 /* `taken` is the dtype of the last operand. */
 estimate apply_primitive(const check_node *node, rw_dtype taken, const estimate *operands);
 

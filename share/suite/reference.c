@@ -94,24 +94,6 @@ static estimate leaf_value(interpreter *it, const check_node *node)
     return estimate_of(node->dtype, node->dtype == RW_BOOL ? param->boolean : (uint64_t)param->i64);
 }
 
-void allow_fusing(interpreter *it, int id, estimate *product)
-{
-    const check_node *node = &it->formula->nodes[id];
-    if (is_float(node->dtype) && node->primitive == IS_NEG) {
-        product->real = -product->real;
-        allow_fusing(it, node->operands[0], product);
-        product->real = -product->real;
-    }
-    if (!is_float(node->dtype) || (node->primitive != IS_MUL && node->primitive != IS_POW))
-        return;
-    double a = evaluate(it, node->operands[0]).real, b = evaluate(it, node->operands[1]).real;
-    if (!isfinite(product->real))
-        product->unsure |= isfinite(a) && isfinite(b);
-    else if (fma(a, b, -product->real) != 0 || product->error > 0 ||
-             (fabs(product->real) < 1e-290 && a != 0 && b != 0))
-        product->error += spacing(product->real, node->dtype);
-}
-
 /* In another order, other partial results arise: they round, or overflow, otherwise. */
 static void allow_reordering(const check_node *node, const estimate *operands, estimate *made)
 {
@@ -166,7 +148,7 @@ static estimate compute(interpreter *it, const check_node *node)
     for (int i = 0; i < node->arity; i++) {
         operands[i] = evaluate(it, node->operands[i]);
         if (node->primitive == IS_ADD || node->primitive == IS_SUB)
-            allow_fusing(it, node->operands[i], &operands[i]);
+            operands[i] = as_term(operands[i]);
     }
     estimate made = apply_primitive(node, taken, operands);
     if (it->merging && is_float(node->dtype))
@@ -199,8 +181,7 @@ static void write_result(interpreter *it, int t, uint32_t axes)
         return;
     const int id = it->formula->results[t - it->call->op->input_count];
     if (it->call->op->gradient.of) {
-        *element_here(it, t) = evaluate(it, id);
-        allow_fusing(it, id, element_here(it, t)); /* with the sum that follows */
+        *element_here(it, t) = as_term(evaluate(it, id));
         return;
     }
     const rw_dtype stored = part_dtype(it->call->dtypes[t]);

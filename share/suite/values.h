@@ -7,8 +7,9 @@
 /* What a kernel may compute: `real` give or take `error`, or the integer `bits`. */
 typedef struct estimate {
     double real, error;
-    uint64_t bits; /* extended to 64 */
-    bool unsure;   /* rounding decides too much of it for it to be checked */
+    uint64_t bits;   /* extended to 64 */
+    bool unsure;     /* rounding decides too much of it for it to be checked */
+    double if_fused; /* of a product: its further error if a sum takes it unrounded; may be inf */
 } estimate;
 
 bool is_float(rw_dtype dtype);

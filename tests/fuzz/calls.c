@@ -45,7 +45,7 @@ static rw_axes take_axes(tape *from)
     rw_axes axes = {(rw_axes_kind)take(from, 4), take(from, 2), .count = 0};
     axes.count = take(from, 8) < 7 ? take(from, 3) : (int)take_number(from);
     for (int i = 0; i < axes.count && i < RW_MAX_RANK; i++)
-        axes.list[i] = (int)take_number(from) - 2;
+        axes.list[i] = (int)((uint64_t)take_number(from) - 2);
     return axes;
 }
 
@@ -73,7 +73,7 @@ static bool fits(const rw_tensor *tensor)
 
 static void take_view(tape *from, rw_tensor *tensor)
 {
-    const int axis = (int)take_number(from) - 2;
+    const int axis = (int)((uint64_t)take_number(from) - 2);
     const int64_t start = take_number(from), stop = take_number(from), step = take_number(from);
     switch (take(from, 5)) {
     case 0: rw_view_permute(tensor, tensor, take_axes(from)); break;

@@ -24,5 +24,5 @@ awk -v RS= '{ print >("corpus/front_end/seed" NR); close("corpus/front_end/seed"
 cd corpus
 for target; do
     "../build/fuzz_$target" -max_total_time="$seconds" -max_len=1500 -timeout=30 -print_final_stats=1 \
-        -verbosity=0 "$target"
+        -verbosity=0 -print_funcs=0 "$target"
 done

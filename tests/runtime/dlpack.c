@@ -95,6 +95,8 @@ Test(dlpack, what_is_refused_stays_the_callers)
         "rw_from_dlpack: DLPack's device 0 of type 4 is neither the CPU nor a CUDA device");
     EXPECT_NOT_TAKEN(tensor.shape = NULL, RW_ERR_ARGUMENT,
                      "rw_from_dlpack: managed has rank 2 and a null shape");
+    EXPECT_NOT_TAKEN(tensor.byte_offset = UINT64_MAX, RW_ERR_ARGUMENT,
+                     "rw_from_dlpack: managed has a byte offset beyond all memory");
     EXPECT_NOT_TAKEN(tensor.rank = -1, RW_ERR_RANK,
                      "rw_from_dlpack: managed has rank -1; ranks are 0 to 16");
     EXPECT_REFUSAL(rw_from_dlpack(new_result(), NULL), RW_ERR_ARGUMENT,

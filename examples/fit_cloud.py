@@ -1,7 +1,7 @@
 """Moves a cloud of points onto a ring by gradient descent. No matrix of pairs is ever stored."""
 
-import torch
 import rankwise as rw
+import torch
 from rankwise.autograd import differentiable
 
 POINTS, STEPS = 2000, 60

@@ -101,7 +101,7 @@ static rw_status refuse_inputs(const rw_op *op, const rw_dtype *dtypes)
 static int mismatched_result(const rw_request *request, const rw_variant *variant)
 {
     for (int t = request->op->input_count; t < request->tensor_count; t++)
-        if (!(request->new_results & RW_BIT(t)) && request->tensors[t]->dtype != variant->dtypes[t])
+        if (rw_is_given(request, t) && request->tensors[t]->dtype != variant->dtypes[t])
             return t;
     return -1;
 }

@@ -1,21 +1,10 @@
 #include "validate.h"
 
 #include "numbers.h"
-#include "overlap.h"
 #include "shape.h"
 #include "shards/shard.h"
 
 #include <inttypes.h>
-
-static bool is_given(const rw_request *request, int t)
-{
-    return !(request->new_results & RW_BIT(t));
-}
-
-static bool is_gradient(const rw_op *op, int t)
-{
-    return op->gradient.of && t == op->input_count;
-}
 
 static rw_status gather_tensors(rw_request *request, rw_tensor *const *results,
                                 const rw_tensor *const *inputs)
@@ -99,7 +88,7 @@ static rw_status find_trailing_axes(rw_request *request)
     const rw_op *op = request->op;
     const rw_shape *domain = &request->domain;
     for (int t = rw_first_cotangent(op); t < request->tensor_count; t++) {
-        if (!rw_is_reduced(op, t) || !is_given(request, t) || is_gradient(op, t))
+        if (!rw_is_reduced(op, t) || !rw_is_given(request, t) || rw_is_gradient(op, t))
             continue;
         const rw_tensor *result = request->tensors[t];
         const int rank = (int)rw_most(rw_domain_rank(request, t), 0);
@@ -164,7 +153,7 @@ static uint32_t find_stretched_axes(const rw_request *request)
 /* Of a result or a cotangent. */
 static void find_result_shape(const rw_request *request, int t, bool keepdims, rw_shape *shape)
 {
-    if (is_gradient(request->op, t)) {
+    if (rw_is_gradient(request->op, t)) {
         const rw_tensor *input = request->tensors[request->op->gradient.input];
         *shape = rw_shape_of(input->rank, input->shape);
         return;
@@ -193,11 +182,12 @@ rw_tensor rw_describe_result(const rw_request *request, int t)
 static rw_status check_result_shape(rw_request *request, int t)
 {
     const rw_tensor *result = request->tensors[t];
-    const bool keepdims = is_given(request, t) ? rw_domain_rank(request, t) == request->domain.rank
-                                               : request->keepdims;
-    if (!keepdims && rw_is_reduced(request->op, t) && !is_gradient(request->op, t))
+    const bool keepdims = rw_is_given(request, t)
+                              ? rw_domain_rank(request, t) == request->domain.rank
+                              : request->keepdims;
+    if (!keepdims && rw_is_reduced(request->op, t) && !rw_is_gradient(request->op, t))
         request->lacking |= RW_BIT(t);
-    if (!is_given(request, t))
+    if (!rw_is_given(request, t))
         return RW_OK;
     rw_shape wanted;
     find_result_shape(request, t, keepdims, &wanted);
@@ -245,88 +235,5 @@ rw_status rw_validate_call(rw_request *request, const rw_op *op, rw_tensor *cons
         RW_TRY(rw_choose_recipe(request));
     for (int t = rw_first_cotangent(op); t < request->tensor_count; t++)
         RW_TRY(check_result_shape(request, t));
-    return RW_OK;
-}
-
-/* A full result is written last, each element after the last read of its place. */
-static bool may_replace(const rw_request *request, int input, int result)
-{
-    const rw_op *op = request->op;
-    return !rw_is_reduced(op, result) && !rw_cores_of(op, result)->rank &&
-           !op->inputs[input].cores.rank &&
-           (!request->recipe || (request->recipe->in_place & RW_BIT(result)));
-}
-
-static bool overlap(const rw_request *request, int s, int t)
-{
-    const rw_tensor *a = request->tensors[s], *b = request->tensors[t];
-    if (!is_given(request, s) || !is_given(request, t))
-        return a == b;
-    const rw_footprint *a_bytes = &request->footprints[s], *b_bytes = &request->footprints[t];
-    if (!rw_ranges_meet(a, a_bytes, b, b_bytes))
-        return false;
-    if (s < request->op->input_count && may_replace(request, s, t) && rw_aliases_exactly(b, a))
-        return false;
-    return rw_elements_meet(a, a_bytes, b, b_bytes);
-}
-
-rw_status rw_validate_data(rw_context *ctx, const rw_request *request, uint32_t *endangered_inputs)
-{
-    const rw_op *op = request->op;
-    for (int t = 0; t < request->tensor_count; t++)
-        if (is_given(request, t))
-            RW_TRY(rw_check_data(ctx, op->name, rw_tensor_name(op, t), request->tensors[t],
-                                 &request->footprints[t]));
-    *endangered_inputs = 0;
-    for (int t = op->input_count; t < request->tensor_count; t++) {
-        const rw_tensor *result = request->tensors[t];
-        if (is_given(request, t) && result->read_only)
-            return RW_FAIL(RW_ERR_ARGUMENT, op->name, "%s is read-only", rw_tensor_name(op, t));
-        if (is_given(request, t) && request->footprints[t].count && rw_overlaps_itself(result))
-            return RW_FAIL(RW_ERR_OVERLAP, op->name, "%s %s with strides %s overlaps itself",
-                           rw_tensor_name(op, t), RW_SHAPE_TEXT(result),
-                           rw_shape_phrase(result->rank, result->strides).text);
-        for (int s = 0; s < t; s++) {
-            if (!overlap(request, s, t))
-                continue;
-            if (s >= op->input_count)
-                return RW_FAIL(RW_ERR_OVERLAP, op->name, "the results %s and %s overlap",
-                               rw_tensor_name(op, s), rw_tensor_name(op, t));
-            *endangered_inputs |= RW_BIT(s);
-        }
-    }
-    return RW_OK;
-}
-
-static rw_phrase device_phrase(rw_device device)
-{
-    rw_phrase phrase = {""};
-    if (device == RW_CPU)
-        rw_phrase_add(&phrase, "the CPU");
-    else
-        rw_phrase_add(&phrase, "CUDA device %d", device - RW_CUDA(0));
-    return phrase;
-}
-
-rw_status rw_validate_device(const rw_request *request)
-{
-    const rw_op *op = request->op;
-    if (request->device == RW_CPU)
-        return RW_OK;
-    int first = 0;
-    while (!is_given(request, first) || request->tensors[first]->device != request->device)
-        first++;
-    for (int t = 0; t < request->tensor_count; t++) {
-        const rw_tensor *tensor = request->tensors[t];
-        const bool by_value = t < op->input_count && tensor->device == RW_CPU && tensor->rank == 0;
-        if (is_given(request, t) && tensor->device != request->device && !by_value)
-            return RW_FAIL(RW_ERR_DEVICE, op->name, "%s is on %s, but %s is on %s",
-                           rw_tensor_name(op, first), device_phrase(request->device).text,
-                           rw_tensor_name(op, t), device_phrase(tensor->device).text);
-    }
-    if (!request->variant->cuda)
-        return RW_FAIL(RW_ERR_DEVICE, op->name,
-                       "%s is on %s, but the op has no CUDA kernels; link its _cuda.a library",
-                       rw_tensor_name(op, first), device_phrase(request->device).text);
     return RW_OK;
 }

@@ -33,8 +33,8 @@ rw_status rw_validate_call(rw_request *request, const rw_op *op, rw_tensor *cons
                            const rw_tensor *const *inputs, const rw_scalar *params,
                            const rw_axes *axes, struct rw_shard *shard);
 
-/* Checks each tensor's device and pointer, and overlap. Gives the inputs that must be copied
- * before any store. */
+/* placement.c: checks each tensor's device and pointer, and overlap. Gives the inputs that must be
+ * copied before any store. */
 rw_status rw_validate_data(rw_context *ctx, const rw_request *request, uint32_t *endangered_inputs);
 
 /* Checks that the request's device can run it: that the tensors are all there, scalar inputs on the
@@ -51,6 +51,17 @@ rw_status rw_choose_variant(rw_request *request);
 rw_status rw_find_core_sizes(rw_request *request);
 /* Checks those against the reduced axes, and sets request->recipe. */
 rw_status rw_choose_recipe(rw_request *request);
+
+static inline bool rw_is_given(const rw_request *request, int t)
+{
+    return !(request->new_results >> t & 1);
+}
+
+/* Whether tensor `t` is a gradient's result, which is shaped and aligned as an input is. */
+static inline bool rw_is_gradient(const rw_op *op, int t)
+{
+    return op->gradient.of && t == op->input_count;
+}
 
 static inline const rw_cores *rw_cores_of(const rw_op *op, int t)
 {

@@ -21,7 +21,7 @@ static uint32_t all_axes(const rw_request *request)
 static uint32_t span_of_tensor(const rw_request *request, int t)
 {
     const rw_op *op = request->op;
-    if (t >= rw_first_cotangent(op) && !(op->gradient.of && t == op->input_count))
+    if (t >= rw_first_cotangent(op) && !rw_is_gradient(op, t))
         return all_axes(request) & ~(rw_is_reduced(op, t) ? request->reduced_axes : 0);
     const int rank = request->domain.rank + rw_cores_of(op, t)->rank;
     /* A shard of size 1 must get the blocks that the others do. */

@@ -131,7 +131,9 @@ class Maker:
         return axis, "" if axis == "reduced" else f"[{axis}]"
 
     def leaf(self, cores: Axes, dtype: str) -> Value:
-        value = self.random.choice([v for v in self.names for _ in range(1 + 3 * (v.dtype == dtype))])
+        value = self.random.choice(
+            [v for v in self.names for _ in range(1 + 3 * (v.dtype == dtype))]
+        )
         if self.axes and self.random.random() < 0.08:
             axis, brackets = self.axis()
             value = Value(f"index{brackets}", "i64", lambda w: w.index(axis), frozenset({axis}))
@@ -333,7 +335,9 @@ class Maker:
 
             def nth(world: World, own: str, values: Array) -> Array:
                 at = min(n, world.sizes[axis] - 1)
-                made = world.along(axis, lambda v: sorted(v, key=math_of.order)[at : at + 1], values)
+                made = world.along(
+                    axis, lambda v: sorted(v, key=math_of.order)[at : at + 1], values
+                )
                 return world.store(made, own)
 
             made = combine(f"nth{brackets}({x.text}, {n})", dtype, nth, x)

@@ -84,7 +84,9 @@ class Op:
         results = ", ".join(tensor.declaration() for tensor, _ in self.results)
         variable = f"<T: {' | '.join(maker.members)}>" * bool(maker.members)
         body = [*maker.lets, f"return ({', '.join(value.text for _, value in self.results)})"]
-        lines = [f"op {self.name}{variable}({', '.join(arguments)}) -> ({results}){self.clauses} {{"]
+        lines = [
+            f"op {self.name}{variable}({', '.join(arguments)}) -> ({results}){self.clauses} {{"
+        ]
         lines += [*(f"  {each}" for each in body), "}"]
         lines += self.some(self.example) + self.some(self.example)
         if maker.smooth:

@@ -41,7 +41,11 @@ class Call(torch.autograd.Function):  # type: ignore[misc]
             + [each for each, floating in zip(cotangents, ctx.floating, strict=True) if floating]
         )
         needed = enumerate(ctx.needs_input_grad[2:])
-        return None, None, *(ctx.gradients[i](*arguments) if wanted else None for i, wanted in needed)
+        return (
+            None,
+            None,
+            *(ctx.gradients[i](*arguments) if wanted else None for i, wanted in needed),
+        )
 
 
 def detached(values: Any) -> list[Any]:

@@ -70,7 +70,15 @@ RW_DEFINE_FLOAT_PRIMITIVES(f64, 64, 0x1p52, __builtin_sqrt, __builtin_fma)
 /* ---- Floats of other widths ---- */
 
 RW_UNARY(rw_f64, f64_from, f32, ((rw_f64){a[0], a[1]}))
-RW_UNARY(rw_f32, f32_from, f64, ((rw_f32){(float)a[0], (float)a[1]}))
+
+/* gcc 12 takes narrowing and then widening a vector to change nothing, unless it loses sight of it.
+ */
+RW_INLINE rw_f32 rw_f32_from_f64(rw_f64 a)
+{
+    rw_f32 narrowed = {(float)a[0], (float)a[1]};
+    __asm__("" : "+m"(narrowed));
+    return narrowed;
+}
 
 RW_INLINE rw_f32 rw_decode_f16(rw_raw halves)
 {

@@ -4,14 +4,15 @@ import rankwise as rw
 import torch
 from rankwise.autograd import differentiable
 
-POINTS, STEPS = 2000, 60
+POINTS, STEPS = 2000, 200
 gauss_conv = differentiable(rw.gauss_conv)
 
 
 def affinity(x: torch.Tensor, y: torch.Tensor) -> torch.Tensor:
     """The mean over all pairs of a wide and a narrow Gaussian of their distance."""
     weights = torch.full((len(y), 1), 1 / len(y))
-    return sum(gauss_conv(x[:, None], y, weights, gamma, axis=1) for gamma in (0.5, 8)).mean()
+    wide, narrow = (gauss_conv(x[:, None], y, weights, gamma, axis=1) for gamma in (0.5, 8))
+    return (wide + narrow).mean()
 
 
 def main() -> None:
@@ -26,7 +27,7 @@ def main() -> None:
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
-        if step % 10 == 0:
+        if step % 40 == 0:
             print(f"Step {step}: the discrepancy is {loss.item():.5f}")
     gap = (cloud.norm(dim=1) - 1).abs().mean().item()
     print(f"The points' mean distance from the ring: {gap:.3f}")

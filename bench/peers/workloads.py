@@ -63,7 +63,7 @@ def formulas(xp: Any, work: Workload) -> dict[str, Any]:
         x = center(x)
         return x * (xp.mean(x * x, axis=axis, keepdims=True) + 1e-5) ** -0.5 * weight + bias
 
-    def pull(x: Any, y: Any, b: Any, g: Any, along: int) -> Any:
+    def pull(along: int, x: Any, y: Any, b: Any, g: Any) -> Any:
         """The derivative of gauss_conv with respect to y, worked out by hand and summed."""
         weights = 2 * param * xp.exp(-param * sqdist(xp, x, y)) * b[..., 0] * g[..., 0]
         parts = [xp.sum(weights * (x[..., i] - y[..., i]), axis=along) for i in range(x.shape[-1])]
@@ -87,8 +87,8 @@ def formulas(xp: Any, work: Workload) -> dict[str, Any]:
         "topk": lambda x: -smallest(-x),
         "median": lambda x: xp.median(x, axis=axis),
         "gauss_conv": lambda x, y, b: xp.exp(-param * sqdist(xp, x, y)) @ b[0],
-        "gauss_conv_grad_x": lambda *arrays: -pull(*arrays, along=1),
-        "gauss_conv_grad_y": lambda *arrays: pull(*arrays, along=0),
+        "gauss_conv_grad_x": lambda *arrays: -pull(1, *arrays),
+        "gauss_conv_grad_y": lambda *arrays: pull(0, *arrays),
         "nearest": lambda x, y: xp.argmin(sqdist(xp, x, y), axis=axis),
         "knn": lambda x, y: smallest(sqdist(xp, x, y)),
     }

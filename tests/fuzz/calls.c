@@ -209,6 +209,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     for (; rw_ops[op_count]; op_count++)
         for (int i = 0; i < POOL; i++)
             pool[i] = before[i] = (unsigned char)(i * i / 7 + i / 3);
+    REQUIRE(op_count > 0 && rw_ops[0]);
     tape from = {bytes, bytes + size};
     call own = {rw_ops[take(&from, op_count)], .axes = take_axes(&from)};
     const rw_op *op = own.op;

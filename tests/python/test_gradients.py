@@ -56,7 +56,7 @@ def formulas(torch: Any, axis: Any) -> dict[str, Any]:
         "mean": lambda x: x.mean(axis),
         "logsumexp": lambda x: x.logsumexp(axis),
         "softmax": lambda x: x.softmax(*axis),
-        "layer_norm": lambda x, weight, bias: rms_norm(x - mean(x), weight) + bias,
+        "layer_norm": lambda x, weight, bias: rms_norm(x - mean(x + 0 * weight), weight) + bias,
         "rms_norm": rms_norm,
         "cross_entropy": cross_entropy,
         "gauss_sum": lambda x, y, p: torch.exp(-p * (x - y) ** 2).sum(axis),

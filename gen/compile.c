@@ -4,9 +4,18 @@
 #include "check/resolve.h"
 #include "lower/lower.h"
 
-static bool run_steps(reporter *report, const char *path, library *made)
+const spec *compile_prelude(reporter *report)
+{
+    spec *prelude = NEW(report->memory, spec);
+    read_prelude(report, prelude);
+    resolve_spec(report, prelude);
+    return prelude;
+}
+
+static bool run_steps(reporter *report, const spec *prelude, const char *path, library *made)
 {
     spec *source = NEW(report->memory, spec);
+    source->prelude = prelude;
     if (!read_spec(report, path, source))
         return false;
     resolve_spec(report, source);
@@ -16,7 +25,7 @@ static bool run_steps(reporter *report, const char *path, library *made)
     return true;
 }
 
-const library *compile_spec(reporter *report, const char *path, size_t budget)
+const library *compile_spec(reporter *report, const spec *prelude, const char *path, size_t budget)
 {
     arena *memory = report->memory;
     library *volatile made = NEW(memory, library);
@@ -24,7 +33,7 @@ const library *compile_spec(reporter *report, const char *path, size_t budget)
     memory->limit = memory->used + budget;
     memory->past_limit = report->stop = &stop;
     if (setjmp(stop) == 0)
-        made = run_steps(report, path, made) ? made : NULL;
+        made = run_steps(report, prelude, path, made) ? made : NULL;
     const bool exhausted = !memory->past_limit;
     memory->past_limit = report->stop = report->escape = NULL;
     if (exhausted) {

@@ -75,7 +75,8 @@ static int read_options(int count, char **words, options *chosen)
 static int run(arena *memory, const options *chosen)
 {
     reporter report = {.memory = memory};
-    const library *whole = compile_spec(&report, chosen->spec, MAX_COMPILING_BYTES);
+    const library *whole =
+        compile_spec(&report, compile_prelude(&report), chosen->spec, MAX_COMPILING_BYTES);
     if (!whole) {
         fprintf(stderr, "rankwise-gen: error: cannot read %s: %s\n", chosen->spec, strerror(errno));
         return EXIT_FAILURE;

@@ -100,7 +100,7 @@ static value apply_primitive(checker *c, const expr *call, value_list operands)
     if (type && !is_in(type, takes))
         refuse_dtype(c, call, representative(values, type), takes);
     unify(c, call, values, takes);
-    if (op == OP_DETACH && !(c->source && values.items[0].node->varies))
+    if (op == OP_DETACH && !(c->rules && values.items[0].node->varies))
         return values.items[0];
 
     const node *nodes[3] = {0};

@@ -26,8 +26,8 @@ typedef struct deriver {
 
 static const declaration *find_rule(const deriver *d, const char *wanted)
 {
-    const declaration_list found = declarations_named(d->c->source, wanted);
-    return found.count && in_prelude(found.items[0]->where) ? found.items[0] : NULL;
+    const declaration_list found = declarations_named(d->c->rules, wanted);
+    return found.count ? found.items[0] : NULL;
 }
 
 /* `arguments` ends with NULL, and the first sets the type of all that the rule gives. */

@@ -93,7 +93,7 @@ static value evaluate_kind(checker *c, const expr *expression)
 
 void note_origins(checker *c, const expr *expression)
 {
-    while (c->source && c->origins.count < c->made.nodes->nodes.count)
+    while (c->rules && c->origins.count < c->made.nodes->nodes.count)
         APPEND(c->memory, c->origins, expression);
 }
 

@@ -55,7 +55,7 @@ typedef struct checker {
     LIST(applied) applied;
     int steps, depth;
     /* Only for a formula that is to be differentiated: */
-    const spec *source;         /* it has the rules */
+    const spec *rules;          /* the prelude */
     LIST(const expr *) origins; /* by node id: the user's expression that made it */
 } checker;
 

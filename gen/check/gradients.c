@@ -99,7 +99,7 @@ static void add_variant(const gradient_check *check, op *whole, const variant *f
     variant made = {forward->declared, forward->variables, .limits = forward->limits};
     frame top = {.declared = forward->declared, .variables = forward->variables.items};
     checker c = start_checker(check->report, &top, whole);
-    c.source = check->whole;
+    c.rules = check->whole->prelude;
     evaluate_op(&c, &made);
     made.dtypes.count = check->forward.input_count;
 

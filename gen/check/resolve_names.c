@@ -11,38 +11,39 @@ static bool is_of_kind(const declaration *candidate, declaration_kind kind)
     return candidate->kind == kind || (kind == DECLARE_FN && candidate->kind == DECLARE_REDUCTION);
 }
 
-/* The prelude cannot see a user's names, and a user cannot see those of its names that start
- * with an underscore. */
-static bool in_sight(bool from_prelude, bool of_prelude, const char *candidate)
+/* A user cannot see the prelude's names that start with an underscore. */
+static bool is_private(const char *candidate)
 {
-    return from_prelude ? of_prelude : !of_prelude || candidate[0] != '_';
+    return candidate[0] == '_';
 }
 
-static declaration_list look_up_from(const resolver *r, bool from_prelude, declaration_kind kind,
-                                     const char *wanted)
+static declaration_list find_in(const resolver *r, const spec *holder, declaration_kind kind,
+                                const char *wanted)
 {
-    declaration_list found[2] = {0}; /* the user's, then the prelude's */
-    const declaration_list namesakes = declarations_named(r->whole, wanted);
-    EACH(each, namesakes) {
-        bool of_prelude = in_prelude((*each)->where);
-        if (is_of_kind(*each, kind) && in_sight(from_prelude, of_prelude, wanted))
-            APPEND(r->memory, found[of_prelude], *each);
-    }
-    return found[found[0].count == 0];
+    const declaration_list namesakes = declarations_named(holder, wanted);
+    declaration_list found = {0};
+    EACH(each, namesakes)
+        if (is_of_kind(*each, kind))
+            APPEND(r->memory, found, *each);
+    return found;
 }
 
 declaration_list look_up(const resolver *r, declaration_kind kind, const char *wanted)
 {
-    return look_up_from(r, in_prelude(r->current->where), kind, wanted);
+    const declaration_list own = find_in(r, r->whole, kind, wanted);
+    return own.count || is_private(wanted) ? own : find_in(r, r->whole->prelude, kind, wanted);
 }
 
 string_list names_in_sight(const resolver *r, declaration_kind kind)
 {
+    const spec *holders[] = {r->whole, r->whole->prelude};
     string_list names = {0};
-    for (int i = r->whole->declarations.count - 1; i >= 0; i--) {
-        const declaration *each = r->whole->declarations.items[i];
-        if (is_of_kind(each, kind) && in_sight(false, in_prelude(each->where), each->name.text))
-            APPEND(r->memory, names, each->name.text);
+    for (int h = 0; h < LENGTH(holders); h++) {
+        for (int i = holders[h]->declarations.count - 1; i >= 0; i--) {
+            const declaration *each = holders[h]->declarations.items[i];
+            if (is_of_kind(each, kind) && !(h && is_private(each->name.text)))
+                APPEND(r->memory, names, each->name.text);
+        }
     }
     return names;
 }
@@ -331,9 +332,10 @@ static void resolve_call(resolver *r, expr *call)
 {
     bool from_prelude = call->callee || in_prelude(call->where);
     const char *wanted = call->callee ? call->callee : call->name.text;
-    call->overloads = look_up_from(r, from_prelude, DECLARE_FN, wanted);
+    call->overloads = from_prelude ? find_in(r, r->whole->prelude, DECLARE_FN, wanted)
+                                   : look_up(r, DECLARE_FN, wanted);
     bool hidden = call->overloads.count && !in_prelude(call->overloads.items[0]->where);
-    if (!hidden && in_sight(from_prelude, true, wanted))
+    if (!hidden && (from_prelude || !is_private(wanted)))
         call->primitive = find_primitive(wanted);
     check_decoration(r, call);
     if (!call->overloads.count && !call->primitive) {

@@ -96,7 +96,7 @@ static void add_declaration(arena *memory, spec *out, declaration *fresh)
     declaration_list *namesakes = value_of(&out->by_name, fresh->name.text);
     APPEND(memory, *namesakes, fresh);
     EACH(variable, fresh->variables)
-        if (fresh->kind != DECLARE_TYPES && !in_prelude(fresh->where))
+        if (fresh->kind != DECLARE_TYPES)
             set_value(memory, &out->variables, variable->name.text, fresh);
 }
 
@@ -150,9 +150,14 @@ static bool read_once(reporter *report, spec *out, const char *path)
     return true;
 }
 
+void read_prelude(reporter *report, spec *out)
+{
+    out->prelude = out;
+    add_file(report, out, &prelude);
+}
+
 bool read_spec(reporter *report, const char *path, spec *out)
 {
-    add_file(report, out, &prelude);
     if (!read_once(report, out, path))
         return false;
     /* The list grows meanwhile. */

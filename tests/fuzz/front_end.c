@@ -26,9 +26,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     FILE *file = fopen("fuzzed.rw", "wb"), *nowhere = fopen("/dev/null", "w");
     if (!file || !nowhere || fwrite(bytes, 1, size, file) != size || fclose(file) != 0)
         abort();
+    static arena lasting;
+    static const spec *prelude;
+    prelude = prelude ? prelude : compile_prelude(&(reporter){.memory = &lasting});
     arena memory = {0};
     reporter report = {.memory = &memory};
-    const library *whole = compile_spec(&report, "fuzzed.rw", 4 << 20);
+    const library *whole = compile_spec(&report, prelude, "fuzzed.rw", 1 << 20);
     print_diagnostics(&report, nowhere);
     if (!report.errors) {
         text out = new_text(&memory);

@@ -22,6 +22,7 @@ cp -n tests/diagnostics/*.rw corpus/front_end
 awk -v RS= '{ print >("corpus/front_end/seed" NR); close("corpus/front_end/seed" NR) }' \
     tests/specs/*.rw tests/specs/parts/*.rw examples/*.rw
 cd corpus
+export ASAN_OPTIONS=malloc_context_size=0 # recording each allocation's stack halves the speed
 for target; do
     "../build/fuzz_$target" -max_total_time="$seconds" -max_len=1500 -timeout=30 -print_final_stats=1 \
         -verbosity=0 -print_funcs=0 "$target"

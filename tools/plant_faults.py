@@ -3,6 +3,7 @@
 Run it after `ninja test-cpu`. Words after the command choose faults by their descriptions.
 """
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -16,7 +17,10 @@ QUICK = {
     "runtime": "ninja build/tests >log || exit; "
     "build/tests -f --filter '!(limits|building|compatibility)/*' || exit 3",
     "other": "ninja all build/objects/checks >log || exit; build/objects/checks -f && "
-    "../whole/build/tests -f --filter 'diagnostics/*' || exit 3",
+    "../whole/build/tests -f --filter 'diagnostics/*' && "
+    "build/bin/rankwise-gen tests/specs/features.rw -o features && "
+    "ninja -C features objects/checks >log && features/objects/checks -f --filter '*_examples/*' "
+    "|| exit 3",
 }
 CAUGHT = 3
 
@@ -98,11 +102,12 @@ def try_in(directory: Path, fault: Fault, script: str) -> bool:
 def main() -> None:
     whole, sample = Path("build/samples/whole"), Path("build/samples/few")
     for directory, ops in ((sample, SAMPLE), (whole, "[a-z0-9_]+")):
+        shutil.rmtree(directory, ignore_errors=True)
         subprocess.run(
             ["sh", "tests/sample.sh", directory, ops, "--seed"],
             check=True,
         )
-    if run(f"ninja all {SUITES} >log", whole) or run(QUICK["other"], sample):
+    if run(WHOLE, whole) or run(QUICK["other"], sample):
         sys.exit("error: the tests fail without a fault")
     survivors = 0
     for fault in FAULTS:

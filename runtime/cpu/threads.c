@@ -76,6 +76,17 @@ static void run_worker(void *shared, int worker)
     queue->work(queue->job, worker, queue);
 }
 
+/* clang enters the OpenMP runtime as soon as a function with a parallel loop starts. Apart, a call
+ * with one worker or an executor never does. */
+__attribute__((noinline)) static void run_in_openmp(rw_queue *queue)
+{
+#ifdef _OPENMP
+#pragma omp parallel for num_threads(queue->workers) schedule(static, 1)
+#endif
+    for (int worker = 0; worker < queue->workers; worker++)
+        run_worker(queue, worker);
+}
+
 void rw_share_work(rw_context *ctx, int workers, int64_t items, rw_work *work, const void *job)
 {
     rw_queue queue;
@@ -98,10 +109,6 @@ void rw_share_work(rw_context *ctx, int workers, int64_t items, rw_work *work, c
     } else if (ctx->executor) {
         ctx->executor(ctx->executor_user, workers, run_worker, &queue);
     } else {
-#ifdef _OPENMP
-#pragma omp parallel for num_threads(workers) schedule(static, 1)
-#endif
-        for (int worker = 0; worker < workers; worker++)
-            run_worker(&queue, worker);
+        run_in_openmp(&queue);
     }
 }

@@ -7,7 +7,7 @@ sh tests/sample.sh build/samples/coverage '[a-z0-9_]+' --seed
 cd build/samples/coverage
 sed -i 's/-MMD -MF $out.d -c $in/--coverage -O0 &/' gen/build.ninja runtime/build.ninja
 sed -i 's/$in -lm -o/--coverage &/' gen/build.ninja
-echo -lgcov >>build/objects/link.flags
+sed -i 's/$/ -lgcov/' build/objects/link.flags
 ninja test-cpu >log
 for part in gen runtime; do
     find build/objects/$part -name '*.gcno' | xargs gcov --no-output |

@@ -43,7 +43,8 @@ class Grammar(unittest.TestCase):
 
         for word in [
             *words("syntax/lexer.re", r'[=|] "([a-z]+)"'),
-            *words("syntax/declarations.c", r'(?:\{|accept\(p, |is\(keyword, )"([a-z]+)"'),
+            *words("syntax/declarations.c", r'\{"([a-z]+)", DECLARE'),
+            *words("syntax/declarations.c", r'(?:accept\(p|is\(keyword), "([a-z]+)"'),
             *words("dtype.c", r'\] += \{"(\w+)"'),
         ]:
             self.assertIn(word, scopes(f"{word} x"))

@@ -8,7 +8,8 @@ cd build/samples/coverage
 sed -i 's/-MMD -MF $out.d -c $in/--coverage -O0 &/' gen/build.ninja runtime/build.ninja
 sed -i 's/$in -lm -o/--coverage &/' gen/build.ninja
 sed -i 's/$/ -lgcov/' build/objects/link.flags
-ninja test-cpu >log
+# One test forbids the generator to write files, and expects no word but the generator's own.
+GCOV_ERROR_FILE=/dev/null ninja test-cpu >log
 for part in gen runtime; do
     find build/objects/$part -name '*.gcno' | xargs gcov --no-output |
         awk -F "[':% ]+" -v part=$part '

@@ -26,7 +26,7 @@ rw_status rw_infer(const rw_op *op, rw_tensor *const *results, const rw_tensor *
     rw_request request;
     RW_TRY(rw_validate_call(&request, op, results, inputs, params, &axes, NULL));
     RW_EACH_BIT(t, request.new_results)
-        *results[(int)t - op->input_count] = rw_describe_result(&request, (int)t);
+        rw_describe_result(&request, (int)t, results[(int)t - op->input_count]);
     return RW_OK;
 }
 
@@ -66,7 +66,8 @@ static rw_status stand_in(rw_context *ctx, rw_request *request, int t, rw_tensor
     if (t < request->op->input_count) {
         RW_TRY(copy_input(ctx, request, t, own));
     } else {
-        *own = rw_describe_result(request, t);
+        *own = (rw_tensor)RW_NEW;
+        rw_describe_result(request, t, own);
         RW_TRY(rw_allocate_data(ctx, who, name, own));
     }
     request->tensors[t] = own;

@@ -170,13 +170,15 @@ static void find_result_shape(const rw_request *request, int t, bool keepdims, r
         shape->sizes[shape->rank++] = request->core_sizes[cores->axes[i]];
 }
 
-rw_tensor rw_describe_result(const rw_request *request, int t)
+void rw_describe_result(const rw_request *request, int t, rw_tensor *result)
 {
-    rw_shape shape = {0};
+    rw_shape shape;
     find_result_shape(request, t, request->keepdims, &shape);
-    rw_tensor result = rw_tensor_wrap(NULL, request->variant->dtypes[t], shape);
-    result.device = request->device;
-    return result;
+    rw_lay_out_in_rows(result, &shape);
+    result->dtype = request->variant->dtypes[t];
+    result->device = request->device;
+    result->read_only = false;
+    result->owner = NULL;
 }
 
 static rw_status check_result_shape(rw_request *request, int t)

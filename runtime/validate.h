@@ -41,8 +41,8 @@ rw_status rw_validate_data(rw_context *ctx, const rw_request *request, uint32_t 
  * CPU aside, and that the op has kernels for it. */
 rw_status rw_validate_device(const rw_request *request);
 
-/* What the RW_NEW result that is tensor `t` becomes, without its data. */
-rw_tensor rw_describe_result(const rw_request *request, int t);
+/* Makes an RW_NEW tensor what the result that is tensor `t` becomes, without its data. */
+void rw_describe_result(const rw_request *request, int t, rw_tensor *result);
 
 /* Sets request->variant from the tensors' dtypes. */
 rw_status rw_choose_variant(rw_request *request);

@@ -29,12 +29,16 @@ tuning() {
 # One manifest serves every architecture: an instruction set of another compiles to nothing.
 portable='' avx2='' avx512=''
 if echo | compile -x c -dM -E - | grep -q __x86_64__; then
-    # Only CPUs without AVX2 run these, so they are built quickly.
-    portable="-O1 $(tuning -fno-tree-pta -fno-tree-dominator-opts -fno-ivopts -fno-guess-branch-probability)"
+    # Kernels are vector code already, with their common values shared. These passes would take a
+    # quarter of the time to compile them, and find nothing.
+    lean="-fno-tree-vectorize $(tuning -fno-tree-pta -fno-tree-vrp -fno-tree-pre -fno-code-hoisting \
+        -fno-tree-bit-ccp -fno-gcse -fno-ipa-icf -fno-ipa-modref)"
+    # Only CPUs without AVX2 run these, so they are built more quickly still.
+    portable="-O1 $lean $(tuning -fno-tree-dominator-opts -fno-ivopts -fno-guess-branch-probability)"
     # A core without AVX-512 looks too little ahead to overlap long chains, such as exp's, by itself.
     # So instructions are scheduled before they get registers, and not after.
-    avx2="-mavx2 -mfma -mf16c -fno-tree-vectorize $(tuning -fschedule-insns -fsched-pressure -fno-schedule-insns2)"
-    avx512='-mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mbmi2'
+    avx2="-mavx2 -mfma -mf16c $lean $(tuning -fschedule-insns -fsched-pressure -fno-schedule-insns2)"
+    avx512="-mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mbmi2 $lean"
 fi
 record portable/flags "-DRW_BUILD_PORTABLE $portable"
 record avx2/flags "-DRW_BUILD_AVX2 $avx2"

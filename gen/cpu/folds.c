@@ -87,16 +87,6 @@ static void print_step(kernel *k, const char *at, const char *state, const char 
         print_emit(k, at, state, live);
 }
 
-static void print_prefetches(kernel *k, const char *lanes)
-{
-    EACH(port, k->loaded)
-        if (k->printer.whole->ports.items[*port].kind == PORT_TENSOR && k->shape != FORM_PAIRS)
-            port_line(k, *port,
-                      format(k->out->memory,
-                             "rw_prefetch(row_@ + i0 * step_@, ports[%d].ahead, %s * sizeof($));",
-                             place_of(&k->printer, *port), lanes));
-}
-
 /* Its vectors are `gap` lanes apart. */
 static void print_whole_step(kernel *k, const char *gap)
 {

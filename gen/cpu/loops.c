@@ -30,6 +30,12 @@ static void print_map(kernel *k)
     print_at(k, &k->part->body, "i0", NULL, "live");
     close_loops(k, 1);
     line(k->out, "for (i0 += live; i0 <= size0 - VECTORS * LANES; i0 += VECTORS * LANES) {");
+    /* After a fold, a map finds its inputs in cache. */
+    if (k->printer.whole->stages.count == 1 && k->loaded.count) {
+        line(k->out, "if (RW_SELDOM(stream)) {");
+        print_prefetches(k, "VECTORS * LANES");
+        close_loops(k, 1);
+    }
     if (k->has_long_chain)
         print_overlapped(k, "LANES", NULL);
     else

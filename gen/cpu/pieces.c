@@ -87,6 +87,16 @@ void find_rows(kernel *k)
         port_line(k, *port, format(memory, "$ *row_@ = %s;", row_start(k, 1)));
 }
 
+void print_prefetches(kernel *k, const char *lanes)
+{
+    EACH(port, k->loaded)
+        if (k->printer.whole->ports.items[*port].kind == PORT_TENSOR && k->shape != FORM_PAIRS)
+            port_line(k, *port,
+                      format(k->out->memory,
+                             "rw_prefetch(row_@ + i0 * step_@, ports[%d].ahead, %s * sizeof($));",
+                             place_of(&k->printer, *port), lanes));
+}
+
 static access access_at(const kernel *k, const block *code, const char *at, const char *state,
                         const char *live)
 {

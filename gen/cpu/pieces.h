@@ -28,6 +28,8 @@ void open_partial_vectors(kernel *k);
 /* A pattern for a port's address, in all the loops down to `innermost`. */
 const char *row_start(const kernel *k, int innermost);
 void find_rows(kernel *k);
+/* For so many lanes of each tensor that the kernel loads. */
+void print_prefetches(kernel *k, const char *lanes);
 /* Prints a block for the vector that starts at lane `at` of the current rows. */
 void print_at(kernel *k, const block *code, const char *at, const char *state, const char *live);
 

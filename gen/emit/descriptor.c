@@ -32,14 +32,17 @@ static void put_buffers(text *out, const op *own, const program *listed)
 static const stage_kernels *put_program(text *out, const op *own, const variant *typed,
                                         const program *listed, const stage_kernels *kernels)
 {
-    int cost = 0;
+    int cost = 0, merge_cost = 0;
     EACH(part, listed->stages) {
         cost += part->kind == STAGE_FINISH ? 0 : cost_of(&part->body) * width_of(&part->body);
         cost += cost_of(&part->emit) * width_of(&part->emit);
+        merge_cost = cost_of(&part->merge) > merge_cost ? cost_of(&part->merge) : merge_cost;
     }
     line(out, "{");
-    line(out, ".max_count = INT%d_MAX, .loops = %d, .cost = %d, .stage_count = %d,",
-         listed->short_index ? 32 : 64, loops_of(own, typed), cost, listed->stages.count);
+    line(out,
+         ".max_count = INT%d_MAX, .loops = %d, .cost = %d, .merge_cost = %d, .stage_count = %d,",
+         listed->short_index ? 32 : 64, loops_of(own, typed), cost, merge_cost,
+         listed->stages.count);
     if (own->shared)
         line(out, ".shared = 0x%" PRIx32 ",", own->shared);
     line(out, ".stages = (const rw_stage[]){");

@@ -101,7 +101,7 @@ void rw_exchange_states(const rw_worker *worker, const rw_stage *stage, int64_t 
 {
     const rw_job *job = worker->job;
     char *saved = job->scratch + (size_t)job->tiling.workers * job->layout.worker_bytes +
-                  (size_t)chunk * job->layout.chunk_bytes;
+                  (size_t)(worker->host * job->tiling.chunks + chunk) * job->layout.chunk_bytes;
     for (int s = 0, port = stage->first_state; s < stage->state_count; s++, port++) {
         char *own = worker->ports[port].data;
         memcpy(save ? saved : own, save ? own : saved, slot_bytes(job, port));
@@ -123,11 +123,11 @@ void rw_share_states(rw_worker *worker, const rw_stage *stage, bool save)
             panel.sides[panel.rank++] =
                 (rw_side){worker->extents[c], save ? shared : own, save ? own : shared};
     }
+    rw_arrange_box(&panel);
     rw_aim_at_level(&(rw_cascade){.worker = worker, .stage = stage}, 0);
     for (int s = 0, port = stage->first_state; s < stage->state_count; s++, port++) {
         const int size = (int)state_size(job, port);
         char *own = worker->ports[port].data, *shared = job->states[port] + start * size;
-        rw_box box = panel;
-        rw_move_box(job->movers, &box, save ? shared : own, save ? own : shared, size);
+        rw_move_box(job->movers, &panel, save ? shared : own, save ? own : shared, size);
     }
 }

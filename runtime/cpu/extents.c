@@ -30,7 +30,10 @@ void rw_set_extent(rw_cut *cut, int64_t most)
         return;
     }
     int64_t extent = rw_divide_up(size, rw_divide_up(size, rw_most(most, 1)));
-    int64_t multiple = extent >= WHOLE_VECTORS ? WHOLE_VECTORS : extent >= 8 ? 8 : 1;
+    int64_t multiple = extent >= WHOLE_VECTORS ? WHOLE_VECTORS
+                       : extent >= 16          ? 16
+                       : extent >= 8           ? 8
+                                               : 1;
     cut->extent = rw_least(size, rw_round_up(extent, multiple));
     cut->pieces = rw_divide_up(size, cut->extent);
 }
@@ -56,22 +59,49 @@ static void grow(const rw_tiling *tiling, rw_cut *cut, int64_t most, int64_t pac
 static void size_map(rw_tiling *tiling)
 {
     rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *end = tiling->cuts + tiling->rank;
-    int64_t pack_bytes = PACK_BYTES;
+    int64_t pack_bytes = rw_cache_bytes.first / 2;
     if (lanes + 1 < end && transposes(tiling, lanes[1].axis)) {
-        rw_set_extent(&lanes[1], TRANSPOSED_RUN);
-        pack_bytes = lanes[1].extent > SHORT_ROW ? TRANSPOSED_PACK_BYTES : PACK_BYTES;
+        const bool far = is_far(tiling->request, tiling->packed & tiling->full);
+        rw_set_extent(&lanes[1], far ? FAR_TRANSPOSED_RUN : FINE_RUN);
+        pack_bytes = lanes[1].extent > SHORT_ROW ? rw_cache_bytes.second / 4 : pack_bytes;
     }
     for (rw_cut *cut = lanes; cut < end; cut++)
         if (cut->extent == 1)
             grow(tiling, cut, MAP_TILE / volume(tiling, false), pack_bytes);
 }
 
+/* How many results' states stay in the first-level cache. */
+static int64_t count_states(const rw_program *program)
+{
+    return STATE_BYTES / rw_most(4, buffer_bytes(program, RW_BUFFER_STATE));
+}
+
+/* Gives a fold's tile the axes of results that a transposed tensor is finer along than along the
+ * lanes, so that the tensor is read in runs. Says how much room its packed copy deserves. */
+static int64_t take_in_finer_results(rw_tiling *tiling)
+{
+    rw_cut *rows = tiling->cuts + tiling->lane_cuts;
+    int64_t run = transposes(tiling, rows->axis) ? rows->extent : 1, bytes = PACK_BYTES;
+    for (rw_cut *cut = rows + 1; cut < tiling->cuts + tiling->rank && run < FINE_RUN; cut++) {
+        if (cut->axis->reduced || !transposes(tiling, cut->axis))
+            continue;
+        rw_set_extent(cut, 2 * FINE_RUN / run);
+        run *= cut->extent;
+        bytes = run > SHORT_ROW ? 4 * PACK_BYTES : PACK_BYTES;
+    }
+    return bytes;
+}
+
 /* Adds results to the panel from cut `first` on. Only the outermost of its axes is cut short, so
  * that every panel's states are dense. */
 static void fill_panel(rw_tiling *tiling, int first)
 {
-    const bool streams = count_passes(tiling->program) == 1 && tiling->form == RW_FORM_ALONG;
-    int64_t results = (streams ? LARGE_PANEL : PANEL) / rw_most(tiling->request->count, 4);
+    /* Later passes must find it in the second-level cache. */
+    const int64_t bytes = element_bytes(tiling->request, tiling->full) +
+                          buffer_bytes(tiling->program, RW_BUFFER_FULL);
+    const int64_t elements = rw_least(MAP_TILE, rw_cache_bytes.second / 2 / rw_most(bytes, 1));
+    const int64_t results =
+        rw_least(elements / rw_most(tiling->request->count, 4), count_states(tiling->program));
     for (int c = 0; c < tiling->rank; c++) {
         rw_cut *cut = &tiling->cuts[c];
         if (cut->axis->reduced)
@@ -102,17 +132,16 @@ static bool should_split_rows(const rw_tiling *tiling)
     return tiling->isa == RW_ISA_AVX2 && !(tiling->packed & tiling->full) &&
            tiling->program->cost <= CHEAP_FOLD * bytes &&
            rw_row_length(tiling) / PARTS_ABREAST * bytes >= LONG_RUN_BYTES &&
-           tiling->request->domain_size >= 2 * UNCACHED_BYTES / bytes;
+           tiling->request->domain_size >= SPLIT_ROWS_BYTES / bytes;
 }
 
 static void size_along(rw_tiling *tiling)
 {
-    rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *rows = lanes + 1, *results = lanes + 2;
-    if (transposes(tiling, results->axis) && results->axis->size < SHORT_ROW)
-        rw_set_extent(results, SHORT_ROW);
-    else if (transposes(tiling, rows->axis))
+    rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *rows = lanes + 1;
+    if (transposes(tiling, rows->axis))
         rw_set_extent(rows, 16);
-    grow(tiling, lanes, LEAF_ELEMENTS / volume(tiling, true), PACK_BYTES);
+    const int64_t pack_bytes = take_in_finer_results(tiling);
+    grow(tiling, lanes, LEAF_ELEMENTS / volume(tiling, true), pack_bytes);
     if (rows->extent == 1)
         grow(tiling, rows, rw_least(LEAF_ROWS, LEAF_ELEMENTS / volume(tiling, true)), PACK_BYTES);
     fill_panel(tiling, 0);
@@ -135,7 +164,7 @@ static void size_across(rw_tiling *tiling)
     rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *rows = lanes + 1;
     const rw_request *request = tiling->request;
     const uint32_t streamed = streamed_tensors(tiling, tiling->lane_cuts + 1);
-    int64_t results = STATE_BYTES / rw_most(4, buffer_bytes(tiling->program, RW_BUFFER_STATE));
+    int64_t results = count_states(tiling->program);
     if (keeps_panels(tiling->program, request->count, WHOLE_VECTORS))
         results = rw_least(results, PANEL / rw_most(request->count, 1));
     else if (is_far(request, streamed) && request->count >= FEWEST_FAR_ROWS)
@@ -144,13 +173,14 @@ static void size_across(rw_tiling *tiling)
 
     const int64_t width = rw_least(results, volume(tiling, false) * lanes->axis->size);
     rw_set_extent(rows, choose_rows(tiling, streamed, width));
-    tiling->tiles_per_leaf = LEAF_ROWS / rw_most(rows->extent, 1);
-    if (tiling->copies > 1)
+    const int64_t leaf_rows = tiling->copies > 1 && tiling->abreast ? WIDENED_LEAF_ROWS : LEAF_ROWS;
+    tiling->tiles_per_leaf = leaf_rows / rw_most(rows->extent, 1);
+    if (tiling->copies > 1) {
         rw_set_extent(lanes, tiling->copies);
-    else
-        grow(tiling, lanes, results / volume(tiling, false),
-             is_far(request, streamed) && rows->axis->size < SHORT_REDUCED_ROW ? FAR_PACK_BYTES
-                                                                               : PACK_BYTES);
+    } else {
+        const int64_t most = results / volume(tiling, false);
+        grow(tiling, lanes, most, take_in_finer_results(tiling));
+    }
     fill_panel(tiling, tiling->lane_cuts);
 }
 
@@ -160,8 +190,7 @@ static void size_pairs(rw_tiling *tiling)
 {
     rw_cut *lanes = tiling->cuts, *rows = lanes + 1;
     const int64_t bytes = element_bytes(tiling->request, tiling->full & ~tiling->program->shared);
-    const int64_t results =
-        STATE_BYTES / rw_most(4, buffer_bytes(tiling->program, RW_BUFFER_STATE));
+    const int64_t results = count_states(tiling->program);
     rw_set_extent(rows, LEAF_ROWS);
     rw_set_extent(lanes,
                   rw_most(WHOLE_VECTORS,

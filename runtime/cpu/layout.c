@@ -2,6 +2,7 @@
 
 #include "dtype.h"
 #include "memory.h"
+#include "threads.h"
 
 static int count_loops(const rw_tiling *tiling)
 {
@@ -24,10 +25,14 @@ static int64_t arrange_packed(const rw_tiling *tiling, int t, rw_strides *stride
 {
     /* Rows a multiple of this apart would crowd into a few cache sets. */
     enum { CROWDED = 128, PADDING = 16 };
+    const bool gathered = (uint64_t)tiling->cuts[0].axis->strides[t] > 1;
     int64_t elements = 1;
     for (int c = 0; c < tiling->rank; c++) {
-        if (c == tiling->lane_cuts && (tiling->full & RW_BIT(t)) && elements % CROWDED == 0)
-            elements += PADDING;
+        if (c == tiling->lane_cuts && (tiling->full & RW_BIT(t))) {
+            /* A transpose's stores then split no cache lines. */
+            elements = gathered && elements > PADDING ? rw_round_up(elements, PADDING) : elements;
+            elements += elements % CROWDED == 0 ? PADDING : 0;
+        }
         bool extends = rw_packs_along(tiling, t, &tiling->cuts[c]);
         strides->by_cut[c] = extends ? elements : 0;
         elements *= extends ? tiling->cuts[c].extent : 1;
@@ -62,28 +67,33 @@ static size_t take(rw_layout *layout, int64_t bytes)
 static int64_t look_ahead_in_panel(const rw_tiling *tiling, int64_t size, int64_t row_stride)
 {
     /* Enough bytes in flight to cover the latency of memory. */
-    enum { IN_FLIGHT = 12 << 10, NARROW_ROWS = 32 };
-    const int64_t rows = tiling->cuts[tiling->lane_cuts].extent;
+    enum { IN_FLIGHT = 12 << 10, NARROW_ROWS = 32, PAGE = 4096, ROWS_IN_A_SET = 4 };
+    const int64_t rows =
+        tiling->lane_cuts < tiling->rank ? tiling->cuts[tiling->lane_cuts].extent : 1;
     const int64_t row_bytes = rw_most(rw_row_length(tiling) * size, 1);
+    if (tiling->abreast)
+        return tiling->form == RW_FORM_ACROSS ? IN_FLIGHT / rows : 0;
     if (rows <= 1)
         return IN_FLIGHT;
     if (tiling->form == RW_FORM_ACROSS && rows < NARROW_ROWS && row_stride == rw_row_length(tiling))
         return rows * row_bytes; /* the tile is one run, and the next follows it */
     if (tiling->form == RW_FORM_ACROSS)
         return rows < NARROW_ROWS ? IN_FLIGHT / rows : NARROW_ROWS * row_stride * size;
-    return row_bytes < IN_FLIGHT ? rw_divide_up(IN_FLIGHT, row_bytes) * row_stride * size
-                                 : IN_FLIGHT;
+    if (row_bytes >= IN_FLIGHT)
+        return IN_FLIGHT;
+    /* Rows that lie pages apart may all fall in the same few sets of the cache. */
+    const int64_t most = rw_magnitude(row_stride) * size >= PAGE ? ROWS_IN_A_SET : IN_FLIGHT;
+    return rw_least(most, rw_divide_up(IN_FLIGHT, row_bytes)) * row_stride * size;
 }
 
 /* Later passes find it in cache, and prefetch the same place in the next panel. */
 static rw_look_ahead look_ahead(const rw_tiling *tiling, int t, const rw_strides *strides)
 {
-    if (tiling->form == RW_FORM_MAP || tiling->abreast || (tiling->packed & RW_BIT(t)) ||
-        !strides->by_loop[0])
+    if ((tiling->packed & RW_BIT(t)) || !strides->by_loop[0])
         return (rw_look_ahead){0, 0};
     const int64_t size = rw_dtype_table[tiling->request->variant->dtypes[t]].size;
     const int64_t first = look_ahead_in_panel(tiling, size, strides->by_loop[1]);
-    for (int c = 0; c < tiling->rank && !tiling->chunks; c++)
+    for (int c = 0; c < tiling->rank && !tiling->chunks && !tiling->abreast; c++)
         if (!tiling->cuts[c].axis->reduced && tiling->cuts[c].pieces > 1)
             return (rw_look_ahead){first, tiling->cuts[c].extent * strides->by_cut[c] * size};
     return (rw_look_ahead){first, first};
@@ -137,6 +147,8 @@ void rw_make_layout(const rw_tiling *tiling, rw_layout *layout)
     layout->worker_bytes = 0;
     place_tensors(tiling, layout);
     place_buffers(tiling, layout);
+    if (tiling->workers > 1 && layout->worker_bytes)
+        layout->worker_bytes += RW_WORKER_GAP;
     layout->bytes = (size_t)tiling->workers * layout->worker_bytes +
-                    (size_t)tiling->chunks * layout->chunk_bytes;
+                    (size_t)(tiling->batch * tiling->chunks) * layout->chunk_bytes;
 }

@@ -10,12 +10,12 @@ typedef struct rw_strides {
     int64_t by_loop[RW_MAX_LOOPS];
 } rw_strides;
 
-/* Bytes from what a fold reads to what it prefetches. */
+/* Bytes from what a kernel reads to what it prefetches. */
 typedef struct rw_look_ahead {
     int64_t first_pass, later_passes;
 } rw_look_ahead;
 
-/* Scratch holds each worker's part, then the states of each chunk. */
+/* Scratch holds each worker's part, then the states of each chunk of a batch. */
 typedef struct rw_layout {
     int loops;                          /* those of a tile; at least those of the kernels */
     rw_strides tensors[RW_MAX_TENSORS]; /* of the tensor, or of its packed copy */

@@ -16,15 +16,20 @@ static uint32_t unfit_for_lanes(const rw_request *request, const rw_axis *lanes)
     return unfit;
 }
 
-static rw_form choose_form(const rw_request *request, const rw_plan *plan)
+static rw_form choose_form(const rw_tiling *tiling, const rw_plan *plan)
 {
+    const rw_request *request = tiling->request;
     if (!request->op->has_axes)
         return RW_FORM_MAP;
     if (request->count <= 1)
         return RW_FORM_ACROSS;
+    const int64_t row_end =
+        ROW_END_BYTES + MERGE_STEP_BYTES * (int64_t)request->variant->programs->merge_cost;
+    const int64_t long_row =
+        row_end / widest_element(request, tiling->full & input_tensors(request));
     for (int i = 0; i < plan->rank; i++) {
         const rw_axis *axis = plan->axes[i];
-        if (axis->size >= (axis->reduced ? SHORT_REDUCED_ROW : SHORT_ROW))
+        if (axis->size >= (axis->reduced ? long_row : SHORT_ROW))
             return axis->reduced ? RW_FORM_ALONG : RW_FORM_ACROSS;
     }
     return request->count > request->domain_size / request->count ? RW_FORM_ALONG : RW_FORM_ACROSS;
@@ -136,6 +141,11 @@ static void choose_lanes(rw_tiling *tiling, const rw_plan *plan, uint32_t *candi
     add_cut(tiling, plan, candidates, (uint32_t)__builtin_ctz(*candidates), true);
     const rw_axis *first = tiling->cuts[0].axis;
     tiling->packed = unfit_for_lanes(tiling->request, first) & tiling->full;
+    const int64_t short_row =
+        tiling->form == RW_FORM_MAP
+            ? rw_least(MIDDLING_ROW,
+                       SHORT_MAP_ROW_BYTES / widest_element(tiling->request, tiling->full))
+            : SHORT_ROW;
     int64_t length = first->size;
     RW_EACH_BIT(i, *candidates) {
         uint32_t broken = 0;
@@ -143,7 +153,7 @@ static void choose_lanes(rw_tiling *tiling, const rw_plan *plan, uint32_t *candi
             broken |= plan->axes[i]->strides[t] == first->strides[t] * length ? 0 : RW_BIT(t);
         bool cheap = !broken ||
                      (tiling->form == RW_FORM_MAP && packing_is_reused(plan, *candidates, broken));
-        if ((tiling->copies > 1 ? i > 1 : length >= (cheap ? MIDDLING_ROW : SHORT_ROW)) ||
+        if ((tiling->copies > 1 ? i > 1 : length >= (cheap ? MIDDLING_ROW : short_row)) ||
             plan->axes[i]->index_stride != first->index_stride * length)
             return;
         tiling->cuts[tiling->rank - 1].extent = tiling->cuts[tiling->rank - 1].axis->size;
@@ -154,14 +164,31 @@ static void choose_lanes(rw_tiling *tiling, const rw_plan *plan, uint32_t *candi
     }
 }
 
+/* A fold that cannot run along the innermost axis transposes its tensors, and does so faster along
+ * one long axis than along several short ones. Gives that axis's bit, or 0. */
+static uint32_t find_turned_axis(const rw_tiling *tiling, const rw_plan *plan, uint32_t candidates)
+{
+    const int first = __builtin_ctz(candidates);
+    if (first == 0 || plan->axes[first]->size >= TURNED_LANES ||
+        (tiling->form == RW_FORM_ALONG && tiling->request->variant->in_order) ||
+        !(unfit_for_lanes(tiling->request, plan->axes[first]) & tiling->full))
+        return 0;
+    RW_EACH_BIT(i, candidates)
+        if (plan->axes[i]->size >= TURNED_LANES)
+            return RW_BIT(i);
+    return 0;
+}
+
 static void assign_loops(rw_tiling *tiling, const rw_plan *plan, int pairs_axis)
 {
     uint32_t reduced = 0, kept = 0;
     for (int i = 0; i < plan->rank; i++)
         *(plan->axes[i]->reduced ? &reduced : &kept) |= RW_BIT(i);
-    uint32_t only = tiling->pairs ? RW_BIT(pairs_axis) : 0;
-    kept &= ~only;
-    choose_lanes(tiling, plan, only ? &only : tiling->form == RW_FORM_ALONG ? &reduced : &kept);
+    uint32_t *candidates = tiling->form == RW_FORM_ALONG ? &reduced : &kept;
+    uint32_t only =
+        tiling->pairs ? RW_BIT(pairs_axis) : find_turned_axis(tiling, plan, *candidates);
+    *candidates &= ~only;
+    choose_lanes(tiling, plan, only ? &only : candidates);
 
     if (tiling->form == RW_FORM_MAP) {
         RW_EACH_BIT(i, kept)
@@ -183,8 +210,7 @@ void rw_choose_loops(rw_tiling *tiling, const rw_plan *plan)
     const int pairs_axis = find_pairs_axis(tiling, plan);
     tiling->pairs = pairs_axis >= 0;
     tiling->copies = count_copies(tiling, plan);
-    tiling->form =
-        tiling->pairs || tiling->copies > 1 ? RW_FORM_ACROSS : choose_form(tiling->request, plan);
+    tiling->form = tiling->pairs || tiling->copies > 1 ? RW_FORM_ACROSS : choose_form(tiling, plan);
     tiling->program = choose_program(tiling);
     rw_plan wide;
     if (tiling->copies > 1)

@@ -31,8 +31,8 @@ typedef int64_t rw_skipper(rw_line line, const void *bound, bool largest);
 typedef bool rw_bar_setter(rw_line line, int64_t wanted, bool largest, void *bar);
 
 typedef struct rw_movers {
-    /* Copies a rectangle of `size`-byte elements. */
-    void (*move)(char *to, const char *from, int size, rw_side inner, rw_side outer);
+    /* Copies a rectangle of `size`-byte elements. A `far` source is worth prefetching. */
+    void (*move)(char *to, const char *from, int size, rw_side inner, rw_side outer, bool far);
     /* Converts a dense run; indexed by the dtypes to and from. */
     rw_converter *const (*convert)[RW_DTYPE_COUNT];
     /* Orders this thread's streaming stores before its later ones. */

@@ -2,6 +2,9 @@
 
 #include "dtype.h"
 
+/* A vector has this many elements of the commonest size. */
+enum { SHORT_RUN = 16 };
+
 /* Orders the sides by destination stride, merges those that are adjacent at both ends, and pads
  * the box to rank 2. */
 static void simplify(rw_box *box)
@@ -29,34 +32,42 @@ static void simplify(rw_box *box)
         sides[box->rank++] = (rw_side){1, 1, 1};
 }
 
-static void move_sides(const rw_movers *movers, const rw_side *sides, int rank, char *to,
+static void move_sides(const rw_movers *movers, const rw_box *box, int rank, char *to,
                        const char *from, int size)
 {
     if (rank == 2) {
-        movers->move(to, from, size, sides[0], sides[1]);
+        movers->move(to, from, size, box->sides[0], box->sides[1], box->far);
         return;
     }
-    rw_side outer = sides[rank - 1];
+    rw_side outer = box->sides[rank - 1];
     for (int64_t i = 0; i < outer.size; i++)
-        move_sides(movers, sides, rank - 1, to + i * outer.to * size, from + i * outer.from * size,
+        move_sides(movers, box, rank - 1, to + i * outer.to * size, from + i * outer.from * size,
                    size);
 }
 
-void rw_move_box(const rw_movers *movers, rw_box *box, char *to, const char *from, int size)
+/* Whether the movers can turn a rectangle of these sides with vectors. */
+static bool turns(rw_side first, rw_side second)
+{
+    return (uint64_t)first.from > 1 && second.from == 1 &&
+           rw_most(first.size, second.size) >= SHORT_RUN;
+}
+
+void rw_arrange_box(rw_box *box)
 {
     simplify(box);
-    /* The second side is the one along which the source is dense, for a transpose; else the
-     * longest, for the fewest calls. */
+    /* The second side is one that makes a transpose; else the longest, for the fewest calls. */
     rw_side *sides = box->sides, *second = &sides[1];
-    bool gathers = (uint64_t)sides[0].from > 1;
-    for (rw_side *side = second + 1; side < sides + box->rank; side++)
-        if (!(gathers && second->from == 1) &&
-            ((gathers && side->from == 1) || side->size > 4 * second->size))
+    for (rw_side *side = second + 1; side < sides + box->rank && !turns(*sides, *second); side++)
+        if (turns(*sides, *side) || side->size > 4 * second->size)
             second = side;
-    rw_side displaced = sides[1];
+    const rw_side displaced = sides[1];
     sides[1] = *second;
     *second = displaced;
-    move_sides(movers, sides, box->rank, to, from, size);
+}
+
+void rw_move_box(const rw_movers *movers, const rw_box *box, char *to, const char *from, int size)
+{
+    move_sides(movers, box, box->rank, to, from, size);
 }
 
 static void convert_sides(rw_converter *convert, const rw_side *sides, int rank, char *to,
@@ -73,18 +84,19 @@ static void convert_sides(rw_converter *convert, const rw_side *sides, int rank,
                       from + i * outer.from * from_size, from_size);
 }
 
-void rw_convert_box(const rw_movers *movers, rw_box *box, char *to, rw_dtype to_dtype,
+void rw_convert_box(const rw_movers *movers, const rw_box *box, char *to, rw_dtype to_dtype,
                     const char *from, rw_dtype from_dtype, char *staging)
 {
-    enum { SHORT_RUN = 16 };
-    simplify(box);
-    int from_size = rw_dtype_table[from_dtype].size;
+    const int from_size = rw_dtype_table[from_dtype].size;
+    rw_box staged;
     if (box->sides[0].from != 1 || (box->sides[0].size < SHORT_RUN && box->sides[1].size > 1)) {
         rw_move_box(movers, box, staging, from, from_size);
-        from = staging;
+        staged.rank = box->rank;
         for (int i = 0; i < box->rank; i++)
-            box->sides[i].from = box->sides[i].to;
-        simplify(box);
+            staged.sides[i] = (rw_side){box->sides[i].size, box->sides[i].to, box->sides[i].to};
+        simplify(&staged);
+        box = &staged;
+        from = staging;
     }
     convert_sides(movers->convert[to_dtype][from_dtype], box->sides, box->rank, to,
                   rw_dtype_table[to_dtype].size, from, from_size);

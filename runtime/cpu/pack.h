@@ -6,14 +6,17 @@
 
 typedef struct rw_box {
     int rank;
+    bool far; /* the source is not in the core's own caches */
     rw_side sides[RW_MAX_LOOPS];
 } rw_box;
 
-/* Both functions rearrange the box. */
-void rw_move_box(const rw_movers *movers, rw_box *box, char *to, const char *from, int size);
+/* Merges and orders the sides. The other functions want that done. */
+void rw_arrange_box(rw_box *box);
+
+void rw_move_box(const rw_movers *movers, const rw_box *box, char *to, const char *from, int size);
 
 /* `staging` has room for all that `to` spans, in the source's dtype. */
-void rw_convert_box(const rw_movers *movers, rw_box *box, char *to, rw_dtype to_dtype,
+void rw_convert_box(const rw_movers *movers, const rw_box *box, char *to, rw_dtype to_dtype,
                     const char *from, rw_dtype from_dtype, char *staging);
 
 #endif

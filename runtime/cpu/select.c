@@ -133,6 +133,7 @@ rw_status rw_select_on_cpu(rw_context *ctx, const rw_selection *selection)
     const int64_t items = rw_divide_up(shared.lines, shared.lines_per_item);
     const int workers = (int)rw_least(rw_least(rw_context_threads(ctx), RW_MAX_WORKERS),
                                       shared.lines_per_item > 1 ? rw_divide_up(items, 2) : items);
+    shared.worker_bytes += workers > 1 && bytes ? RW_WORKER_GAP : 0;
     RW_TRY(rw_reserve_scratch(ctx, request->op->name, RW_FOR_KERNELS,
                               (size_t)workers * shared.worker_bytes, &shared.scratch));
     if (ctx->rehearsing)

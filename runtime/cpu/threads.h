@@ -6,6 +6,10 @@
 
 #define RW_MAX_WORKERS 256
 
+/* Unused bytes between the scratch of two workers. A core's prefetcher runs on past its own, and
+ * would keep taking lines from its neighbour. */
+#define RW_WORKER_GAP (32 << 10)
+
 typedef struct rw_queue rw_queue;
 
 /* Takes items from `queue` until none is left. No two running calls have the same `worker`. */

@@ -1,19 +1,31 @@
-/* What the steps of making a tiling share: loops.c, then extents.c, then tiling.c. */
+/* What the steps of making a tiling share: loops.c, extents.c, sharing.c and then tiling.c. */
 #ifndef RW_CPU_TILER_H
 #define RW_CPU_TILER_H
 
+#include "caches.h"
 #include "dtype.h"
 #include "tiling.h"
 
-/* Lengths are in elements unless they say otherwise. */
+/* Lengths are in elements unless they say otherwise. Whatever sets the order of a fold is a
+ * constant, so that its bits are the same on every machine. The rest follows the caches. */
 enum {
     /* Shorter rows leave most lanes idle, so they are fused with the next axis. */
     SHORT_ROW = 8,
+    /* In a map, that pays up to three of the widest vectors. */
+    SHORT_MAP_ROW_BYTES = 192,
     /* Up to here a row's start and tail still cost much; fusing pays if the packing is reused. */
     MIDDLING_ROW = 128,
     WORTHWHILE_REUSE = 8,
-    /* Below this, folding a vector's lanes into one result costs more than transposing. */
+    /* Folding a vector's lanes into one result costs as much as transposing this many bytes, and
+     * more for each instruction of a merge. */
+    ROW_END_BYTES = 128,
+    MERGE_STEP_BYTES = 48,
+    /* A packed tile of an across fold has this many rows, and a widened row at least as many lanes.
+     */
     SHORT_REDUCED_ROW = 48,
+    /* A transpose is fast if one side is this long, and the other makes runs of about FINE_RUN. */
+    TURNED_LANES = 16,
+    FINE_RUN = 64,
     /* With fewer results, a long line fills more lanes than they would in a kernel for pairs. */
     FEWEST_PAIRED = 32,
     /* Narrow rows are widened to at most this, if that leaves enough of them. */
@@ -25,14 +37,15 @@ enum {
     /* A leaf's length bounds the rounding error of its serial part. */
     LEAF_ELEMENTS = 8192,
     LEAF_ROWS = 128,
+    /* Threads cannot divide a widened row, so the leaves of long ones have fewer. */
+    WIDENED_LEAF_ROWS = 32,
     /* A tensor beyond this does not stay near the cores, and is fastest read in long runs. */
     NEAR_BYTES = 2 << 20,
     LONG_RUN_BYTES = 4 << 10,
     /* So its rows are cut or widened to about this, if that leaves enough of them. */
     FAR_ROW = 4096,
     FEWEST_FAR_ROWS = 64,
-    /* The hardware's prefetcher follows this many long runs. Shorter ones are left to the kernel's.
-     */
+    /* The hardware's prefetcher follows this many long runs. */
     ROWS_ABREAST = 8,
     STREAMED_ROWS = 16,
     WIDE_ROW = 128,
@@ -44,23 +57,20 @@ enum {
     LARGE_PANEL = 1 << 16, /* stays in the second-level cache */
     STATE_BYTES = 16 << 10,
     PACK_BYTES = 16 << 10,
-    /* Memory idles while a kernel works on a packed block, unless that is soon done. */
-    FAR_PACK_BYTES = 4 << 10,
-    /* A transposed tensor is read in runs of TRANSPOSED_RUN, which takes a larger block. */
-    TRANSPOSED_RUN = 256,
-    TRANSPOSED_PACK_BYTES = 256 << 10,
+    /* A map reads a transposed tensor from main memory in runs of this. */
+    FAR_TRANSPOSED_RUN = 256,
 
-    /* In units of rw_program.cost: about ten microseconds, several times a thread's wake-up. */
+    /* In units of rw_program.cost: some microseconds, a few times a thread's wake-up. */
     WORK_PER_WORKER = 600000,
     ITEMS_PER_WORKER = 8,
-    /* Tensors this large do not stay in the last-level cache. */
-    UNCACHED_BYTES = 20 << 20,
+    SPLIT_ROWS_BYTES = 40 << 20, /* a tensor this large is in main memory */
     STREAM_ROW_BYTES = 1024
 };
 
 /* Every cut starts with extent 1, but for fused ones. */
 void rw_choose_loops(rw_tiling *tiling, const rw_plan *plan);
 void rw_choose_extents(rw_tiling *tiling);
+void rw_choose_workers(rw_tiling *tiling, int threads);
 
 /* Cuts an axis into even pieces of about `most` or fewer. */
 void rw_set_extent(rw_cut *cut, int64_t most);
@@ -102,6 +112,20 @@ static inline int64_t element_bytes(const rw_request *request, uint32_t tensors)
     return bytes;
 }
 
+/* In bytes; 1 if there are no tensors. */
+static inline int64_t widest_element(const rw_request *request, uint32_t tensors)
+{
+    int64_t bytes = 1;
+    RW_EACH_BIT(t, tensors)
+        bytes = rw_most(bytes, element_size(request, (int)t));
+    return bytes;
+}
+
+static inline uint32_t input_tensors(const rw_request *request)
+{
+    return RW_BIT(request->op->input_count) - 1;
+}
+
 static inline bool is_far(const rw_request *request, uint32_t streamed)
 {
     return streamed && request->domain_size > NEAR_BYTES / element_bytes(request, streamed);
@@ -125,6 +149,16 @@ static inline int64_t volume(const rw_tiling *tiling, bool reduced)
     for (int c = 0; c < tiling->rank; c++)
         if (tiling->cuts[c].axis->reduced == reduced)
             product *= tiling->cuts[c].extent;
+    return product;
+}
+
+/* Likewise, of the numbers of pieces. */
+static inline int64_t count_pieces(const rw_tiling *tiling, bool reduced)
+{
+    int64_t product = 1;
+    for (int c = 0; c < tiling->rank; c++)
+        if (tiling->cuts[c].axis->reduced == reduced)
+            product *= tiling->cuts[c].pieces;
     return product;
 }
 

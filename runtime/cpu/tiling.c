@@ -1,6 +1,5 @@
 #include "tiling.h"
 
-#include "threads.h"
 #include "tiler.h"
 
 bool rw_is_one_tile(const rw_program *program, int64_t elements, int64_t row)
@@ -8,58 +7,6 @@ bool rw_is_one_tile(const rw_program *program, int64_t elements, int64_t row)
     return elements * program->cost < 2 * WORK_PER_WORKER &&
            (row >= MIDDLING_ROW || elements <= WHOLE_VECTORS * row);
 }
-
-static int64_t count_pieces(const rw_tiling *tiling, bool reduced)
-{
-    int64_t product = 1;
-    for (int c = 0; c < tiling->rank; c++)
-        if (tiling->cuts[c].axis->reduced == reduced)
-            product *= tiling->cuts[c].pieces;
-    return product;
-}
-
-/* ---- Threads ---- */
-
-static void narrow_panels(rw_tiling *tiling, int64_t wanted)
-{
-    const int innermost = tiling->lane_cuts - (tiling->copies == 1);
-    for (int c = tiling->rank - 1; c >= innermost && tiling->panels < wanted; c--) {
-        rw_cut *cut = &tiling->cuts[c];
-        if (cut->axis->reduced || cut->extent == 1)
-            continue;
-        int64_t extent = cut->extent / rw_divide_up(wanted, tiling->panels);
-        rw_set_extent(cut,
-                      rw_most(extent, cut->loop == 0 ? rw_least(cut->extent, WHOLE_VECTORS) : 1));
-        tiling->panels = count_pieces(tiling, false);
-        if (cut->extent > 1)
-            return;
-    }
-}
-
-static void share_among_threads(rw_tiling *tiling, int threads)
-{
-    double worth = (double)tiling->request->domain_size * tiling->program->cost / WORK_PER_WORKER;
-    int64_t workers =
-        rw_least(rw_least(threads, RW_MAX_WORKERS), (int64_t)(worth < 1e9 ? worth : 1e9));
-    int64_t wanted = workers * ITEMS_PER_WORKER;
-    tiling->workers = 1;
-    if (workers < 2)
-        return;
-    if (tiling->panels < wanted && tiling->leaves > tiling->panels &&
-        (tiling->copies > 1 || tiling->leaves >= rw_least(wanted / 2, volume(tiling, false))) &&
-        worth >= (double)(tiling->panels * workers)) {
-        /* A power of two, so that the chunks are subtrees of the one-thread merge tree. */
-        tiling->leaves_per_chunk = 1;
-        while (tiling->leaves / tiling->leaves_per_chunk >= 2 * wanted)
-            tiling->leaves_per_chunk *= 2;
-        tiling->chunks = rw_divide_up(tiling->leaves, tiling->leaves_per_chunk);
-    } else {
-        narrow_panels(tiling, wanted);
-    }
-    tiling->workers = (int)rw_least(workers, tiling->chunks ? tiling->chunks : tiling->panels);
-}
-
-/* ---- What follows from the extents ---- */
 
 static void pack_scattered_reduced_tensors(rw_tiling *tiling)
 {
@@ -82,8 +29,7 @@ static void pack_scattered_reduced_tensors(rw_tiling *tiling)
 /* Whether the packed inputs would then serve many panels, rather than one. */
 static bool should_go_outer_first(const rw_tiling *tiling)
 {
-    const uint32_t inputs =
-        tiling->packed & tiling->full & (RW_BIT(tiling->request->op->input_count) - 1);
+    const uint32_t inputs = tiling->packed & tiling->full & input_tensors(tiling->request);
     const rw_cut *outer = tiling->cuts + tiling->rank - 1;
     while (outer > tiling->cuts && (outer->axis->reduced || outer->pieces == 1))
         outer--;
@@ -96,7 +42,7 @@ static bool should_go_outer_first(const rw_tiling *tiling)
 static bool should_stream(const rw_tiling *tiling)
 {
     const rw_request *request = tiling->request;
-    uint32_t full_results = tiling->full & ~(RW_BIT(request->op->input_count) - 1);
+    uint32_t full_results = tiling->full & ~input_tensors(request);
     if (!full_results)
         return false;
     int t = __builtin_ctz(full_results);
@@ -107,7 +53,9 @@ static bool should_stream(const rw_tiling *tiling)
     double bytes = 0;
     RW_EACH_BIT(each, tiling->full)
         bytes += (double)request->footprints[each].count * element_size(request, (int)each);
-    return !(tiling->packed & RW_BIT(t)) && bytes >= UNCACHED_BYTES &&
+    /* No program has all of the shared cache to itself. */
+    const int64_t cached = rw_cache_bytes.last * 9 / 16 + tiling->workers * rw_cache_bytes.second;
+    return !(tiling->packed & RW_BIT(t)) && bytes >= (double)cached &&
            rw_row_length(tiling) * size >= STREAM_ROW_BYTES;
 }
 
@@ -124,14 +72,14 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
     if (request->count == 0)
         tiling->full = 0;
     tiling->tiles_per_leaf = 1;
-    tiling->chunks = tiling->leftover_rows = 0;
+    tiling->batch = tiling->chunks = tiling->leftover_rows = 0;
     tiling->copies = 1;
     rw_choose_loops(tiling, plan);
     rw_choose_extents(tiling);
     tiling->panels = count_pieces(tiling, false);
     tiling->tiles = count_pieces(tiling, true);
     tiling->leaves = rw_divide_up(tiling->tiles, tiling->tiles_per_leaf);
-    share_among_threads(tiling, threads);
+    rw_choose_workers(tiling, threads);
     tiling->results_per_panel = volume(tiling, false);
     pack_scattered_reduced_tensors(tiling);
     tiling->outer_first = should_go_outer_first(tiling);

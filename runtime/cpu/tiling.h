@@ -51,8 +51,9 @@ typedef struct rw_tiling {
     int64_t panels, results_per_panel;
     int64_t tiles, tiles_per_leaf, leaves; /* in a panel */
     int workers;
-    /* With few panels the workers share each one, a chunk of leaves at a time. Else 0 chunks. */
-    int64_t chunks, leaves_per_chunk;
+    /* With few panels the workers share a batch of them, a chunk of leaves at a time. A batch has
+     * no more panels than there are workers. With many panels there are 0 chunks. */
+    int64_t batch, chunks, leaves_per_chunk;
 } rw_tiling;
 
 void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, int threads,

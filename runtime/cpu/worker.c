@@ -1,18 +1,19 @@
 #include "worker.h"
 
+#include "caches.h"
 #include "dtype.h"
-#include "pack.h"
 #include "shards/shard.h"
 
-void rw_start_worker(rw_worker *worker, const rw_job *job, int number)
+void rw_start_worker(rw_worker *worker, const rw_job *job, int number, int host)
 {
     const rw_tiling *tiling = &job->tiling;
     const rw_layout *layout = &job->layout;
     const rw_request *request = tiling->request;
     worker->job = job;
     worker->scratch = job->scratch + (size_t)number * layout->worker_bytes;
-    worker->panel_scratch = tiling->chunks ? job->scratch : worker->scratch;
-    worker->short_cuts = 0;
+    worker->host = host;
+    worker->panel_scratch = job->scratch + (size_t)host * layout->worker_bytes;
+    worker->short_cuts = worker->boxed = 0;
     for (int c = 0; c < tiling->rank; c++) {
         worker->starts[c] = 0;
         worker->extents[c] = tiling->cuts[c].extent;
@@ -80,28 +81,41 @@ static char *tile_in_tensor(const rw_worker *worker, int t)
     return (char *)tensor->data + offset * rw_dtype_table[tensor->dtype].size;
 }
 
-/* Copies the current tile of a packed tensor: into scratch if it is an input, else out of it. */
-static void transfer(const rw_worker *worker, int t, char *in_tensor)
+static void find_box(const rw_worker *worker, int t, bool input, rw_box *box)
 {
     const rw_job *job = worker->job;
     const rw_request *request = job->tiling.request;
-    char *in_scratch = worker->scratch + job->layout.offsets[t];
-    bool input = t < request->op->input_count;
-    rw_box box;
-    box.rank = 0;
+    const int64_t near = job->tiling.workers * rw_cache_bytes.second;
+    box->far = input && request->footprints[t].count >
+                            near / rw_dtype_table[request->tensors[t]->dtype].size;
+    box->rank = 0;
     for (int c = 0; c < job->tiling.rank; c++) {
         int64_t packed = job->layout.tensors[t].by_cut[c];
         int64_t given = job->tiling.cuts[c].axis->strides[t];
         if (packed != 0)
-            box.sides[box.rank++] =
+            box->sides[box->rank++] =
                 (rw_side){worker->extents[c], input ? packed : given, input ? given : packed};
     }
+    rw_arrange_box(box);
+}
+
+/* Copies the current tile of a packed tensor: into scratch if it is an input, else out of it. */
+static void transfer(rw_worker *worker, int t, char *in_tensor)
+{
+    const rw_job *job = worker->job;
+    const rw_request *request = job->tiling.request;
+    char *in_scratch = worker->scratch + job->layout.offsets[t];
+    const bool input = t < request->op->input_count;
+    rw_box short_box, *box = worker->short_cuts ? &short_box : &worker->boxes[t];
+    if (worker->short_cuts || !(worker->boxed & RW_BIT(t)))
+        find_box(worker, t, input, box);
+    worker->boxed |= worker->short_cuts ? 0 : RW_BIT(t);
     rw_dtype wanted = request->variant->dtypes[t], given = request->tensors[t]->dtype;
     if (wanted != given)
-        rw_convert_box(job->movers, &box, in_scratch, wanted, in_tensor, given,
+        rw_convert_box(job->movers, box, in_scratch, wanted, in_tensor, given,
                        worker->scratch + job->layout.staging);
     else
-        rw_move_box(job->movers, &box, input ? in_scratch : in_tensor,
+        rw_move_box(job->movers, box, input ? in_scratch : in_tensor,
                     input ? in_tensor : in_scratch, rw_dtype_table[given].size);
 }
 
@@ -126,7 +140,7 @@ static void open_tensors(rw_worker *worker, uint32_t tensors)
     }
 }
 
-static void close_tensors(const rw_worker *worker, uint32_t tensors)
+static void close_tensors(rw_worker *worker, uint32_t tensors)
 {
     const rw_tiling *tiling = &worker->job->tiling;
     RW_EACH_BIT(t, tensors & tiling->packed)

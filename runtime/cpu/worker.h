@@ -3,7 +3,7 @@
 #define RW_CPU_WORKER_H
 
 #include "layout.h"
-#include "movers.h"
+#include "pack.h"
 
 /* What all workers of a call share. */
 typedef struct rw_job {
@@ -20,8 +20,9 @@ typedef struct rw_job {
 
 typedef struct rw_worker {
     const rw_job *job;
-    char *scratch;       /* its own part */
-    char *panel_scratch; /* the part that holds the panel's buffers */
+    char *scratch; /* its own part */
+    int host;
+    char *panel_scratch; /* the host's part */
     int64_t results;     /* in the current panel, with any holes between them */
     int64_t starts[RW_MAX_LOOPS], extents[RW_MAX_LOOPS]; /* of the current tile, by cut */
     uint32_t short_cuts;                                 /* cuts that are at a short last piece */
@@ -31,10 +32,12 @@ typedef struct rw_worker {
     } packed[RW_MAX_TENSORS]; /* what each packed input holds now */
     rw_tile tile;
     rw_port ports[RW_MAX_PORTS];
+    uint32_t boxed;               /* the packed tensors that have a box */
+    rw_box boxes[RW_MAX_TENSORS]; /* of a tile with no short cut, as most are */
 } rw_worker;
 
-/* Workers that share a panel all keep its buffers with worker 0. */
-void rw_start_worker(rw_worker *worker, const rw_job *job, int number);
+/* The panel's buffers are with worker `host`, which is another only if the panel is shared. */
+void rw_start_worker(rw_worker *worker, const rw_job *job, int number, int host);
 
 void rw_enter_panel(rw_worker *worker, int64_t panel);
 

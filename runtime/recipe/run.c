@@ -168,7 +168,8 @@ static rw_status reserve_on_cpu(rw_progress *progress, int workers, int threads,
     if (request->recipe->step_count == 1 && count_blocks(progress, kept_axes(progress)) == 1 &&
         !request->shard)
         return RW_OK;
-    shared->kernel_bytes = rehearse(progress, workers > 1 ? 1 : threads);
+    shared->kernel_bytes =
+        workers > 1 ? rehearse(progress, 1) + RW_WORKER_GAP : rehearse(progress, threads);
     return rw_reserve_scratch(ctx, request->op->name, RW_FOR_KERNELS,
                               (size_t)workers * shared->kernel_bytes, &shared->scratch);
 }

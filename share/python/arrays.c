@@ -116,15 +116,45 @@ static PyObject *first_array(const call *own)
     return NULL;
 }
 
-static PyObject *shape_of(const rw_tensor *tensor)
+static PyObject *tuple_of(int rank, const int64_t *numbers)
 {
-    PyObject *shape = PyTuple_New(tensor->rank);
-    for (int axis = 0; shape && axis < tensor->rank; axis++) {
-        PyObject *size = PyLong_FromLongLong(tensor->shape[axis]);
-        if (!size || PyTuple_SetItem(shape, axis, size) < 0)
-            Py_CLEAR(shape);
+    PyObject *tuple = PyTuple_New(rank);
+    for (int axis = 0; tuple && axis < rank; axis++) {
+        PyObject *number = PyLong_FromLongLong(numbers[axis]);
+        if (!number || PyTuple_SetItem(tuple, axis, number) < 0)
+            Py_CLEAR(tuple);
     }
-    return shape;
+    return tuple;
+}
+
+/* Whether an input has a place of its own for each element of the result. */
+static bool is_model_for(const rw_tensor *input, const rw_tensor *result)
+{
+    bool alike = input->rank == result->rank;
+    for (int axis = 0; alike && axis < result->rank; axis++)
+        alike = input->shape[axis] == result->shape[axis] && input->shape[axis] > 0 &&
+                (input->strides[axis] != 0 || input->shape[axis] == 1);
+    return alike;
+}
+
+/* Orders a full result's axes in memory as those of the first input of its shape, as NumPy and
+ * PyTorch do. A transposed input then needs no transposing. */
+static void follow_input_order(const call *own, rw_tensor *result)
+{
+    const operand *model = own->operands, *end = model + own->op->input_count;
+    while (model < end && !is_model_for(&model->tensor, result))
+        model++;
+    if (model == end)
+        return;
+    const int64_t *strides = model->tensor.strides;
+    for (int axis = 0; axis < result->rank; axis++) {
+        uint64_t stride = 1; /* wraps only for a result that cannot be allocated */
+        for (int inner = 0; inner < result->rank; inner++) {
+            const int64_t gap = llabs(strides[axis]) - llabs(strides[inner]);
+            stride *= gap > 0 || (gap == 0 && inner > axis) ? (uint64_t)result->shape[inner] : 1;
+        }
+        result->strides[axis] = result->shape[axis] > 1 ? (int64_t)stride : result->strides[axis];
+    }
 }
 
 bool make_result(call *own, int t)
@@ -136,12 +166,16 @@ bool make_result(call *own, int t)
         tensor->data = &result->value;
         return true;
     }
+    if (tensor->rank > 1 && !own->op->core_count &&
+        !own->op->results[t - own->op->input_count].reduced)
+        follow_input_order(own, tensor);
     if (tensor->device == RW_CPU && numpy_can_make(like, tensor->dtype))
         return (result->made = make_numpy_array(tensor)) != NULL;
     if (!exchange_of(own))
         return false;
-    result->made = PyObject_CallMethod(own->exchange, "empty", "sNs", operand_name(own, t),
-                                       shape_of(tensor), rw_dtype_name(tensor->dtype));
+    result->made = PyObject_CallMethod(
+        own->exchange, "empty", "sNNs", operand_name(own, t), tuple_of(tensor->rank, tensor->shape),
+        tuple_of(tensor->rank, tensor->strides), rw_dtype_name(tensor->dtype));
     if (result->made != Py_None)
         return result->made && borrow_array(own, t, result->made);
     Py_CLEAR(result->made);

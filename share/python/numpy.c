@@ -86,25 +86,27 @@ bool numpy_can_make(PyObject *like, rw_dtype dtype)
 }
 
 /* It allocates, if `data` is null. */
-static PyObject *new_array(rw_dtype dtype, int rank, const int64_t *shape, void *data)
+static PyObject *new_array(rw_dtype dtype, int rank, const int64_t *shape,
+                           const int64_t *byte_strides, void *data)
 {
     /* The new array takes over the reference to its dtype. */
     return table[NEW_ARRAY].new_array(
         array_type, table[DTYPE_FROM_NUMBER].dtype_from_number(type_number(dtype)), rank, shape,
-        NULL, data, data ? WRITEABLE : 0, NULL);
+        byte_strides, data, data ? WRITEABLE : 0, NULL);
 }
 
 /* NumPy aligns to 16 bytes, which splits vector stores between cache lines. This is a view of a
  * longer array, that starts on a page as the runtime's own large blocks do. */
-static PyObject *new_aligned_array(const rw_tensor *tensor, int64_t bytes)
+static PyObject *new_aligned_array(const rw_tensor *tensor, const int64_t *byte_strides,
+                                   int64_t bytes)
 {
     enum { PAGE = 4096 };
-    PyObject *room = new_array(RW_U8, 1, &(int64_t){bytes + PAGE}, NULL);
+    PyObject *room = new_array(RW_U8, 1, &(int64_t){bytes + PAGE}, NULL, NULL);
     if (!room)
         return NULL;
     char *start = ((numpy_array *)room)->data;
-    PyObject *array =
-        new_array(tensor->dtype, tensor->rank, tensor->shape, start + -(uintptr_t)start % PAGE);
+    PyObject *array = new_array(tensor->dtype, tensor->rank, tensor->shape, byte_strides,
+                                start + -(uintptr_t)start % PAGE);
     if (!array)
         Py_DECREF(room);
     else if (table[SET_BASE].set_base(array, room) < 0) /* it takes over `room` either way */
@@ -115,13 +117,17 @@ static PyObject *new_aligned_array(const rw_tensor *tensor, int64_t bytes)
 PyObject *make_numpy_array(rw_tensor *tensor)
 {
     enum { WORTH_ALIGNING = 32 << 10 };
-    int64_t bytes = (int64_t)rw_dtype_size(tensor->dtype);
+    const size_t size = rw_dtype_size(tensor->dtype);
+    int64_t bytes = (int64_t)size, byte_strides[RW_MAX_RANK];
     bool countable = true;
-    for (int axis = 0; axis < tensor->rank; axis++)
+    for (int axis = 0; axis < tensor->rank; axis++) {
         countable &= !__builtin_mul_overflow(bytes, tensor->shape[axis], &bytes);
-    PyObject *array = countable && bytes >= WORTH_ALIGNING && bytes < INT64_MAX / 2
-                          ? new_aligned_array(tensor, bytes)
-                          : new_array(tensor->dtype, tensor->rank, tensor->shape, NULL);
+        byte_strides[axis] = (int64_t)((uint64_t)tensor->strides[axis] * size);
+    }
+    PyObject *array =
+        countable && bytes >= WORTH_ALIGNING && bytes < INT64_MAX / 2
+            ? new_aligned_array(tensor, byte_strides, bytes)
+            : new_array(tensor->dtype, tensor->rank, tensor->shape, byte_strides, NULL);
     if (array)
         tensor->data = ((numpy_array *)array)->data;
     return array;

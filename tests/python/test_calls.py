@@ -3,6 +3,8 @@
 import array
 import concurrent.futures
 import inspect
+import itertools
+import math
 import os
 import pickle
 import pydoc
@@ -62,6 +64,24 @@ class Arrays(unittest.TestCase):
             self.assertEqual(result.ctypes.data % 4096, 0)
             self.assertTrue(result.flags.writeable and result.flags.c_contiguous)
             self.assertEqual(result[-1], 1 - result.size)
+
+    def test_a_full_result_keeps_the_order_of_the_first_input_of_its_shape(self) -> None:
+        class Subclass(np.ndarray):
+            pass
+
+        for shape, kind in itertools.product([(2, 3, 4), (20, 30, 40)], (np.ndarray, Subclass)):
+            rows = np.arange(math.prod(shape), dtype="f").reshape(shape).view(kind)
+            for order in itertools.permutations(range(3)):
+                x = rows.transpose(order)
+                for result, wanted in [
+                    (rw.add(x[0, 0], x[::-1]), x[0, 0] + x[::-1]),
+                    (rw.subtract(x, 2 * x.copy("C")), -x),
+                    (rw.cumulative_max(x, axis=1), np.maximum.accumulate(x, 1)),
+                ]:
+                    self.assertEqual(result.strides, x.strides)
+                    np.testing.assert_array_equal(result, wanted)
+                self.assertTrue(rw.sum(x, 0).flags.c_contiguous)
+                self.assertTrue(rw.negative(np.broadcast_to(x[0], x.shape)).flags.c_contiguous)
 
     def test_plain_buffers_give_a_memoryview(self) -> None:
         result = rw.multiply(array.array("h", [1, -2]), b"\x03\x04")

@@ -33,6 +33,12 @@ class PyTorch(unittest.TestCase):
         self.torch.testing.assert_close(rw.multiply(z, z[0]), z * z[0])
         self.assertRaisesRegex(ValueError, "x has its conjugate bit", rw.exp, z.conj())
 
+    def test_channels_stay_last(self) -> None:
+        x = self.torch.rand(2, 3, 4, 5).to(memory_format=self.torch.channels_last)
+        result = rw.negative(x)
+        self.assertEqual(result.stride(), x.stride())
+        self.assertTrue(result.equal(-x))
+
     def test_out_is_written_in_place(self) -> None:
         x = self.torch.tensor(ROWS)
         self.assertIs(rw.center(x, axis=0, out=x), x)

@@ -8,30 +8,48 @@
 #if RW_ISA_BUILT
 
 enum { VECTOR = RW_VECTOR_BYTES, PIECE = 16, PIECES = VECTOR / PIECE };
-/* Bytes to prefetch ahead. The hardware loses the stream while a kernel works on the last block. */
-enum { AHEAD = 4096 };
+/* Bytes to prefetch ahead, and the fewest rows. The hardware loses the stream while a kernel works
+ * on the last block. */
+enum { AHEAD = 4096, ROWS_AHEAD = 32 };
 
 /* ---- Rows that are dense in the destination ---- */
+
+/* Rows of `bytes`, which take so many vectors. If the last one `spills`, it is stored whole. */
+RW_INLINE void write_vectors(char *to, const char *from, int64_t bytes, rw_side rows, int size,
+                             bool fill, int64_t vectors, bool spills)
+{
+    const int64_t last = (vectors - 1) * VECTOR;
+    for (int64_t row = 0; row < rows.size; row++, to += rows.to, from += rows.from) {
+        const rw_raw repeated = rw_load_splat(from, size);
+        for (int64_t at = 0; at < last; at += VECTOR)
+            rw_store_low(to + at, fill ? repeated : rw_load_low(from + at, VECTOR), VECTOR);
+        const rw_raw tail = fill ? repeated : rw_load_some(from + last, bytes - last);
+        if (spills)
+            rw_store_low(to + last, tail, VECTOR);
+        else
+            rw_store_some(to + last, tail, bytes - last);
+    }
+}
 
 /* Copies rows, or with `fill` repeats each row's first element. */
 RW_INLINE void write_rows(char *to, const char *from, int64_t bytes, rw_side rows, int size,
                           bool fill)
 {
-    int64_t whole = bytes & -VECTOR, rest = bytes - whole;
+    const int64_t vectors = rw_divide_up(bytes, VECTOR);
     /* Where the next row follows at once, a row's tail may spill into it as a whole vector. */
-    int64_t spilling = rest && rows.to == bytes ? rows.size - rw_divide_up(VECTOR, bytes) : 0;
-    for (int64_t row = 0; row < rows.size; row++, to += rows.to, from += rows.from) {
-        rw_raw repeated = rw_load_splat(from, size);
-        for (int64_t at = 0; at < whole; at += VECTOR)
-            rw_store_low(to + at, fill ? repeated : rw_load_low(from + at, VECTOR), VECTOR);
-        if (rest == 0)
-            continue;
-        rw_raw tail = fill ? repeated : rw_load_some(from + whole, rest);
-        if (row < spilling)
-            rw_store_low(to + whole, tail, VECTOR);
-        else
-            rw_store_some(to + whole, tail, rest);
+    rw_side early = rows;
+    if (bytes % VECTOR)
+        early.size = rows.to == bytes ? rw_most(0, rows.size - rw_divide_up(VECTOR, bytes)) : 0;
+    /* A loop over a row's vectors would cost more than its one or two stores. */
+    switch (vectors) {
+    case 1: write_vectors(to, from, bytes, early, size, fill, 1, true); break;
+    case 2: write_vectors(to, from, bytes, early, size, fill, 2, true); break;
+    default: write_vectors(to, from, bytes, early, size, fill, vectors, true);
     }
+    rows.size -= early.size;
+    if (rows.size)
+        write_vectors(to + early.size * rows.to, from + early.size * rows.from, bytes, rows, size,
+                      fill, vectors, false);
 }
 
 /* ---- Any strides ---- */
@@ -130,16 +148,33 @@ RW_INLINE void turn_block(char *to, int64_t to_stride, const char *from, int64_t
             rw_store_low(to + i * to_stride, vectors[i], VECTOR);
 }
 
+/* The hardware cannot follow a transpose's reads. So the blocks that share some cache lines each
+ * ask for a part of those that lie `ahead` source rows on. */
+RW_INLINE void prefetch_rows(const char *from, int64_t stride, int64_t ahead, int64_t block,
+                             int size)
+{
+    enum { BLOCKS_PER_LINE = 64 / PIECE };
+    const int part = (VECTOR / size + BLOCKS_PER_LINE - 1) / BLOCKS_PER_LINE;
+    RW_UNROLL
+    for (int i = 0; i < part; i++)
+        rw_prefetch_far(from, (ahead + block % BLOCKS_PER_LINE * part + i) * stride);
+}
+
 /* Each of these returns how far along its long side it got. */
 
-RW_INLINE int64_t transpose(char *to, const char *from, rw_side inner, rw_side outer, int size)
+RW_INLINE int64_t transpose(char *to, const char *from, rw_side inner, rw_side outer, int size,
+                            bool far)
 {
     const int side = PIECE / size, lanes = VECTOR / size;
+    const int64_t ahead = rw_most(rw_most(ROWS_AHEAD, lanes), AHEAD / rw_magnitude(inner.from));
     /* The last block along each side overlaps the one before it. */
     for (int64_t done = 0; done < inner.size; done += lanes) {
         const int64_t column = rw_least(done, inner.size - lanes);
         for (int64_t next = 0; next < outer.size; next += side) {
             const int64_t row = rw_least(next, outer.size - side);
+            if (far)
+                prefetch_rows(from + row * size + column * inner.from, inner.from, ahead,
+                              next / side, size);
             turn_block(to + row * outer.to + column * size, outer.to,
                        from + row * size + column * inner.from, inner.from, side, size);
         }
@@ -195,7 +230,8 @@ RW_INLINE int64_t interleave(char *to, const char *from, rw_side inner, rw_side 
     return done;
 }
 
-RW_INLINE void move_sized(char *to, const char *from, rw_side inner, rw_side outer, int size)
+RW_INLINE void move_sized(char *to, const char *from, rw_side inner, rw_side outer, int size,
+                          bool far)
 {
     inner = (rw_side){inner.size, inner.to * size, inner.from * size};
     outer = (rw_side){outer.size, outer.to * size, outer.from * size};
@@ -214,7 +250,7 @@ RW_INLINE void move_sized(char *to, const char *from, rw_side inner, rw_side out
                          ? interleave(to, from, inner, outer, size)
                          : 0;
         else if (outer.size * size >= PIECE)
-            along = transpose(to, from, inner, outer, size);
+            along = transpose(to, from, inner, outer, size, far);
         else if (inner.from > 0 && inner.from <= 64)
             along = deinterleave(to, from, inner, outer, size);
     } else if (suits_thinning(inner, size)) {
@@ -226,14 +262,14 @@ RW_INLINE void move_sized(char *to, const char *from, rw_side inner, rw_side out
                   from + along * inner.from + across * outer.from, inner, outer, size);
 }
 
-static void move(char *to, const char *from, int size, rw_side inner, rw_side outer)
+static void move(char *to, const char *from, int size, rw_side inner, rw_side outer, bool far)
 {
     switch (size) {
-    case 1: move_sized(to, from, inner, outer, 1); break;
-    case 2: move_sized(to, from, inner, outer, 2); break;
-    case 4: move_sized(to, from, inner, outer, 4); break;
-    case 8: move_sized(to, from, inner, outer, 8); break;
-    default: move_sized(to, from, inner, outer, 16);
+    case 1: move_sized(to, from, inner, outer, 1, far); break;
+    case 2: move_sized(to, from, inner, outer, 2, far); break;
+    case 4: move_sized(to, from, inner, outer, 4, far); break;
+    case 8: move_sized(to, from, inner, outer, 8, far); break;
+    default: move_sized(to, from, inner, outer, 16, far);
     }
 }
 
@@ -256,7 +292,7 @@ static void copy(const rw_tile *tile, const rw_port *ports)
     const rw_port from = ports[0], to = ports[1];
     move(to.data, from.data, (int)rw_dtype_size(dtype),
          (rw_side){tile->sizes[0], 1, from.strides[0]},
-         (rw_side){tile->sizes[1], to.strides[1], from.strides[1]});
+         (rw_side){tile->sizes[1], to.strides[1], from.strides[1]}, false);
     for (int64_t row = 0; dtype == RW_BOOL && row < tile->sizes[1]; row++) {
         char *flags = (char *)to.data + row * to.strides[1];
         RW_FOR_ISA(rw_converters)[RW_BOOL][RW_BOOL](flags, flags, tile->sizes[0]);

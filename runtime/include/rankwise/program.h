@@ -57,6 +57,7 @@ typedef struct rw_program {
     int64_t max_count; /* the most elements that it can reduce into one result */
     int loops;         /* how many its kernels unroll */
     int cost;          /* per element: vector instructions times bytes per lane */
+    int merge_cost;    /* vector instructions in its costliest merge of two states */
     int stage_count, buffer_count;
     const rw_stage *stages;
     const rw_buffer *buffers;
@@ -74,7 +75,7 @@ typedef struct rw_program {
 typedef struct rw_port {
     void *data;
     const int64_t *strides;
-    int64_t ahead; /* in a fold: bytes from what it reads now to what it should prefetch */
+    int64_t ahead; /* bytes from what a kernel reads now to what it should prefetch */
 } rw_port;
 
 /* One call's work. Loop 0 runs along the lanes. In a fold, loop 1 runs over reduced rows and the
@@ -87,7 +88,7 @@ typedef struct rw_tile {
     int64_t second_state;            /* merge: elements from state a to state b */
     bool resume;                     /* across: go on from the stored state, not the identity */
     bool abreast;     /* along: each vector of states may take its own part of a row */
-    bool stream;      /* map, scan: write the first result past the caches */
+    bool stream;      /* map, scan: write the first result past the caches; a lone map prefetches */
     bool prefixed;    /* scan: the second state is that of all the earlier leaves */
     bool totals_only; /* scan: write no results */
 } rw_tile;

@@ -29,6 +29,7 @@ KINDS = {
 
 # A DLPack capsule, or a memoryview and its dtype
 Loan = Any
+Sizes = tuple[int, ...]
 
 
 class Refusal(Exception):
@@ -60,8 +61,11 @@ class Framework:
         """The stream on which the framework would queue work on a GPU array, if it tells."""
         return None
 
-    def empty(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
-        """A new array to write to; or None, for Rankwise to allocate it and `adopt` to wrap it."""
+    def empty(self, like: Any, shape: Sizes, strides: Sizes, dtype: str) -> Any:
+        """A new array to write to; or None, for Rankwise to allocate it and `adopt` to wrap it.
+
+        The strides count elements, and are only a wish.
+        """
         return None
 
     def adopt(self, like: Any, tensor: Any) -> Any:
@@ -76,8 +80,10 @@ class NumPy(Framework):
             raise Refusal(TypeError, f"has the unsupported dtype {array.dtype}")
         return super().lend(array, stream)
 
-    def empty(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
-        return sys.modules["numpy"].empty(shape, LONG_NAMES[dtype])
+    def empty(self, like: Any, shape: Sizes, strides: Sizes, dtype: str) -> Any:
+        numpy = sys.modules["numpy"]
+        kind = numpy.dtype(LONG_NAMES[dtype])
+        return numpy.ndarray(shape, kind, strides=[each * kind.itemsize for each in strides])
 
 
 class DLPack(Framework):
@@ -129,8 +135,9 @@ class PyTorch(DLPack):
     def stream(self, array: Any) -> int:
         return int(sys.modules["torch"].cuda.current_stream(array.device).cuda_stream)
 
-    def empty(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
-        return like.new_empty(shape, dtype=getattr(sys.modules["torch"], LONG_NAMES[dtype]))
+    def empty(self, like: Any, shape: Sizes, strides: Sizes, dtype: str) -> Any:
+        kind = getattr(sys.modules["torch"], LONG_NAMES[dtype])
+        return like.new_empty_strided(shape, strides, dtype=kind)
 
 
 class CuPy(DLPack):
@@ -142,7 +149,7 @@ class CuPy(DLPack):
         with array.device:
             return int(sys.modules["cupy"].cuda.get_current_stream().ptr)
 
-    def empty(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
+    def empty(self, like: Any, shape: Sizes, strides: Sizes, dtype: str) -> Any:
         with like.device:
             return sys.modules["cupy"].empty(shape, LONG_NAMES[dtype])
 
@@ -196,11 +203,11 @@ class Exchange:
         except BufferError as cause:
             raise BufferError(f"{self.op}: cannot take {name}: {cause}") from None
 
-    def empty(self, name: str, shape: tuple[int, ...], dtype: str) -> Any:
+    def empty(self, name: str, shape: Sizes, strides: Sizes, dtype: str) -> Any:
         if dtype == "bf16" and not isinstance(self.framework, DLPack):
             kind = type(self.like).__name__
             raise TypeError(f"{self.op}: {name} would be bf16, which a {kind} cannot hold")
-        return self.framework.empty(self.like, shape, dtype)
+        return self.framework.empty(self.like, shape, strides, dtype)
 
     def adopt(self, tensor: Any) -> Any:
         try:

@@ -51,7 +51,7 @@ RW_INLINE rw_raw rw_load_splat(const void *from, int size)
     RW_INLINE void rw_stream_##name(void *to, vector a, int lanes, bool stream) \
     {                                                                           \
         rw_raw raw = encode(a);                                                 \
-        if (__builtin_expect(stream, false))                                    \
+        if (RW_SELDOM(stream))                                                  \
             rw_stream_low(to, raw, (bits) / 8 * lanes);                         \
         else                                                                    \
             rw_store_low(to, raw, (bits) / 8 * lanes);                          \
@@ -81,6 +81,14 @@ RW_INLINE void rw_prefetch(const void *from, int64_t ahead, int bytes)
     for (int line = 0; line < bytes; line += 64)
         // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its object
         __builtin_prefetch((const void *)((uintptr_t)from + (uintptr_t)(ahead + line)));
+}
+
+/* Likewise for one line, into the second-level cache: rows that lie pages apart may all fall in one
+ * set of the first. */
+RW_INLINE void rw_prefetch_far(const void *from, int64_t ahead)
+{
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its object
+    __builtin_prefetch((const void *)((uintptr_t)from + (uintptr_t)ahead), 0, 2);
 }
 
 RW_INLINE bool rw_is_aligned(const void *row, int bytes)

@@ -12,6 +12,7 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lanes are numbered fr
 #define RW_INLINE static inline __attribute__((always_inline, unused))
 #define RW_OUTLINE static __attribute__((noinline, unused))
 #define RW_UNROLL _Pragma("GCC unroll 16")
+#define RW_SELDOM(condition) __builtin_expect(condition, false)
 
 #define RW_LANES(size) (RW_VECTOR_BYTES / (size))
 

@@ -1,0 +1,73 @@
+/* Choosing how many workers a tiling has, and whether they take whole panels or share each one. */
+#include "threads.h"
+#include "tiler.h"
+
+/* Cuts the panels finer, from the outermost axis in, until there are enough. */
+static void narrow_panels(rw_tiling *tiling, int64_t wanted)
+{
+    const int innermost = tiling->lane_cuts - (tiling->copies == 1);
+    for (int c = tiling->rank - 1; c >= innermost && tiling->panels < wanted; c--) {
+        rw_cut *cut = &tiling->cuts[c];
+        const bool makes_runs = tiling->form != RW_FORM_MAP && transposes(tiling, cut->axis);
+        if (cut->axis->reduced || cut->extent == 1 || (makes_runs && cut->loop > 0))
+            continue;
+        const int64_t fewest =
+            cut->loop > 0 ? 1 : rw_divide_up(WHOLE_VECTORS * cut->extent, rw_row_length(tiling));
+        rw_set_extent(cut, rw_most(cut->extent / rw_divide_up(wanted, tiling->panels),
+                                   rw_least(cut->extent, fewest)));
+        tiling->panels = count_pieces(tiling, false);
+        if (cut->extent > 1)
+            return;
+    }
+}
+
+/* The part of the work that the busiest worker does. */
+static double busiest(int64_t items, int64_t workers)
+{
+    return (double)rw_divide_up(items, workers) / (double)items;
+}
+
+/* Enough panels to give the workers their items. */
+static int64_t count_batch(const rw_tiling *tiling, int64_t workers)
+{
+    return rw_least(rw_least(tiling->panels, workers),
+                    rw_divide_up(workers * ITEMS_PER_WORKER, tiling->leaves));
+}
+
+/* Workers that share a batch meet after each pass, which costs about half a unit of `worth`. But
+ * rows then stay whole, and a fast core helps a slow one, so sharing wins a near tie. */
+static bool should_share_panels(const rw_tiling *tiling, int64_t workers, double worth)
+{
+    if (tiling->leaves == 1 || tiling->panels >= workers * ITEMS_PER_WORKER)
+        return false;
+    rw_tiling narrowed = *tiling;
+    narrow_panels(&narrowed, workers * ITEMS_PER_WORKER);
+    const int64_t batch = count_batch(tiling, workers);
+    const int64_t meetings = rw_divide_up(tiling->panels, batch) * count_passes(tiling->program);
+    return worth * busiest(batch * tiling->leaves, workers) + (double)meetings / 2 <
+           1.1 * worth * busiest(narrowed.panels, workers);
+}
+
+void rw_choose_workers(rw_tiling *tiling, int threads)
+{
+    const double worth =
+        (double)tiling->request->domain_size * tiling->program->cost / WORK_PER_WORKER;
+    const int64_t workers =
+        rw_least(threads, worth < RW_MAX_WORKERS ? (int64_t)worth : RW_MAX_WORKERS);
+    const int64_t wanted = workers * ITEMS_PER_WORKER;
+    tiling->workers = 1;
+    if (workers < 2)
+        return;
+    if (should_share_panels(tiling, workers, worth)) {
+        /* A power of two, so that the chunks are subtrees of the one-thread merge tree. */
+        tiling->leaves_per_chunk = 1;
+        while (tiling->leaves / tiling->leaves_per_chunk > wanted)
+            tiling->leaves_per_chunk *= 2;
+        tiling->chunks = rw_divide_up(tiling->leaves, tiling->leaves_per_chunk);
+        tiling->batch = count_batch(tiling, workers);
+    } else {
+        narrow_panels(tiling, wanted);
+    }
+    tiling->workers =
+        (int)rw_least(workers, tiling->chunks ? tiling->batch * tiling->chunks : tiling->panels);
+}

@@ -1,0 +1,164 @@
+/* Calls that are large enough to be cut into tiles, on machines of every size. */
+#include "cpu/caches.h"
+#include "support/tensors.h"
+
+#include <stdlib.h>
+
+static void run_in_turn(void *fewest_tasks, int tasks, rw_task *task, void *job)
+{
+    int *fewest = fewest_tasks;
+    *fewest = *fewest && *fewest < tasks ? *fewest : tasks;
+    for (int i = 0; i < tasks; i++)
+        task(job, i);
+}
+
+/* Small whole numbers, whose sums are exact. */
+static rw_tensor *digits(rw_shape shape)
+{
+    dice random = {test_seed()};
+    rw_tensor *made = blank(RW_F32, shape);
+    for (int64_t i = 0, count = count_elements(made); i < count; i++)
+        ((float *)made->data)[i] = (float)roll(&random, 10);
+    return made;
+}
+
+static rw_tensor call(const char *name, const rw_tensor *a, const rw_tensor *b, uint32_t axes)
+{
+    rw_tensor result = RW_NEW;
+    ASSERT_OK(rw_call(NULL, rw_find_op(rw_ops, name), (rw_tensor *[]){&result},
+                      (const rw_tensor *[]){a, b}, NULL, axes_of(axes)));
+    return result;
+}
+
+/* Whether it holds these bytes. Frees it. */
+static bool holds(rw_tensor got, const void *wanted)
+{
+    const size_t bytes = (size_t)count_elements(&got) * rw_dtype_size(got.dtype);
+    const bool same = memcmp(got.data, wanted, bytes) == 0;
+    rw_tensor_free(&got);
+    return same;
+}
+
+typedef struct answers {
+    float *sums, *running, *centered;
+    int64_t *positions;
+} answers;
+
+static answers work_out(const rw_tensor *x, uint32_t axes)
+{
+    const size_t size = (size_t)count_elements(x);
+    answers made = {calloc(size, sizeof(float)), calloc(size, sizeof(float)),
+                    calloc(size, sizeof(float)), calloc(size, sizeof(int64_t))};
+    int64_t *results = calloc(size, sizeof *results), *seen = calloc(size, sizeof *seen);
+    float *best = calloc(size, sizeof *best);
+    const float *values = x->data;
+    for (size_t i = 0; i < size; i++) {
+        int64_t result = 0;
+        for (int axis = 0; axis < x->rank; axis++)
+            if (!(axes >> axis & 1))
+                result = result * x->shape[axis] + (int64_t)i / x->strides[axis] % x->shape[axis];
+        results[i] = result;
+        made.running[i] = made.sums[result] += values[i];
+        made.positions[result] = values[i] > best[result] ? seen[result] : made.positions[result];
+        best[result] = fmaxf(best[result], values[i]);
+        seen[result]++;
+    }
+    for (size_t i = 0; i < size; i++)
+        made.centered[i] = values[i] - made.sums[results[i]] / (float)seen[0];
+    free(results);
+    free(seen);
+    free(best);
+    return made;
+}
+
+static void check_axes(const rw_tensor *x, uint32_t axes)
+{
+    const answers right = work_out(x, axes);
+    const bool scans = __builtin_popcount(axes) == 1;
+    IN_EACH_SETTING() {
+        ASSERT_OK(rw_context_set_threads(NULL, 1 + 6 * ((setting + (int)axes) % 2)));
+        const char *wrong = !holds(call("sum", x, NULL, axes), right.sums)           ? "sum"
+                            : !holds(call("argmax", x, NULL, axes), right.positions) ? "argmax"
+                            : !holds(call("center", x, NULL, axes), right.centered)  ? "center"
+                            : scans && !holds(call("cumulative_sum", x, NULL, axes), right.running)
+                                ? "cumulative_sum"
+                                : NULL;
+        cr_expect(!wrong, "%s over axes 0x%x on %s", wrong, axes, setting_name());
+    }
+    free(right.sums);
+    free(right.running);
+    free(right.centered);
+    free(right.positions);
+}
+
+Test(tilings, every_choice_of_short_and_long_axes_is_reduced_rightly)
+{
+    const rw_shape shapes[] = {RW_SHAPE(3, 17, 5, 4, 3), RW_SHAPE(37, 18, 5, 9, 6),
+                               RW_SHAPE(21, 3, 150, 7), RW_SHAPE(300, 250)};
+    for (int i = 0; i < LENGTH(shapes); i++) {
+        const rw_tensor *x = digits(shapes[i]);
+        for (uint32_t axes = 1; axes < 1U << x->rank; axes++)
+            check_axes(x, axes);
+    }
+}
+
+Test(tilings, a_column_is_added_to_rows_of_every_short_length)
+{
+    enum { ROWS = 301 };
+    for (int64_t length = 1; length <= 67; length++) {
+        const rw_tensor *x = digits(RW_SHAPE(ROWS, length));
+        const rw_tensor *column = counting(RW_F32, RW_SHAPE(ROWS, 1), 0);
+        float *right = blank(RW_F32, RW_SHAPE(ROWS, length))->data;
+        for (int64_t row = 0, i = 0; row < ROWS; row++)
+            for (int64_t end = i + length; i < end; i++)
+                right[i] = ((float *)x->data)[i] + (float)row;
+        IN_EACH_SETTING()
+            cr_expect(holds(call("add", x, column, 0), right), "%d on %s", (int)length,
+                      setting_name());
+    }
+}
+
+Test(tilings, the_caches_and_the_cores_change_no_bit)
+{
+    const rw_caches machines[] = {{4 << 10, 16 << 10, 64 << 10}, {128 << 10, 16 << 20, 32 << 20}};
+    const rw_caches own = rw_cache_bytes;
+    rw_tensor *x = digits(RW_SHAPE(45, 33, 301));
+    const rw_tensor *turned = permuted(digits(RW_SHAPE(301, 33, 45)), RW_AXES(2, 1, 0));
+    ASSERT_OK(rw_exp(NULL, x, x));
+    const char *const ops[] = {"sum", "var", "softmax", "add"};
+    for (int op = 0; op < LENGTH(ops); op++) {
+        for (uint32_t axes = 1; axes < (op == LENGTH(ops) - 1 ? 2 : 8); axes++) {
+            rw_cache_bytes = own;
+            ASSERT_OK(rw_context_set_threads(NULL, 1));
+            rw_tensor first = call(ops[op], x, turned, axes);
+            for (int m = 0; m < LENGTH(machines); m++) {
+                rw_cache_bytes = machines[m];
+                ASSERT_OK(rw_context_set_threads(NULL, m ? 64 : 3));
+                cr_expect(holds(call(ops[op], x, turned, axes), first.data),
+                          "%s over axes 0x%x on machine %d", ops[op], axes, m);
+            }
+            rw_tensor_free(&first);
+        }
+    }
+    rw_cache_bytes = own;
+}
+
+Test(tilings, a_large_call_of_any_shape_has_work_for_most_of_64_threads)
+{
+    const rw_tensor *room = filled(RW_F32, RW_SHAPE(1 << 23), 1);
+    const rw_shape shapes[] = {RW_SHAPE(2048, 4096),    RW_SHAPE(1 << 21, 3),
+                               RW_SHAPE(3, 1 << 21),    RW_SHAPE(1 << 17, 64),
+                               RW_SHAPE(5, 1000, 1500), RW_SHAPE(600, 20, 7, 90)};
+    int fewest;
+    ASSERT_OK(rw_context_set_threads(NULL, 64));
+    ASSERT_OK(rw_context_set_executor(NULL, run_in_turn, &fewest));
+    for (int i = 0; i < LENGTH(shapes); i++) {
+        const rw_tensor x = rw_tensor_wrap(room->data, RW_F32, shapes[i]);
+        for (uint32_t axes = 0; axes < 1U << x.rank; axes++) {
+            fewest = 0;
+            rw_tensor result = call(axes ? "sum" : "add", &x, &x, axes);
+            cr_expect_gt(fewest, 47, "shape %d, axes 0x%x: %d tasks", i, axes, fewest);
+            rw_tensor_free(&result);
+        }
+    }
+}

@@ -30,9 +30,9 @@ tuning() {
 portable='' avx2='' avx512=''
 if echo | compile -x c -dM -E - | grep -q __x86_64__; then
     # Kernels are vector code already, with their common values shared. These passes would take a
-    # quarter of the time to compile them, and find nothing.
+    # fifth of the time to compile them, and find next to nothing.
     lean="-fno-tree-vectorize $(tuning -fno-tree-pta -fno-tree-vrp -fno-tree-pre -fno-code-hoisting \
-        -fno-tree-bit-ccp -fno-gcse -fno-ipa-icf -fno-ipa-modref)"
+        -fno-tree-bit-ccp -fno-ipa-icf -fno-ipa-modref)"
     # Only CPUs without AVX2 run these, so they are built more quickly still.
     portable="-O1 $lean $(tuning -fno-tree-dominator-opts -fno-ivopts -fno-guess-branch-probability)"
     # A core without AVX-512 looks too little ahead to overlap long chains, such as exp's, by itself.

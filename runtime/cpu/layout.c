@@ -130,15 +130,28 @@ static void place_buffers(const rw_tiling *tiling, rw_layout *layout)
     const int64_t elements[] = {[RW_BUFFER_STATE] = levels * layout->slot,
                                 [RW_BUFFER_REDUCED] = layout->slot,
                                 [RW_BUFFER_FULL] = arrange_buffers(tiling, layout)};
-    layout->chunk_bytes = 0;
     for (int b = 0; b < tiling->program->buffer_count; b++) {
         const rw_buffer *buffer = &tiling->program->buffers[b];
         int64_t size = rw_dtype_table[buffer->dtype].size;
         layout->offsets[tiling->request->tensor_count + b] =
             take(layout, elements[buffer->kind] * size);
-        if (buffer->kind == RW_BUFFER_STATE)
-            layout->chunk_bytes += (size_t)(layout->slot * size);
     }
+}
+
+/* Of one result, in the stage that has the most. */
+static int64_t count_state_bytes(const rw_tiling *tiling)
+{
+    const rw_program *program = tiling->program;
+    int64_t most = 0;
+    for (const rw_stage *stage = program->stages; stage < program->stages + program->stage_count;
+         stage++) {
+        int64_t bytes = 0;
+        for (int s = 0, b = stage->first_state - tiling->request->tensor_count;
+             s < stage->state_count; s++, b++)
+            bytes += rw_dtype_table[program->buffers[b].dtype].size;
+        most = rw_most(most, bytes);
+    }
+    return most;
 }
 
 void rw_make_layout(const rw_tiling *tiling, rw_layout *layout)
@@ -149,6 +162,7 @@ void rw_make_layout(const rw_tiling *tiling, rw_layout *layout)
     place_buffers(tiling, layout);
     if (tiling->workers > 1 && layout->worker_bytes)
         layout->worker_bytes += RW_WORKER_GAP;
+    layout->chunk_bytes = tiling->chunks ? (size_t)(layout->slot * count_state_bytes(tiling)) : 0;
     layout->bytes = (size_t)tiling->workers * layout->worker_bytes +
                     (size_t)(tiling->batch * tiling->chunks) * layout->chunk_bytes;
 }

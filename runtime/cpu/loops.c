@@ -29,7 +29,7 @@ static rw_form choose_form(const rw_tiling *tiling, const rw_plan *plan)
         row_end / widest_element(request, tiling->full & input_tensors(request));
     for (int i = 0; i < plan->rank; i++) {
         const rw_axis *axis = plan->axes[i];
-        if (axis->size >= (axis->reduced ? long_row : SHORT_ROW))
+        if (axis->size >= (axis->reduced ? long_row : i > 0 ? TURNED_LANES : SHORT_ROW))
             return axis->reduced ? RW_FORM_ALONG : RW_FORM_ACROSS;
     }
     return request->count > request->domain_size / request->count ? RW_FORM_ALONG : RW_FORM_ACROSS;

@@ -2,7 +2,7 @@
 #include "extension.h"
 
 /* A call that may be of more elements than this lets other threads run meanwhile. */
-#define SMALL_CALL 4096.0
+#define SMALL_CALL 32768.0
 
 static bool take_outs(call *own, PyObject *out)
 {
@@ -96,9 +96,13 @@ static bool make_results(call *own, const request *asked, PyObject *dtype)
 // NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult,clang-analyzer-core.uninitialized.Assign)
 static bool is_small(const call *own)
 {
+    const rw_op *op = own->op;
+    /* An elementwise op's domain is its result. Another's may be the product of its inputs, and a
+     * result may have a core axis that no input has. */
+    const bool elementwise = !op->has_axes && !op->core_count && !op->gradient.of;
+    const int end = op->core_count ? own->operand_count : op->input_count + elementwise;
     double bound = 1;
-    /* A result may have a core axis that no input has. */
-    for (int t = 0; t < (own->op->core_count ? own->operand_count : own->op->input_count); t++)
+    for (int t = elementwise ? op->input_count : 0; t < end; t++)
         for (int axis = 0; axis < own->operands[t].tensor.rank; axis++)
             bound *= (double)own->operands[t].tensor.shape[axis];
     return bound <= SMALL_CALL;

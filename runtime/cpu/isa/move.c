@@ -74,6 +74,15 @@ RW_INLINE void move_elements(char *to, const char *from, rw_side inner, rw_side 
 
 enum { MOST_STEP = 4, WORD = 4, WORDS = VECTOR / WORD };
 
+/* For every other element of 1 or 2 bytes. With the gap after it, each is an integer to truncate.
+ */
+RW_INLINE void thin_narrow_row(char *to, const char *from, int64_t vectors, int size)
+{
+    for (int64_t at = 0; at < vectors * VECTOR; at += VECTOR / 2)
+        rw_store_low(to + at, rw_resize(rw_load_low(from + 2 * at, VECTOR), 2 * size, size, false),
+                     VECTOR / 2);
+}
+
 RW_INLINE void thin_row(char *to, const char *from, int64_t vectors, int size, int step)
 {
     const rw_i32 part = rw_lane_numbers_i32() & (size / WORD - 1);
@@ -94,13 +103,19 @@ RW_INLINE void thin_row(char *to, const char *from, int64_t vectors, int size, i
 /* Returns how far along `inner` it got. It reads the gaps too, so it leaves the last element. */
 static int64_t thin_rows(char *to, const char *from, rw_side inner, rw_side outer, int size)
 {
-    const int64_t lanes = VECTOR / size, vectors = (inner.size - 1) / lanes;
+    const int64_t lanes = VECTOR / size, vectors = (inner.size - 1) / lanes,
+                  step = inner.from / size;
     for (int64_t row = 0; row < outer.size; row++, to += outer.to, from += outer.from) {
-        switch (inner.from / size) {
-        case 2: thin_row(to, from, vectors, size, 2); break;
-        case 3: thin_row(to, from, vectors, size, 3); break;
-        default: thin_row(to, from, vectors, size, MOST_STEP);
-        }
+        if (size == 1)
+            thin_narrow_row(to, from, vectors, 1);
+        else if (size == 2)
+            thin_narrow_row(to, from, vectors, 2);
+        else if (step == 2)
+            thin_row(to, from, vectors, size, 2);
+        else if (step == 3)
+            thin_row(to, from, vectors, size, 3);
+        else
+            thin_row(to, from, vectors, size, MOST_STEP);
     }
     return vectors * lanes;
 }
@@ -108,8 +123,8 @@ static int64_t thin_rows(char *to, const char *from, rw_side inner, rw_side oute
 /* Narrow vectors have no cheap permutation. */
 RW_INLINE bool suits_thinning(rw_side inner, int size)
 {
-    return PIECES > 1 && size >= WORD && inner.to == size && inner.from > size &&
-           inner.from <= MOST_STEP * size && inner.size > VECTOR / size;
+    return PIECES > 1 && inner.to == size && inner.from > size &&
+           inner.from <= (size < WORD ? 2 : MOST_STEP) * size && inner.size > VECTOR / size;
 }
 
 /* ---- Transposes: the source is dense along `outer`, the destination along `inner` ---- */

@@ -100,8 +100,8 @@ RW_INLINE bool rw_is_aligned(const void *row, int bytes)
  * Streaming stores need that; in a short row it would cost more than it saves. */
 RW_INLINE int64_t rw_lead_in(const void *row, int size, int lanes, int64_t length, bool stream)
 {
-    if (!stream && length < 8 * (int64_t)lanes)
-        return length < lanes ? length : 0;
+    if (!RW_SELDOM(length >= (stream ? 0 : 8 * (int64_t)lanes)))
+        return 0;
     int64_t lead = (int64_t)(-(uintptr_t)row / (uintptr_t)size % (uintptr_t)lanes);
     return lead < length ? lead : length;
 }

@@ -1,4 +1,4 @@
-/* Times each workload beside its plain loop and the memory limit, and prints a Markdown table. */
+/* Times each workload beside its plain loop and its limit, and prints a Markdown table. */
 #include "limit.h"
 #include "operands.h"
 #include "options.h"
@@ -10,15 +10,12 @@
 
 enum { RANKWISE, PLAIN, LIMIT, CONTENDERS = LIMIT + LIMIT_WAYS };
 
-/* Below this, starting the threads takes longer than moving the bytes. */
-#define FEWEST_LIMIT_BYTES (1 << 20)
-
 typedef struct contest {
     operands ours;
     rw_context *ctx;
     size_t scratch_bytes;
     rw_tensor plain_result, limit_buffer;
-    bool copies; /* the result is a large enough share of the bytes that the limit is a copy */
+    burden load;
 } contest;
 
 static void *count_scratch(void *bytes_so_far, size_t bytes)
@@ -41,7 +38,8 @@ static void set_up(contest *c)
         c->ctx, &(rw_allocator){count_scratch, free_scratch, &c->scratch_bytes}));
     require(rw_tensor_alloc(&c->plain_result, result->dtype,
                             rw_shape_of(result->rank, result->shape), RW_CPU));
-    c->copies = count_bytes(result) > c->ours.bytes / 9;
+    c->load =
+        (burden){c->ours.bytes - count_bytes(result), count_bytes(result), c->ours.work->products};
     require(rw_tensor_alloc(&c->limit_buffer, RW_U8, RW_SHAPE(c->ours.bytes), RW_CPU));
     memset(c->limit_buffer.data, 1, (size_t)c->ours.bytes);
 }
@@ -55,24 +53,23 @@ static void run(void *own, int contender, int64_t calls)
         else if (contender == PLAIN)
             c->ours.work->plain(&c->plain_result, c->ours.inputs);
         else
-            touch_memory(c->limit_buffer.data, c->ours.bytes, c->copies, contender - LIMIT,
-                         rw_context_threads(c->ctx));
+            reach_limit(&c->load, c->limit_buffer.data, contender - LIMIT,
+                        rw_context_threads(c->ctx));
     }
 }
 
 static void time_and_report(contest *c)
 {
-    const bool has_limit = c->ours.bytes >= FEWEST_LIMIT_BYTES;
+    const char *kind = name_limit(&c->load);
     double micros[CONTENDERS], limit = INFINITY;
-    time_contenders(run, c, has_limit ? CONTENDERS : LIMIT, micros);
+    time_contenders(run, c, kind ? CONTENDERS : LIMIT, micros);
     const int digits = micros[RANKWISE] < 1 ? 3 : micros[RANKWISE] < 100;
     printf("| %-16s | %11.*f | %8.*f | %8.1f | ", c->ours.work->name, digits, micros[RANKWISE],
            digits, micros[PLAIN], micros[PLAIN] / micros[RANKWISE]);
-    if (has_limit) {
+    if (kind) {
         for (int way = LIMIT; way < CONTENDERS; way++)
             limit = fmin(limit, micros[way]);
-        printf("%s %6.*f | %7.0f%% | ", c->copies ? "copy" : "read", digits, limit,
-               100 * limit / micros[RANKWISE]);
+        printf("%-5s %5.*f | %7.0f%% | ", kind, digits, limit, 100 * limit / micros[RANKWISE]);
     } else {
         printf("%11s | %8s | ", "", "");
     }

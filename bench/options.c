@@ -29,6 +29,7 @@ static workload enlarge(workload work, int64_t elements)
     for (rw_shape *shape = work.shapes; shape < work.shapes + MOST_INPUTS; shape++)
         if (shape->rank == domain.shape.rank && shape->sizes[0] > 1)
             shape->sizes[0] *= elements / domain.count;
+    work.products *= elements / domain.count;
     return work;
 }
 
@@ -42,7 +43,7 @@ static bool print_as_json(const workload *work)
             printf("%s%" PRId64, axis ? ", " : "", work->shapes[i].sizes[axis]);
         printf("]}");
     }
-    printf("], \"axes\": [");
+    printf("], \"products\": %" PRId64 ", \"axes\": [", work->products);
     for (int i = 0; i < work->axes.count; i++)
         printf("%s%d", i ? ", " : "", work->axes.list[i]);
     return printf(work->param ? "], \"params\": [%g]}\n" : "], \"params\": []}\n", work->param) > 0;

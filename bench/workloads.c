@@ -6,6 +6,9 @@
 #define SHAPES(...) .shapes = {__VA_ARGS__}
 #define POINTS(count, d) SHAPE(count, 1, d), SHAPE(1, count, d)
 #define SQUARE SHAPE(4096, 4096)
+#define PRODUCTS(pairs, each) .products = (int64_t)(pairs) * (each)
+
+enum { EXP = 9, EXP2 = 6 }; /* their products */
 
 const workload workloads[] = {
     {"call_tiny", "add", plain_add_row, SHAPES(SHAPE(4, 3), SHAPE(3))},
@@ -40,17 +43,22 @@ const workload workloads[] = {
     {"topk_rows", "topk", plain_topk, SHAPES(SHAPE(1024, 4096)), AXES(1), .param = 10},
     {"median_rows", "median", plain_median, SHAPES(SHAPE(1024, 2048)), AXES(1)},
     {"gauss_batched", "gauss_sum", plain_gauss_sum,
-     SHAPES(SHAPE(1, 2048, 1), SHAPE(1, 1, 2048), SHAPE(8, 1, 1)), AXES(2)},
+     SHAPES(SHAPE(1, 2048, 1), SHAPE(1, 1, 2048), SHAPE(8, 1, 1)), AXES(2),
+     PRODUCTS(8 << 22, 2 + EXP)},
     {"gauss_conv3d", "gauss_conv", plain_gauss_conv,
-     SHAPES(POINTS(10000, 3), SHAPE(1, 10000, 1)), AXES(1), .param = 1},
+     SHAPES(POINTS(10000, 3), SHAPE(1, 10000, 1)), AXES(1), .param = 1,
+     PRODUCTS(1e8, 3 + 2 + EXP2)},
     {"gauss_conv64d", "gauss_conv", plain_gauss_conv,
-     SHAPES(POINTS(4000, 64), SHAPE(1, 4000, 1)), AXES(1), .param = 0.01},
+     SHAPES(POINTS(4000, 64), SHAPE(1, 4000, 1)), AXES(1), .param = 0.01,
+     PRODUCTS(16e6, 64 + 2 + EXP2)},
     {"gauss_conv3d_dx", "gauss_conv_grad_x", plain_gauss_conv_grad_x,
-     SHAPES(POINTS(10000, 3), SHAPE(1, 10000, 1), SHAPE(10000, 1, 1)), AXES(1), .param = 1},
+     SHAPES(POINTS(10000, 3), SHAPE(1, 10000, 1), SHAPE(10000, 1, 1)), AXES(1), .param = 1,
+     PRODUCTS(1e8, 2 * 3 + 2 + EXP2)},
     {"gauss_conv3d_dy", "gauss_conv_grad_y", plain_gauss_conv_grad_y,
-     SHAPES(POINTS(10000, 3), SHAPE(1, 10000, 1), SHAPE(10000, 1, 1)), AXES(1), .param = 1},
-    {"nearest3d", "nearest", plain_nearest, SHAPES(POINTS(10000, 3)), AXES(1)},
-    {"knn3d", "knn", plain_knn, SHAPES(POINTS(10000, 3)), AXES(1), .param = 10},
+     SHAPES(POINTS(10000, 3), SHAPE(1, 10000, 1), SHAPE(10000, 1, 1)), AXES(1), .param = 1,
+     PRODUCTS(1e8, 2 * 3 + 2 + EXP2)},
+    {"nearest3d", "nearest", plain_nearest, SHAPES(POINTS(10000, 3)), AXES(1), PRODUCTS(1e8, 3)},
+    {"knn3d", "knn", plain_knn, SHAPES(POINTS(10000, 3)), AXES(1), .param = 10, PRODUCTS(1e8, 3)},
     {0},
 };
 /* clang-format on */

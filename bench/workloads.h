@@ -14,6 +14,7 @@ typedef struct workload {
     rw_dtype dtypes[MOST_INPUTS]; /* f32 where none is given */
     bool transposed;              /* the second input */
     double param;                 /* the op's only one, or 0 for the defaults */
+    int64_t products;             /* the multiplications in its formula, if those are its limit */
 } workload;
 
 /* Ends with one that has no name. */

@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 import report
-from contenders import CONTENDERS, LIMIT, ON_CPU, ON_GPU, OURS
+from contenders import CONTENDERS, LIMIT, ON_AVX2, ON_CPU, ON_GPU, OURS
 from worker import Worker
 from workloads import Workload, list_workloads, save_arrays
 
@@ -23,6 +23,7 @@ def read_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser("python bench/peers", description=__doc__)
     parser.add_argument("words", nargs="*", help="run only the workloads whose names hold these")
     parser.add_argument("--gpu", action="store_true", help="use arrays on CUDA device 0")
+    parser.add_argument("--avx2", action="store_true", help="cap Rankwise and PyTorch to AVX2")
     parser.add_argument("--elements", default="0", help="enlarge each domain to about this size")
     parser.add_argument("--bench", default="build/bench", help="the program that lists workloads")
     parser.add_argument("--limit", default="build/objects/bench/limit.so")
@@ -66,7 +67,7 @@ def main() -> None:
     works = list_workloads(
         [options.bench, "--list", "--elements", options.elements, *options.words]
     )
-    wanted = ON_GPU if options.gpu else ON_CPU
+    wanted = ON_GPU if options.gpu else ON_AVX2 if options.avx2 else ON_CPU
     names = [name for name in wanted if importlib.util.find_spec(CONTENDERS[name].package)]
     if OURS not in names or len(names) < 2 or not works:
         sys.exit("error: it takes a workload, rankwise on PYTHONPATH, and at least one peer")
@@ -77,14 +78,18 @@ def main() -> None:
     # JAX allocates on its own threads, whose arenas would map large blocks afresh.
     os.environ.update(MALLOC_ARENA_MAX="1")
     os.environ.update(OMP_NUM_THREADS=str(threads), JAX_PLATFORMS="cpu", KEOPS_VERBOSE="0")
+    if options.avx2:  # PyTorch leaves some functions to MKL and oneDNN
+        os.environ.update(RANKWISE_ISA="avx2", ATEN_CPU_CAPABILITY="avx2")
+        os.environ.update(MKL_ENABLE_INSTRUCTIONS="AVX2", ONEDNN_MAX_CPU_ISA="AVX2")
 
     with contextlib.ExitStack() as stack:
         workers = {}
-        for name in names + [LIMIT] * (not options.gpu):
+        for name in names + [LIMIT] * (wanted == ON_CPU):
             workers[name] = Worker(name, threads, options.gpu, options.limit)
             stack.callback(workers[name].close)
         versions = ", ".join(f"{name} {workers[name].ask('version')}" for name in names)
         machine = "CUDA device 0" if options.gpu else f"{threads} threads of {processor()}"
+        machine += ", capped to AVX2" * options.avx2
         lines = [f"Microseconds a call, on {machine}.\n{versions}.\n\n{report.heading(names)}"]
         print(lines[0], flush=True)
         rows = []

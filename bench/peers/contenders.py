@@ -239,18 +239,15 @@ class Rankwise(Contender):
         self.arrays.wait()
 
 
-def limit_calls(library: str, input_bytes: int, result_bytes: int, threads: int) -> list[Call]:
-    """Each of bench/limit.c's ways to copy, or for a reduction read, as many bytes."""
-    total = input_bytes + result_bytes
-    if total < 1 << 20:  # starting the threads would take longer
+def limit_calls(path: str, burden: tuple[int, int, int], threads: int) -> list[Call]:
+    """Each of bench/limit.c's ways to bear the bytes read and written, or the products."""
+    library, load = ctypes.CDLL(path), (ctypes.c_int64 * 3)(*burden)
+    library.name_limit.restype = ctypes.c_char_p
+    if not library.name_limit(load):
         return []
-    touch = ctypes.CDLL(library).touch_memory
-    room = np.ones(total + 64, np.uint8)
-    buffer, copies = room[-room.ctypes.data % 64 :].ctypes, result_bytes > total / 9
-    return [
-        functools.partial(touch, buffer, ctypes.c_int64(total), copies, way, threads)
-        for way in range(3)
-    ]
+    room = np.ones(burden[0] + burden[1] + 64, np.uint8)
+    buffer = room[-room.ctypes.data % 64 :].ctypes
+    return [functools.partial(library.reach_limit, load, buffer, way, threads) for way in range(3)]
 
 
 OURS, LIMIT = "Rankwise", "Limit"
@@ -265,4 +262,5 @@ CONTENDERS: dict[str, type[Contender]] = {
     "CuPy": CuPy,
 }
 ON_CPU = [name for name in CONTENDERS if name != "CuPy"]
+ON_AVX2 = [OURS, "PyTorch"]
 ON_GPU = [OURS, "PyTorch", "torch.compile", "CuPy"]

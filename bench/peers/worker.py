@@ -34,8 +34,8 @@ class Timer:
             return "gave a wrong result"
         self.calls = [call]
         if self.name == LIMIT:
-            sizes = sum(each.nbytes for each in inputs), result.nbytes
-            self.calls = limit_calls(self.limit_library, *sizes, self.contender.threads)
+            burden = sum(each.nbytes for each in inputs), result.nbytes, work.products
+            self.calls = limit_calls(self.limit_library, burden, self.contender.threads)
         return self.contender.remark
 
     def take_turn(self) -> list[float]:

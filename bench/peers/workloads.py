@@ -14,6 +14,7 @@ class Workload(NamedTuple):
     name: str
     op: str
     inputs: list[dict[str, Any]]  # dtype, shape and transposed
+    products: int  # its multiplications, if those are its limit
     axes: list[int]
     params: list[float]
 

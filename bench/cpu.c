@@ -76,13 +76,13 @@ static void time_and_report(contest *c)
     printf("%11.0f |\n", ceil((double)c->scratch_bytes / 1024));
 }
 
-static bool run_workload(const workload *work)
+static bool run_workload(const workload *work, bool timed)
 {
     contest c = {.ours = make_operands(work)};
     set_up(&c);
     run(&c, PLAIN, 1);
     const bool agree = tensors_agree(&c.ours.result, &c.plain_result);
-    if (agree)
+    if (agree && timed)
         time_and_report(&c);
     free_operands(&c.ours);
     rw_tensor_free(&c.plain_result);

@@ -53,14 +53,14 @@ static bool results_agree(contest *c, const rw_tensor *on_cpu)
     return agree;
 }
 
-static bool run_workload(const workload *work)
+static bool run_workload(const workload *work, bool timed)
 {
     operands on_cpu = make_operands(work);
     contest c = {copy_operands(&on_cpu, RW_CUDA(0)), find_cub_job(work->name), RW_NEW};
     require(rw_tensor_alloc(&c.buffer, RW_U8, RW_SHAPE(c.ours.bytes), RW_CUDA(0)));
     const bool agree = results_agree(&c, &on_cpu.result);
     free_operands(&on_cpu);
-    if (agree) {
+    if (agree && timed) {
         double micros[CONTENDERS];
         time_contenders(run, &c, c.cub ? CONTENDERS : CUB, micros);
         printf("| %-16s | %6.0f | %11.1f | %7.1f | %6.0f%% | ", work->name,

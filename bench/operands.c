@@ -87,8 +87,10 @@ void call_op(rw_context *ctx, operands *own)
     rw_scalar param = {.f64 = given};
     if (given && own->op->params->dtype == RW_I64)
         param.i64 = (int64_t)given;
-    require(rw_call(ctx, own->op, (rw_tensor *[]){&own->result, &own->indices},
-                    (const rw_tensor *[]){own->inputs, own->inputs + 1, own->inputs + 2},
+    const rw_tensor *inputs[MOST_INPUTS];
+    for (int i = 0; i < MOST_INPUTS; i++)
+        inputs[i] = &own->inputs[i];
+    require(rw_call(ctx, own->op, (rw_tensor *[]){&own->result, &own->indices}, inputs,
                     given ? &param : NULL, own->work->axes));
 }
 

@@ -58,6 +58,10 @@ static void print_dense(kernel *k, const block *code)
                     .live = "live",
                     .state_a = "data_@ + i0",
                     .state_b = "data_@ + tile->second_state + i0"};
+    /* Short lines have many results. The next panel's then arrive while it is folded. */
+    EACH(port, k->stored)
+        if (k->printer.whole->ports.items[*port].kind == PORT_TENSOR)
+            port_line(k, *port, "rw_prefetch(data_@ + i0, size0 * sizeof($), LANES * sizeof($));");
     print_block(&k->printer, code, where, true);
     close_loops(k, 1);
 }

@@ -81,7 +81,10 @@ static int64_t count_states(const rw_program *program)
 static int64_t take_in_finer_results(rw_tiling *tiling)
 {
     rw_cut *rows = tiling->cuts + tiling->lane_cuts;
-    int64_t run = transposes(tiling, rows->axis) ? rows->extent : 1, bytes = PACK_BYTES;
+    int64_t run = transposes(tiling, rows->axis) ? rows->extent : 1;
+    /* Memory idles while a kernel works on the copy, unless a prefetch spans all of the next. */
+    int64_t bytes =
+        tiling->form == RW_FORM_ACROSS && exceeds_caches(tiling) ? PACK_BYTES / 2 : PACK_BYTES;
     for (rw_cut *cut = rows + 1; cut < tiling->cuts + tiling->rank && run < FINE_RUN; cut++) {
         if (cut->axis->reduced || !transposes(tiling, cut->axis))
             continue;

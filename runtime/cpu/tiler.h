@@ -131,6 +131,17 @@ static inline bool is_far(const rw_request *request, uint32_t streamed)
     return streamed && request->domain_size > NEAR_BYTES / element_bytes(request, streamed);
 }
 
+/* Whether the full tensors are too large to stay in cache from one call to the next. No program has
+ * all of the shared cache to itself. */
+static inline bool exceeds_caches(const rw_tiling *tiling)
+{
+    const rw_request *request = tiling->request;
+    double bytes = 0;
+    RW_EACH_BIT(t, tiling->full)
+        bytes += (double)request->footprints[t].count * element_size(request, (int)t);
+    return bytes >= (double)rw_cache_bytes.last * 5 / 8;
+}
+
 /* Whether some packed tensor is contiguous along `axis` and strided along the lanes. */
 static inline bool transposes(const rw_tiling *tiling, const rw_axis *axis)
 {

@@ -50,12 +50,7 @@ static bool should_stream(const rw_tiling *tiling)
     for (int input = 0; input < request->op->input_count; input++)
         if (request->tensors[input]->data == request->tensors[t]->data)
             return false; /* in place: the lines are in cache already */
-    double bytes = 0;
-    RW_EACH_BIT(each, tiling->full)
-        bytes += (double)request->footprints[each].count * element_size(request, (int)each);
-    /* No program has all of the shared cache to itself. */
-    const int64_t cached = rw_cache_bytes.last * 9 / 16 + tiling->workers * rw_cache_bytes.second;
-    return !(tiling->packed & RW_BIT(t)) && bytes >= (double)cached &&
+    return !(tiling->packed & RW_BIT(t)) && exceeds_caches(tiling) &&
            rw_row_length(tiling) * size >= STREAM_ROW_BYTES;
 }
 

@@ -7,10 +7,10 @@
 
 #if RW_ISA_BUILT
 
-enum { VECTOR = RW_VECTOR_BYTES, PIECE = 16, PIECES = VECTOR / PIECE };
+enum { VECTOR = RW_VECTOR_BYTES, PIECE = 16, PIECES = VECTOR / PIECE, LINE = 64 };
 /* Bytes to prefetch ahead, and the fewest rows. The hardware loses the stream while a kernel works
  * on the last block. */
-enum { AHEAD = 4096, ROWS_AHEAD = 32 };
+enum { AHEAD = 8192, ROWS_AHEAD = 32 };
 
 /* ---- Rows that are dense in the destination ---- */
 
@@ -83,41 +83,45 @@ RW_INLINE void thin_narrow_row(char *to, const char *from, int64_t vectors, int 
                      VECTOR / 2);
 }
 
-RW_INLINE void thin_row(char *to, const char *from, int64_t vectors, int size, int step)
+/* Every `step`th element of that many vectors, from element `first` on. */
+RW_INLINE rw_i32 pick(const rw_i32 *loaded, int size, int step, int first)
 {
     const rw_i32 part = rw_lane_numbers_i32() & (size / WORD - 1);
-    const rw_i32 wanted = (rw_lane_numbers_i32() - part) * step + part;
+    const rw_i32 wanted = (rw_lane_numbers_i32() - part) * step + part + first * size / WORD;
     const rw_i32 within = wanted & (WORDS - 1);
+    rw_i32 picked = {0};
+    RW_UNROLL
+    for (int v = 0; v < step; v++)
+        picked = rw_select_i32(rw_le_i32(rw_splat_i32(v * WORDS), wanted),
+                               RW_PERMUTE(32, loaded[v], within), picked);
+    return picked;
+}
+
+/* Deals the elements out to `step` hands in turn, and stores the first `hands` of them as rows. */
+RW_INLINE void deal_by(char *to, int64_t to_stride, const char *from, int64_t vectors, int size,
+                       int step, int64_t hands)
+{
     for (; vectors > 0; vectors--, to += VECTOR, from += step * VECTOR) {
-        rw_i32 picked = {0};
+        rw_prefetch(from, AHEAD, step * VECTOR);
+        rw_i32 loaded[MOST_STEP];
         RW_UNROLL
-        for (int v = 0; v < step; v++) {
-            rw_i32 loaded = rw_load_i32(from + v * VECTOR, WORDS);
-            picked = rw_select_i32(rw_le_i32(rw_splat_i32(v * WORDS), wanted),
-                                   RW_PERMUTE(32, loaded, within), picked);
-        }
-        rw_store_i32(to, picked, WORDS);
+        for (int v = 0; v < step; v++)
+            loaded[v] = rw_load_i32(from + v * VECTOR, WORDS);
+        RW_UNROLL
+        for (int hand = 0; hand < step; hand++)
+            if (hand < hands)
+                rw_store_i32(to + hand * to_stride, pick(loaded, size, step, hand), WORDS);
     }
 }
 
-/* Returns how far along `inner` it got. It reads the gaps too, so it leaves the last element. */
-static int64_t thin_rows(char *to, const char *from, rw_side inner, rw_side outer, int size)
+RW_INLINE void deal(char *to, int64_t to_stride, const char *from, int64_t vectors, int size,
+                    int64_t step, int64_t hands)
 {
-    const int64_t lanes = VECTOR / size, vectors = (inner.size - 1) / lanes,
-                  step = inner.from / size;
-    for (int64_t row = 0; row < outer.size; row++, to += outer.to, from += outer.from) {
-        if (size == 1)
-            thin_narrow_row(to, from, vectors, 1);
-        else if (size == 2)
-            thin_narrow_row(to, from, vectors, 2);
-        else if (step == 2)
-            thin_row(to, from, vectors, size, 2);
-        else if (step == 3)
-            thin_row(to, from, vectors, size, 3);
-        else
-            thin_row(to, from, vectors, size, MOST_STEP);
+    switch (step) {
+    case 2: deal_by(to, to_stride, from, vectors, size, 2, hands); break;
+    case 3: deal_by(to, to_stride, from, vectors, size, 3, hands); break;
+    default: deal_by(to, to_stride, from, vectors, size, MOST_STEP, hands);
     }
-    return vectors * lanes;
 }
 
 /* Narrow vectors have no cheap permutation. */
@@ -125,6 +129,30 @@ RW_INLINE bool suits_thinning(rw_side inner, int size)
 {
     return PIECES > 1 && inner.to == size && inner.from > size &&
            inner.from <= (size < WORD ? 2 : MOST_STEP) * size && inner.size > VECTOR / size;
+}
+
+/* Rows that lie in each other's gaps, such as the channels of pixels, take one pass. If a step is
+ * whole pieces, a transpose does that with fewer shuffles. */
+RW_INLINE bool suits_dealing(rw_side inner, rw_side outer, int size)
+{
+    return size >= WORD && outer.from == size && outer.size * size <= inner.from &&
+           inner.from % PIECE != 0;
+}
+
+/* Returns how far along `inner` it got. It reads the gaps too, so if there are any it leaves the
+ * last element. */
+RW_INLINE int64_t thin_rows(char *to, const char *from, rw_side inner, rw_side outer, int size)
+{
+    const int64_t step = inner.from / size;
+    const int64_t hands = suits_dealing(inner, outer, size) ? outer.size : 1;
+    const int64_t lanes = VECTOR / size, vectors = (inner.size - (hands < step)) / lanes;
+    for (int64_t row = 0; row < outer.size; row += hands, to += outer.to, from += outer.from) {
+        if (size < WORD)
+            thin_narrow_row(to, from, vectors, size);
+        else
+            deal(to, outer.to, from, vectors, size, step, hands);
+    }
+    return vectors * lanes;
 }
 
 /* ---- Transposes: the source is dense along `outer`, the destination along `inner` ---- */
@@ -168,7 +196,7 @@ RW_INLINE void turn_block(char *to, int64_t to_stride, const char *from, int64_t
 RW_INLINE void prefetch_rows(const char *from, int64_t stride, int64_t ahead, int64_t block,
                              int size)
 {
-    enum { BLOCKS_PER_LINE = 64 / PIECE };
+    enum { BLOCKS_PER_LINE = LINE / PIECE };
     const int part = (VECTOR / size + BLOCKS_PER_LINE - 1) / BLOCKS_PER_LINE;
     RW_UNROLL
     for (int i = 0; i < part; i++)
@@ -182,12 +210,17 @@ RW_INLINE int64_t transpose(char *to, const char *from, rw_side inner, rw_side o
 {
     const int side = PIECE / size, lanes = VECTOR / size;
     const int64_t ahead = rw_most(rw_most(ROWS_AHEAD, lanes), AHEAD / rw_magnitude(inner.from));
+    /* Source rows this close are one run of memory, and no line of it may be missed. */
+    const bool one_run = inner.from > 0 && inner.from <= 4 * LINE;
     /* The last block along each side overlaps the one before it. */
     for (int64_t done = 0; done < inner.size; done += lanes) {
         const int64_t column = rw_least(done, inner.size - lanes);
+        if (far && one_run)
+            for (int64_t at = 0; at < lanes * inner.from; at += LINE)
+                rw_prefetch(from + column * inner.from + at, AHEAD, LINE);
         for (int64_t next = 0; next < outer.size; next += side) {
             const int64_t row = rw_least(next, outer.size - side);
-            if (far)
+            if (far && !one_run)
                 prefetch_rows(from + row * size + column * inner.from, inner.from, ahead,
                               next / side, size);
             turn_block(to + row * outer.to + column * size, outer.to,
@@ -259,17 +292,18 @@ RW_INLINE void move_sized(char *to, const char *from, rw_side inner, rw_side out
         write_rows(to, from, row_bytes, outer, size, true);
         return;
     }
-    if (inner.to == size && outer.from == size && outer.size > 1) {
+    const bool turns = inner.to == size && outer.from == size && outer.size > 1;
+    if (suits_thinning(inner, size) && (!turns || suits_dealing(inner, outer, size))) {
+        along = thin_rows(to, from, inner, outer, size);
+    } else if (turns) {
         if (row_bytes < VECTOR)
             across = row_bytes >= PIECE || outer.to == row_bytes
                          ? interleave(to, from, inner, outer, size)
                          : 0;
         else if (outer.size * size >= PIECE)
             along = transpose(to, from, inner, outer, size, far);
-        else if (inner.from > 0 && inner.from <= 64)
+        else if (inner.from > 0 && inner.from <= LINE)
             along = deinterleave(to, from, inner, outer, size);
-    } else if (suits_thinning(inner, size)) {
-        along = thin_rows(to, from, inner, outer, size);
     }
     inner.size -= along;
     outer.size -= across;

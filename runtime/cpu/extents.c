@@ -38,19 +38,24 @@ void rw_set_extent(rw_cut *cut, int64_t most)
     cut->pieces = rw_divide_up(size, cut->extent);
 }
 
-/* Grows a cut of extent 1 toward `most`, as far as the packed copies still fit `pack_bytes`. */
-static void grow(const rw_tiling *tiling, rw_cut *cut, int64_t most, int64_t pack_bytes)
+int64_t rw_packed_bytes(const rw_tiling *tiling, uint32_t tensors, const rw_cut *cut)
 {
-    int64_t growing = 0;
-    RW_EACH_BIT(t, tiling->packed) {
-        if (!rw_packs_along(tiling, (int)t, cut))
-            continue;
-        int64_t bytes = element_size(tiling->request, (int)t);
+    int64_t total = 0;
+    RW_EACH_BIT(t, tensors & tiling->packed) {
+        int64_t bytes =
+            rw_packs_along(tiling, (int)t, cut) ? element_size(tiling->request, (int)t) : 0;
         for (int c = 0; c < tiling->rank; c++)
             if (rw_packs_along(tiling, (int)t, &tiling->cuts[c]))
                 bytes *= tiling->cuts[c].extent;
-        growing += bytes;
+        total += bytes;
     }
+    return total;
+}
+
+/* Grows a cut of extent 1 toward `most`, as far as the packed copies still fit `pack_bytes`. */
+static void grow(const rw_tiling *tiling, rw_cut *cut, int64_t most, int64_t pack_bytes)
+{
+    const int64_t growing = rw_packed_bytes(tiling, tiling->packed, cut);
     if (growing)
         most = rw_least(most, rw_most(pack_bytes / growing, cut->loop == 0 ? 16 : 1));
     rw_set_extent(cut, most);
@@ -59,7 +64,8 @@ static void grow(const rw_tiling *tiling, rw_cut *cut, int64_t most, int64_t pac
 static void size_map(rw_tiling *tiling)
 {
     rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *end = tiling->cuts + tiling->rank;
-    int64_t pack_bytes = rw_cache_bytes.first / 2;
+    /* The copies share the first-level cache with the tensors that pass through it. */
+    int64_t pack_bytes = rw_cache_bytes.first / (__builtin_popcount(tiling->packed) > 1 ? 2 : 4);
     if (lanes + 1 < end && transposes(tiling, lanes[1].axis)) {
         const bool far = is_far(tiling->request, tiling->packed & tiling->full);
         rw_set_extent(&lanes[1], far ? FAR_TRANSPOSED_RUN : FINE_RUN);

@@ -72,6 +72,9 @@ void rw_choose_loops(rw_tiling *tiling, const rw_plan *plan);
 void rw_choose_extents(rw_tiling *tiling);
 void rw_choose_workers(rw_tiling *tiling, int threads);
 
+/* The size of the packed copies of those `tensors` that extend along a cut. */
+int64_t rw_packed_bytes(const rw_tiling *tiling, uint32_t tensors, const rw_cut *cut);
+
 /* Cuts an axis into even pieces of about `most` or fewer. */
 void rw_set_extent(rw_cut *cut, int64_t most);
 

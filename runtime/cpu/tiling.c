@@ -26,17 +26,19 @@ static void pack_scattered_reduced_tensors(rw_tiling *tiling)
     }
 }
 
-/* Whether the packed inputs would then serve many panels, rather than one. */
+/* Whether much less would then be packed afresh from one panel to the next. */
 static bool should_go_outer_first(const rw_tiling *tiling)
 {
-    const uint32_t inputs = tiling->packed & tiling->full & input_tensors(tiling->request);
-    const rw_cut *outer = tiling->cuts + tiling->rank - 1;
-    while (outer > tiling->cuts && (outer->axis->reduced || outer->pieces == 1))
-        outer--;
-    bool serve = inputs && (tiling->form == RW_FORM_MAP || tiling->pairs);
-    RW_EACH_BIT(t, inputs)
-        serve &= outer->axis->strides[t] == 0;
-    return serve;
+    const rw_cut *inner = NULL, *outer = NULL;
+    for (const rw_cut *cut = tiling->cuts; cut < tiling->cuts + tiling->rank; cut++) {
+        if (!cut->axis->reduced && cut->pieces > 1) {
+            inner = inner ? inner : cut;
+            outer = cut;
+        }
+    }
+    const uint32_t inputs = tiling->full & input_tensors(tiling->request);
+    return inner && (tiling->form == RW_FORM_MAP || tiling->pairs) &&
+           2 * rw_packed_bytes(tiling, inputs, outer) < rw_packed_bytes(tiling, inputs, inner);
 }
 
 static bool should_stream(const rw_tiling *tiling)

@@ -18,7 +18,13 @@ static void survey(kernel *k, const block *code)
 
 static void print_map(kernel *k)
 {
-    line(k->out, "enum { VECTORS = %s };", k->has_long_chain ? "RW_OVERLAP" : "1");
+    /* Unrolling would cost other bodies more time in the compiler than it saved them. */
+    const bool cheap =
+        k->loaded.count && !k->has_long_chain && cost_of(&k->part->body) <= 2 * DIVISION;
+    port_line(k, k->stored.items[0],
+              cheap               ? "enum { VECTORS = RW_CHEAP_STEP(LANES * sizeof($)) };"
+              : k->has_long_chain ? "enum { VECTORS = RW_OVERLAP };"
+                                  : "enum { VECTORS = 1 };");
     declare_tile(k, k->loops, true);
     line(k->out, "const bool stream = tile->stream;");
     open_loops(k, k->loops - 1, 1);
@@ -36,7 +42,7 @@ static void print_map(kernel *k)
         print_prefetches(k, "VECTORS * LANES");
         close_loops(k, 1);
     }
-    if (k->has_long_chain)
+    if (cheap || k->has_long_chain)
         print_overlapped(k, "LANES", NULL);
     else
         print_at(k, &k->part->body, "i0", NULL, NULL);

@@ -28,6 +28,10 @@
 #ifndef RW_OVERLAP
 #define RW_OVERLAP 1
 #endif
+/* How many vectors a cheap map takes in a step, if it stores `bytes` of each. */
+#ifndef RW_CHEAP_STEP
+#define RW_CHEAP_STEP(bytes) 1
+#endif
 /* Each of these builds on the ones before it. */
 /* clang-format off */
 #include <rankwise/simd/arithmetic.h>

@@ -136,24 +136,36 @@ static bool packing_is_reused(const rw_plan *plan, uint32_t outer, uint32_t tens
     return true;
 }
 
+/* How long rows should be, if making them longer by plan axis `i` means packing `broken`. */
+static int64_t wanted_row(const rw_tiling *tiling, const rw_plan *plan, uint32_t outer, uint32_t i,
+                          uint32_t broken)
+{
+    if (tiling->form != RW_FORM_MAP)
+        return broken ? SHORT_ROW : MIDDLING_ROW;
+    const rw_request *request = tiling->request;
+    bool stretched = true;
+    RW_EACH_BIT(t, broken)
+        stretched &= !plan->axes[i]->strides[t] || !tiling->cuts[0].axis->strides[t];
+    /* Streaming gains much more than packing a small tensor costs. */
+    if (stretched && exceeds_caches(tiling))
+        return STREAM_ROW_BYTES / element_size(request, request->op->input_count);
+    if (packing_is_reused(plan, outer, broken))
+        return MIDDLING_ROW;
+    return rw_least(MIDDLING_ROW, SHORT_MAP_ROW_BYTES / widest_element(request, tiling->full));
+}
+
 static void choose_lanes(rw_tiling *tiling, const rw_plan *plan, uint32_t *candidates)
 {
     add_cut(tiling, plan, candidates, (uint32_t)__builtin_ctz(*candidates), true);
     const rw_axis *first = tiling->cuts[0].axis;
     tiling->packed = unfit_for_lanes(tiling->request, first) & tiling->full;
-    const int64_t short_row =
-        tiling->form == RW_FORM_MAP
-            ? rw_least(MIDDLING_ROW,
-                       SHORT_MAP_ROW_BYTES / widest_element(tiling->request, tiling->full))
-            : SHORT_ROW;
     int64_t length = first->size;
     RW_EACH_BIT(i, *candidates) {
         uint32_t broken = 0;
         RW_EACH_BIT(t, tiling->full & ~tiling->packed)
             broken |= plan->axes[i]->strides[t] == first->strides[t] * length ? 0 : RW_BIT(t);
-        bool cheap = !broken ||
-                     (tiling->form == RW_FORM_MAP && packing_is_reused(plan, *candidates, broken));
-        if ((tiling->copies > 1 ? i > 1 : length >= (cheap ? MIDDLING_ROW : short_row)) ||
+        if ((tiling->copies > 1 ? i > 1
+                                : length >= wanted_row(tiling, plan, *candidates, i, broken)) ||
             plan->axes[i]->index_stride != first->index_stride * length)
             return;
         tiling->cuts[tiling->rank - 1].extent = tiling->cuts[tiling->rank - 1].axis->size;

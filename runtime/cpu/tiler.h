@@ -11,14 +11,15 @@
 enum {
     /* Shorter rows leave most lanes idle, so they are fused with the next axis. */
     SHORT_ROW = 8,
-    /* In a map, that pays up to three of the widest vectors. */
-    SHORT_MAP_ROW_BYTES = 192,
+    /* In a map, that pays up to four of the widest vectors. */
+    SHORT_MAP_ROW_BYTES = 256,
     /* Up to here a row's start and tail still cost much; fusing pays if the packing is reused. */
     MIDDLING_ROW = 128,
     WORTHWHILE_REUSE = 8,
     /* Folding a vector's lanes into one result costs as much as transposing this many bytes, and
-     * more for each instruction of a merge. */
-    ROW_END_BYTES = 128,
+     * more for each instruction of a merge. The least sum is a kernel's step: a row without a whole
+     * one would never prefetch. */
+    ROW_END_BYTES = 160,
     MERGE_STEP_BYTES = 48,
     /* A packed tile of an across fold has this many rows, and a widened row at least as many lanes.
      */
@@ -64,7 +65,7 @@ enum {
     WORK_PER_WORKER = 600000,
     ITEMS_PER_WORKER = 8,
     SPLIT_ROWS_BYTES = 40 << 20, /* a tensor this large is in main memory */
-    STREAM_ROW_BYTES = 1024
+    STREAM_ROW_BYTES = 1024      /* the ends of a row are not streamed */
 };
 
 /* Every cut starts with extent 1, but for fused ones. */

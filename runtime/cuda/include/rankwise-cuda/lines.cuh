@@ -64,14 +64,21 @@ template <class Variant, int LANES, rw_cuda_skeleton FORM> class member
     /* A thread folds this many elements into a state before it merges that with the earlier ones,
      * which keeps rounding errors from piling up. */
     static constexpr int run_length = 128;
-    /* Packs that a thread loads before it uses one: more if a plain fold leaves it the registers.
-     */
+    /* Packs of each input that a thread loads before it uses one: more if a plain fold leaves it
+     * the registers, and one if its inputs or its states take them. */
     template <class Stage> static constexpr bool is_light()
     {
         return Stage::kind == RW_STAGE_FOLD && Stage::reads::count == 1 && !Stage::reread &&
                size_of<states<Stage, results>> <= 16 && LANES <= 4;
     }
-    template <class Stage> static constexpr int in_flight = is_light<Stage>() ? 4 : 2;
+    template <class Stage> static constexpr bool is_heavy()
+    {
+        return Stage::reads::count > 2 || (Stage::reads::count == 2 && needs::slot_bytes > 16);
+    }
+    template <class Stage>
+    static constexpr int in_flight = is_light<Stage>()   ? 4
+                                     : is_heavy<Stage>() ? 1
+                                                         : 2;
 
     const rankwise::call<Variant> &call;
     const rw_cuda_launch &launch;

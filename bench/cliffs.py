@@ -75,6 +75,8 @@ def list_cases() -> Iterator[Case]:
     for power in range(8, 26, 2):
         side = math.isqrt(3 << power >> 1)
         yield from matrix_cases("sizes", side, side + 1)
+    for columns in (3, 10, 30, 60, 130, 250):
+        yield from matrix_cases("memory", (1 << 23) // columns, columns)
 
 
 def make_input(shape: Shape, dtype: str, layout: str) -> Any:

@@ -54,9 +54,30 @@ Test(copy, transposes_every_narrow_shape_both_ways)
     }
 }
 
+Test(copy, takes_the_first_channels_of_pixels_and_reads_no_further)
+{
+    const rw_dtype dtypes[] = {RW_I16, RW_F32, RW_U64};
+    dice random = {test_seed()};
+    for (int d = 0; d < LENGTH(dtypes); d++) {
+        for (int64_t step = 2; step <= 5; step++) {
+            for (int64_t channels = 2; channels <= step; channels++) {
+                for (int64_t pixels = 63; pixels <= 65; pixels++) {
+                    const rw_tensor planes =
+                        rw_tensor_wrap(NULL, dtypes[d], RW_SHAPE(channels, pixels));
+                    rw_tensor image = planes;
+                    image.strides[0] = 1;
+                    image.strides[1] = step;
+                    for (int placing = 0; placing < 4; placing++)
+                        check_copy(&random, planes, image);
+                }
+            }
+        }
+    }
+}
+
 Test(copy, takes_one_element_in_every_few)
 {
-    const rw_dtype dtypes[] = {RW_I16, RW_F32, RW_U64, RW_C128};
+    const rw_dtype dtypes[] = {RW_U8, RW_I16, RW_F32, RW_U64, RW_C128};
     dice random = {test_seed()};
     for (int d = 0; d < LENGTH(dtypes); d++) {
         for (int64_t length = 15; length <= 65; length++) {

@@ -102,10 +102,10 @@ Test(tilings, every_choice_of_short_and_long_axes_is_reduced_rightly)
     }
 }
 
-Test(tilings, a_column_is_added_to_rows_of_every_short_length)
+static void add_column_to_rows_up_to(int64_t longest)
 {
     enum { ROWS = 301 };
-    for (int64_t length = 1; length <= 67; length++) {
+    for (int64_t length = 1; length <= longest; length++) {
         const rw_tensor *x = digits(RW_SHAPE(ROWS, length));
         const rw_tensor *column = counting(RW_F32, RW_SHAPE(ROWS, 1), 0);
         float *right = blank(RW_F32, RW_SHAPE(ROWS, length))->data;
@@ -116,6 +116,17 @@ Test(tilings, a_column_is_added_to_rows_of_every_short_length)
             cr_expect(holds(call("add", x, column, 0), right), "%d on %s", (int)length,
                       setting_name());
     }
+}
+
+Test(tilings, a_column_is_added_to_rows_of_every_short_length)
+{
+    add_column_to_rows_up_to(67);
+}
+
+Test(tilings, a_column_is_added_to_rows_that_are_fused_to_stream)
+{
+    rw_cache_bytes.last = 1 << 10;
+    add_column_to_rows_up_to(270);
 }
 
 Test(tilings, the_caches_and_the_cores_change_no_bit)

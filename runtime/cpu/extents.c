@@ -132,16 +132,22 @@ static uint32_t streamed_tensors(const rw_tiling *tiling, int cuts)
     return streamed;
 }
 
-/* A cheap fold of a long row is fastest as several streams on Zen 3, but as one on Zen 4 and 5.
- * The instruction set stands for the kind of CPU, since nothing else about it may change a bit. */
+/* Whether a fold does little but read `streamed` from main memory. That is fastest as several runs
+ * on Zen 3, but as one on Zen 4 and 5. The instruction set stands for the kind of CPU, since
+ * nothing else about it may change a bit. */
+static bool waits_for_memory(const rw_tiling *tiling, uint32_t streamed)
+{
+    const int64_t bytes = element_bytes(tiling->request, streamed);
+    return !(tiling->packed & tiling->full) && tiling->program->cost <= CHEAP_FOLD * bytes &&
+           tiling->request->domain_size >= MAIN_MEMORY_BYTES / bytes;
+}
+
 static bool should_split_rows(const rw_tiling *tiling)
 {
-    const int64_t bytes =
-        element_bytes(tiling->request, streamed_tensors(tiling, tiling->lane_cuts));
-    return tiling->isa == RW_ISA_AVX2 && !(tiling->packed & tiling->full) &&
-           tiling->program->cost <= CHEAP_FOLD * bytes &&
-           rw_row_length(tiling) / PARTS_ABREAST * bytes >= LONG_RUN_BYTES &&
-           tiling->request->domain_size >= SPLIT_ROWS_BYTES / bytes;
+    const uint32_t streamed = streamed_tensors(tiling, tiling->lane_cuts);
+    return tiling->isa == RW_ISA_AVX2 && waits_for_memory(tiling, streamed) &&
+           rw_row_length(tiling) / PARTS_ABREAST * element_bytes(tiling->request, streamed) >=
+               LONG_RUN_BYTES;
 }
 
 static void size_along(rw_tiling *tiling)
@@ -216,4 +222,22 @@ void rw_choose_extents(rw_tiling *tiling)
     case RW_FORM_ALONG: size_along(tiling); break;
     case RW_FORM_ACROSS: (tiling->pairs ? size_pairs : size_across)(tiling); break;
     }
+}
+
+void rw_line_up_rows(rw_tiling *tiling)
+{
+    rw_cut *rows = tiling->cuts + tiling->lane_cuts;
+    if (tiling->form != RW_FORM_ACROSS || !tiling->abreast || tiling->isa != RW_ISA_AVX512 ||
+        tiling->request->op->scans || tiling->tiles != rows->pieces)
+        return;
+    const uint32_t streamed = streamed_tensors(tiling, tiling->lane_cuts + 1);
+    bool one_run = waits_for_memory(tiling, streamed);
+    RW_EACH_BIT(t, streamed)
+        one_run &= rows->axis->strides[t] == rw_row_length(tiling);
+    if (!one_run)
+        return;
+    tiling->tiles_per_leaf *= rows->extent;
+    rw_set_extent(rows, 1);
+    tiling->tiles = rows->pieces;
+    tiling->abreast = false;
 }

@@ -64,14 +64,17 @@ enum {
     /* In units of rw_program.cost: some microseconds, a few times a thread's wake-up. */
     WORK_PER_WORKER = 600000,
     ITEMS_PER_WORKER = 8,
-    SPLIT_ROWS_BYTES = 40 << 20, /* a tensor this large is in main memory */
-    STREAM_ROW_BYTES = 1024      /* the ends of a row are not streamed */
+    MAIN_MEMORY_BYTES = 40 << 20, /* no cache holds a tensor this large */
+    STREAM_ROW_BYTES = 1024       /* the ends of a row are not streamed */
 };
 
 /* Every cut starts with extent 1, but for fused ones. */
 void rw_choose_loops(rw_tiling *tiling, const rw_plan *plan);
 void rw_choose_extents(rw_tiling *tiling);
 void rw_choose_workers(rw_tiling *tiling, int threads);
+/* Takes rows one at a time, not abreast, if they follow each other in main memory. Only now is it
+ * known that no panel cuts them. Each leaf keeps its rows, so no bit changes. */
+void rw_line_up_rows(rw_tiling *tiling);
 
 /* The size of the packed copies of those `tensors` that extend along a cut. */
 int64_t rw_packed_bytes(const rw_tiling *tiling, uint32_t tensors, const rw_cut *cut);

@@ -154,6 +154,25 @@ Test(tilings, the_caches_and_the_cores_change_no_bit)
     rw_cache_bytes = own;
 }
 
+/* One thread reads the rows one at a time; many cut them, and read them abreast. */
+Test(tilings, columns_in_main_memory_are_summed_rightly_and_alike_on_any_cores)
+{
+    const rw_shape shapes[] = {RW_SHAPE(2703, 4000), RW_SHAPE(1500007, 7)};
+    for (int i = 0; i < LENGTH(shapes); i++) {
+        rw_tensor *x = digits(shapes[i]);
+        float *right = filled(RW_F32, RW_SHAPE(x->shape[1]), 0)->data;
+        for (int64_t at = 0; at < x->shape[0] * x->shape[1]; at++)
+            right[at % x->shape[1]] += ((float *)x->data)[at];
+        ASSERT_OK(rw_context_set_threads(NULL, 1));
+        cr_expect(holds(call("sum", x, NULL, 1), right), "shape %d", i);
+        ASSERT_OK(rw_sqrt(NULL, x, x));
+        rw_tensor first = call("sum", x, NULL, 1);
+        ASSERT_OK(rw_context_set_threads(NULL, 64));
+        cr_expect(holds(call("sum", x, NULL, 1), first.data), "shape %d", i);
+        rw_tensor_free(&first);
+    }
+}
+
 Test(tilings, a_large_call_of_any_shape_has_work_for_most_of_64_threads)
 {
     const rw_tensor *room = filled(RW_F32, RW_SHAPE(1 << 23), 1);

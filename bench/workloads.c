@@ -6,7 +6,7 @@
 #define SHAPES(...) .shapes = {__VA_ARGS__}
 #define POINTS(count, d) SHAPE(count, 1, d), SHAPE(1, count, d)
 #define SQUARE SHAPE(4096, 4096)
-#define PRODUCTS(pairs, each) .products = (int64_t)(pairs) * (each)
+#define PRODUCTS(pairs, each) .products = ((int64_t)(pairs) * (each))
 
 enum { EXP = 9, EXP2 = 6 }; /* their products */
 

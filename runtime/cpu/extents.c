@@ -138,7 +138,8 @@ static uint32_t streamed_tensors(const rw_tiling *tiling, int cuts)
 static bool waits_for_memory(const rw_tiling *tiling, uint32_t streamed)
 {
     const int64_t bytes = element_bytes(tiling->request, streamed);
-    return !(tiling->packed & tiling->full) && tiling->program->cost <= CHEAP_FOLD * bytes &&
+    return bytes && !(tiling->packed & tiling->full) &&
+           tiling->program->cost <= CHEAP_FOLD * bytes &&
            tiling->request->domain_size >= MAIN_MEMORY_BYTES / bytes;
 }
 

@@ -116,7 +116,7 @@ static void run_chunks(const void *shared, int number, rw_queue *queue)
     rw_worker worker;
     int host = -1;
     for (int64_t item; rw_take_item(queue, number, &item);) {
-        if (host != item / pass->chunks) {
+        if (host < 0 || host != item / pass->chunks) {
             host = (int)(item / pass->chunks);
             rw_start_worker(&worker, pass->job, number, host);
             rw_enter_panel(&worker, pass->first_panel + host);

@@ -91,9 +91,11 @@ RW_INLINE rw_i32 pick(const rw_i32 *loaded, int size, int step, int first)
     const rw_i32 within = wanted & (WORDS - 1);
     rw_i32 picked = {0};
     RW_UNROLL
-    for (int v = 0; v < step; v++)
+    for (int v = 0; v < step; v++) {
+        rw_i32 source = loaded[v];
         picked = rw_select_i32(rw_le_i32(rw_splat_i32(v * WORDS), wanted),
-                               RW_PERMUTE(32, loaded[v], within), picked);
+                               RW_PERMUTE(32, source, within), picked);
+    }
     return picked;
 }
 

@@ -1,9 +1,12 @@
 /* exp, exp2 and expm1. Each splits off a whole power of two, 2^n, and leaves a small r. */
 
-/* Adding this rounds to a whole n, and leaves n plus twice the exponent's bias in the low bits. */
+/* Below 2^-DEPTH, and at twice that, every result is 0. It is even, so that ties round as they are. */
+#define DEPTH BY_WIDTH(152, 1078)
+
+/* Adding this rounds to a whole n, and leaves n + DEPTH in the low bits. */
 RW_INLINE REAL F(rounder)(void)
 {
-    return K(1.5 * WHOLE + 2 * BIAS);
+    return K(1.5 * WHOLE + DEPTH);
 }
 
 /* a * 2^n, where `biased` is n plus the rounder. */
@@ -12,9 +15,12 @@ RW_INLINE REAL F(times_power)(REAL a, REAL biased)
 #ifdef RW_HAS_SCALE
     return F(scale)(a, biased - F(rounder)());
 #else
-    /* Two factors, each half of the power, reach subnormals and infinity with one rounding. */
-    const BITS half = (BITS)biased >> 1;
-    return a * (REAL)(half << FRACTION_BITS) * (REAL)(((BITS)biased - half) << FRACTION_BITS);
+    /* Two factors reach subnormals and infinity with one rounding. Each has half of n + DEPTH in
+     * its exponent's field. The second is then 0 where the result is, which is several times as fast
+     * as a product that underflows. */
+    const BITS half = (BITS)biased << (FRACTION_BITS - 1), field = (BITS)K(INFINITY);
+    const BITS rest = half + (((BITS){0} + 2 * (2 * BIAS - DEPTH) + 1) << (FRACTION_BITS - 1));
+    return a * (REAL)(rest & field) * (REAL)(half & field);
 #endif
 }
 
@@ -36,7 +42,7 @@ RW_INLINE REAL F(exp)(REAL x)
 {
     REAL biased;
     const REAL r =
-        F(reduce_by_ln2)(F(confine)(x, BY_WIDTH(-104.5F, -746), BY_WIDTH(89, 710)), &biased);
+        F(reduce_by_ln2)(F(confine)(x, BY_WIDTH(-105, -747), BY_WIDTH(89, 710)), &biased);
     return F(times_power)(POLYNOMIAL(exp, r), biased);
 }
 
@@ -55,7 +61,7 @@ RW_INLINE REAL F(exp2)(REAL x)
     const REAL r = F(fraction)(x);
     return F(scale)(POLYNOMIAL(exp2, r), x - r);
 #else
-    x = F(confine)(x, -BIAS - FRACTION_BITS - 1, BIAS + 1);
+    x = F(confine)(x, -DEPTH, BIAS + 1);
     const REAL biased = x + F(rounder)();
     return F(times_power)(POLYNOMIAL(exp2, x - (biased - F(rounder)())), biased);
 #endif
@@ -70,3 +76,5 @@ RW_INLINE REAL F(expm1)(REAL x)
     const REAL half = F(times_power)(K(0.5), biased);
     return IF(lt, F(abs)(x), K(0.25 / WHOLE), x, 2 * F(mad)(half, small, half - K(0.5)));
 }
+
+#undef DEPTH

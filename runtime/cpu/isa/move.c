@@ -83,20 +83,22 @@ RW_INLINE void thin_narrow_row(char *to, const char *from, int64_t vectors, int 
                      VECTOR / 2);
 }
 
-/* Every `step`th element of that many vectors, from element `first` on. */
-RW_INLINE rw_i32 pick(const rw_i32 *loaded, int size, int step, int first)
+/* Every `step`th element of that many vectors, from element `first` on. They are blended into one
+ * vector, which is then put in order. No two may share a lane, so with an even step each vector
+ * starts on the last element of the one before. */
+RW_INLINE rw_i32 pick(const char *from, int size, int step, int first)
 {
-    const rw_i32 part = rw_lane_numbers_i32() & (size / WORD - 1);
-    const rw_i32 wanted = (rw_lane_numbers_i32() - part) * step + part + first * size / WORD;
-    const rw_i32 within = wanted & (WORDS - 1);
-    rw_i32 picked = {0};
+    const int words = size / WORD, lanes = VECTOR / size;
+    const int start = step % 2 ? 0 : first, pitch = step % 2 ? lanes : lanes - 1;
+    const rw_i32 lane = rw_lane_numbers_i32() / words, part = rw_lane_numbers_i32() % words;
+    rw_i32 blended = rw_load_i32(from + start * size, WORDS);
     RW_UNROLL
-    for (int v = 0; v < step; v++) {
-        rw_i32 source = loaded[v];
-        picked = rw_select_i32(rw_le_i32(rw_splat_i32(v * WORDS), wanted),
-                               RW_PERMUTE(32, source, within), picked);
-    }
-    return picked;
+    for (int v = 1; v < step; v++)
+        blended = rw_select_i32(rw_eq_i32((start + v * pitch + lane) % step, rw_splat_i32(first)),
+                                rw_load_i32(from + (start + v * pitch) * size, WORDS), blended);
+    const rw_i32 wanted = lane * step + first - start;
+    const rw_i32 order = (wanted - wanted / lanes * pitch) * words + part;
+    return RW_PERMUTE(32, blended, order);
 }
 
 /* Deals the elements out to `step` hands in turn, and stores the first `hands` of them as rows. */
@@ -105,14 +107,10 @@ RW_INLINE void deal_by(char *to, int64_t to_stride, const char *from, int64_t ve
 {
     for (; vectors > 0; vectors--, to += VECTOR, from += step * VECTOR) {
         rw_prefetch(from, AHEAD, step * VECTOR);
-        rw_i32 loaded[MOST_STEP];
-        RW_UNROLL
-        for (int v = 0; v < step; v++)
-            loaded[v] = rw_load_i32(from + v * VECTOR, WORDS);
         RW_UNROLL
         for (int hand = 0; hand < step; hand++)
             if (hand < hands)
-                rw_store_i32(to + hand * to_stride, pick(loaded, size, step, hand), WORDS);
+                rw_store_i32(to + hand * to_stride, pick(from, size, step, hand), WORDS);
     }
 }
 
@@ -126,10 +124,10 @@ RW_INLINE void deal(char *to, int64_t to_stride, const char *from, int64_t vecto
     }
 }
 
-/* Narrow vectors have no cheap permutation. */
+/* Narrow vectors have no cheap permutation, and the widest elements need none. */
 RW_INLINE bool suits_thinning(rw_side inner, int size)
 {
-    return PIECES > 1 && inner.to == size && inner.from > size &&
+    return PIECES > 1 && size < PIECE && inner.to == size && inner.from > size &&
            inner.from <= (size < WORD ? 2 : MOST_STEP) * size && inner.size > VECTOR / size;
 }
 
@@ -194,15 +192,33 @@ RW_INLINE void turn_block(char *to, int64_t to_stride, const char *from, int64_t
 }
 
 /* The hardware cannot follow a transpose's reads. So the blocks that share some cache lines each
- * ask for a part of those that lie `ahead` source rows on. */
-RW_INLINE void prefetch_rows(const char *from, int64_t stride, int64_t ahead, int64_t block,
-                             int size)
+ * ask for a part of those that lie `ahead` source rows on, unless that is 0. */
+RW_INLINE void prefetch_rows(const char *from, int64_t stride, int64_t ahead, int size)
 {
     enum { BLOCKS_PER_LINE = LINE / PIECE };
     const int part = (VECTOR / size + BLOCKS_PER_LINE - 1) / BLOCKS_PER_LINE;
+    if (!RW_SELDOM(ahead))
+        return;
+    const int64_t block = (int64_t)((uintptr_t)from % LINE / PIECE);
     RW_UNROLL
     for (int i = 0; i < part; i++)
-        rw_prefetch_far(from, (ahead + block % BLOCKS_PER_LINE * part + i) * stride);
+        rw_prefetch_far(from, (ahead + block * part + i) * stride);
+}
+
+/* Turns a vector's worth of source rows. It walks pointers, since finding each block's place afresh
+ * would cost as much as its shuffles. The last block overlaps the one before it. */
+RW_INLINE void turn_band(char *to, const char *from, int64_t from_stride, rw_side outer,
+                         int64_t ahead, int size)
+{
+    const int side = PIECE / size;
+    const char *last_from = from + (outer.size - side) * size;
+    char *last_to = to + (outer.size - side) * outer.to;
+    for (; from < last_from; from += PIECE, to += side * outer.to) {
+        prefetch_rows(from, from_stride, ahead, size);
+        turn_block(to, outer.to, from, from_stride, side, size);
+    }
+    prefetch_rows(from, from_stride, ahead, size);
+    turn_block(last_to, outer.to, last_from, from_stride, side, size);
 }
 
 /* Each of these returns how far along its long side it got. */
@@ -210,24 +226,17 @@ RW_INLINE void prefetch_rows(const char *from, int64_t stride, int64_t ahead, in
 RW_INLINE int64_t transpose(char *to, const char *from, rw_side inner, rw_side outer, int size,
                             bool far)
 {
-    const int side = PIECE / size, lanes = VECTOR / size;
+    const int lanes = VECTOR / size;
     const int64_t ahead = rw_most(rw_most(ROWS_AHEAD, lanes), AHEAD / rw_magnitude(inner.from));
     /* Source rows this close are one run of memory, and no line of it may be missed. */
     const bool one_run = inner.from > 0 && inner.from <= 4 * LINE;
-    /* The last block along each side overlaps the one before it. */
     for (int64_t done = 0; done < inner.size; done += lanes) {
         const int64_t column = rw_least(done, inner.size - lanes);
         if (far && one_run)
             for (int64_t at = 0; at < lanes * inner.from; at += LINE)
                 rw_prefetch(from + column * inner.from + at, AHEAD, LINE);
-        for (int64_t next = 0; next < outer.size; next += side) {
-            const int64_t row = rw_least(next, outer.size - side);
-            if (far && !one_run)
-                prefetch_rows(from + row * size + column * inner.from, inner.from, ahead,
-                              next / side, size);
-            turn_block(to + row * outer.to + column * size, outer.to,
-                       from + row * size + column * inner.from, inner.from, side, size);
-        }
+        turn_band(to + column * size, from + column * inner.from, inner.from, outer,
+                  far && !one_run ? ahead : 0, size);
     }
     return inner.size;
 }

@@ -23,8 +23,8 @@ static rw_form choose_form(const rw_tiling *tiling, const rw_plan *plan)
         return RW_FORM_MAP;
     if (request->count <= 1)
         return RW_FORM_ACROSS;
-    const int64_t row_end =
-        ROW_END_BYTES + MERGE_STEP_BYTES * (int64_t)request->variant->programs->merge_cost;
+    const int64_t row_end = (tiling->isa == RW_ISA_AVX2 ? AVX2_ROW_END_BYTES : ROW_END_BYTES) +
+                            MERGE_STEP_BYTES * (int64_t)request->variant->programs->merge_cost;
     const int64_t long_row =
         row_end / widest_element(request, tiling->full & input_tensors(request));
     for (int i = 0; i < plan->rank; i++) {

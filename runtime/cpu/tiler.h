@@ -17,9 +17,10 @@ enum {
     MIDDLING_ROW = 128,
     WORTHWHILE_REUSE = 8,
     /* Folding a vector's lanes into one result costs as much as transposing this many bytes, and
-     * more for each instruction of a merge. The least sum is a kernel's step: a row without a whole
+     * more for each instruction of a merge. No sum is under a kernel's step: a row without a whole
      * one would never prefetch. */
     ROW_END_BYTES = 160,
+    AVX2_ROW_END_BYTES = 112,
     MERGE_STEP_BYTES = 48,
     /* A packed tile of an across fold has this many rows, and a widened row at least as many lanes.
      */

@@ -36,16 +36,16 @@ static void print_map(kernel *k)
     print_at(k, &k->part->body, "i0", NULL, "live");
     close_loops(k, 1);
     line(k->out, "for (i0 += live; i0 <= size0 - VECTORS * LANES; i0 += VECTORS * LANES) {");
-    /* After a fold, a map finds its inputs in cache. */
+    if (cheap || k->has_long_chain)
+        print_overlapped(k, "LANES", NULL);
+    else
+        print_at(k, &k->part->body, "i0", NULL, NULL);
+    /* After a fold, a map finds its inputs in cache. Next to the stores, this shares their branch. */
     if (k->printer.whole->stages.count == 1 && k->loaded.count) {
         line(k->out, "if (RW_SELDOM(stream)) {");
         print_prefetches(k, "VECTORS * LANES");
         close_loops(k, 1);
     }
-    if (cheap || k->has_long_chain)
-        print_overlapped(k, "LANES", NULL);
-    else
-        print_at(k, &k->part->body, "i0", NULL, NULL);
     close_loops(k, 1);
     line(k->out, "} while ((live = size0 - i0 < LANES ? size0 - i0 : LANES) > 0);");
     close_loops(k, k->loops - 1);

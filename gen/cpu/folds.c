@@ -3,6 +3,8 @@
 
 /* A fold keeps several vectors of states, so that its steps overlap. */
 enum { MOST_VECTORS = 4, STATE_REGISTERS = 8, SHORT_STEP = 8, COSTLY_STEP = 24 };
+/* A merge's cost counts its store too. */
+enum { ONE_INSTRUCTION = 2 };
 
 #define EACH_STATE(port, k)                  \
     for (int(port) = (k)->part->first_state; \
@@ -139,6 +141,21 @@ void print_along(kernel *k)
     close_loops(k, k->loops - 2);
 }
 
+/* Spreading a lane takes longer than an add. So such a merge is done again, for the same bits,
+ * and the next vector waits only for it. */
+static void carry_last_lane(kernel *k, const char *live)
+{
+    arena *memory = k->out->memory;
+    if (cost_of(&k->part->merge) > ONE_INSTRUCTION) {
+        state_lines(k, format(memory, "state_@[0] = rw_spread_%%(scanned_@, %s - 1);", live));
+        return;
+    }
+    state_lines(k, format(memory, "state_@[1] = rw_spread_%%(state_@[1], %s - 1);", live));
+    line(k->out, "{");
+    print_merge(k, "state_@[0]", "state_@[1]");
+    close_loops(k, 1);
+}
+
 /* state[0] comes and goes as the state so far, in every lane. */
 static void scan_vector(kernel *k, const char *live)
 {
@@ -152,12 +169,13 @@ static void scan_vector(kernel *k, const char *live)
     state_lines(k, "rw_% earlier_@ = rw_slide_%(state_@[1], reach);");
     print_merge(k, "earlier_@", "state_@[1]");
     state_lines(k, "state_@[1] = rw_keep_first_%(state_@[1], earlier_@, reach);");
-    line(k->out, "} {");
-    print_merge(k, "state_@[0]", "state_@[1]");
     close_loops(k, 1);
-    print_emit(k, "i0", "state_@[0]", live);
-    state_lines(k, format(k->out->memory, "state_@[0] = rw_spread_%%(state_@[0], %s - 1);",
-                          live ? live : "LANES"));
+    state_lines(k, "rw_% scanned_@ = state_@[0];");
+    line(k->out, "{");
+    print_merge(k, "scanned_@", "state_@[1]");
+    close_loops(k, 1);
+    print_emit(k, "i0", "scanned_@", live);
+    carry_last_lane(k, live ? live : "LANES");
 }
 
 void print_scan_along(kernel *k)

@@ -186,8 +186,10 @@ void print_scan_along(kernel *k)
     close_loops(k, 1);
     open_loops(k, 1, 1);
     find_rows(k);
+    /* A tail's plain stores would share a cache line with streaming ones. */
     port_line(k, k->stored.items[0],
-              "const bool stream = tile->stream && rw_is_aligned(row_@, LANES * sizeof($));");
+              "const bool stream = tile->stream && size0 % LANES == 0 && "
+              "rw_is_aligned(row_@, LANES * sizeof($));");
     line(k->out, "int64_t i0 = 0;");
     line(k->out, "for (; i0 <= size0 - LANES; i0 += LANES) {");
     print_prefetches(k, "LANES");

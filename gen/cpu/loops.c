@@ -30,12 +30,14 @@ static void print_map(kernel *k)
     open_loops(k, k->loops - 1, 1);
     find_rows(k);
     port_line(k, k->stored.items[0],
-              "int64_t i0 = 0, live = rw_lead_in(row_@, sizeof($), LANES, size0, stream);");
+              "const rw_span whole = rw_find_steps(row_@, sizeof($), LANES, VECTORS, size0, stream);");
+    line(k->out, "int64_t i0 = 0, end = whole.start;");
     line(k->out, "do {");
-    line(k->out, "if (live > 0) {");
+    line(k->out, "for (int64_t live; i0 < end; i0 += live) {");
+    line(k->out, "live = end - i0 < LANES ? end - i0 : LANES;");
     print_at(k, &k->part->body, "i0", NULL, "live");
     close_loops(k, 1);
-    line(k->out, "for (i0 += live; i0 <= size0 - VECTORS * LANES; i0 += VECTORS * LANES) {");
+    line(k->out, "for (; i0 <= whole.stop - VECTORS * LANES; i0 += VECTORS * LANES) {");
     if (cheap || k->has_long_chain)
         print_overlapped(k, "LANES", NULL);
     else
@@ -47,7 +49,7 @@ static void print_map(kernel *k)
         close_loops(k, 1);
     }
     close_loops(k, 1);
-    line(k->out, "} while ((live = size0 - i0 < LANES ? size0 - i0 : LANES) > 0);");
+    line(k->out, "} while (i0 < (end = size0));");
     close_loops(k, k->loops - 1);
 }
 

@@ -2,6 +2,8 @@
 #ifndef RANKWISE_SIMD_ACCESS_H
 #define RANKWISE_SIMD_ACCESS_H
 
+enum { RW_LINE_BYTES = 64 };
+
 RW_INLINE rw_m8 rw_decode_bool(rw_raw bytes)
 {
     return rw_ne_u8((rw_u8)bytes, rw_splat_u8(0));
@@ -78,7 +80,7 @@ RW_INLINE const void *rw_row(const void *start, int64_t stride, rw_raw *slot, in
 RW_INLINE void rw_prefetch(const void *from, int64_t ahead, int bytes)
 {
     RW_UNROLL
-    for (int line = 0; line < bytes; line += 64)
+    for (int line = 0; line < bytes; line += RW_LINE_BYTES)
         // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its object
         __builtin_prefetch((const void *)((uintptr_t)from + (uintptr_t)(ahead + line)));
 }
@@ -96,14 +98,33 @@ RW_INLINE bool rw_is_aligned(const void *row, int bytes)
     return (uintptr_t)row % (uintptr_t)bytes == 0;
 }
 
-/* How many of a row's elements to store apart, so that the whole vectors after them are aligned.
- * Streaming stores need that; in a short row it would cost more than it saves. */
-RW_INLINE int64_t rw_lead_in(const void *row, int size, int lanes, int64_t length, bool stream)
+typedef struct rw_span {
+    int64_t start, stop;
+} rw_span;
+
+/* How many elements lie before the first boundary of that many bytes. */
+RW_INLINE int64_t rw_lead_in(const void *row, int size, int bytes)
+{
+    return (int64_t)(-(uintptr_t)row % (uintptr_t)bytes) / size;
+}
+
+/* The part of a result's row in which to take whole steps. Their stores are aligned, unless the row
+ * is so short that this would cost more than it saves. A streamed part is whole cache lines, since
+ * one that takes both kinds of store stalls for long. The lines after it are prefetched, since a
+ * plain store that misses holds up the streaming ones. */
+RW_INLINE rw_span rw_find_steps(const void *row, int size, int lanes, int vectors, int64_t length,
+                                bool stream)
 {
     if (!RW_SELDOM(length >= (stream ? 0 : 8 * (int64_t)lanes)))
-        return 0;
-    int64_t lead = (int64_t)(-(uintptr_t)row / (uintptr_t)size % (uintptr_t)lanes);
-    return lead < length ? lead : length;
+        return (rw_span){0, length};
+    if (!RW_SELDOM(stream))
+        return (rw_span){rw_lead_in(row, size, lanes * size), length};
+    const int step = vectors * lanes * size < RW_LINE_BYTES ? RW_LINE_BYTES / size : vectors * lanes;
+    const int64_t lead = rw_lead_in(row, size, RW_LINE_BYTES), start = lead < length ? lead : length;
+    const int64_t stop = length - ((length - start) & (step - 1));
+    for (int64_t at = stop; at < length; at += RW_LINE_BYTES / size)
+        rw_prefetch(row, at * size, 1);
+    return (rw_span){start, stop};
 }
 
 /* `index` in each lane, for a vector `offset` lanes after the one that has index `first`. The

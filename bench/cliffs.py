@@ -75,8 +75,10 @@ def list_cases() -> Iterator[Case]:
     for power in range(8, 26, 2):
         side = math.isqrt(3 << power >> 1)
         yield from matrix_cases("sizes", side, side + 1)
-    for columns in (3, 10, 30, 60, 130, 250):
+    for columns in (3, 10, 30, 60, 130, 250, 300, 777):
         yield from matrix_cases("memory", (1 << 23) // columns, columns)
+    for layout, columns in itertools.product(LAYOUTS[1:], (10, 300, 3000)):
+        yield from matrix_cases("memory", (1 << 23) // columns, columns, layout=layout)
 
 
 def make_input(shape: Shape, dtype: str, layout: str) -> Any:

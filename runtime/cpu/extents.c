@@ -61,6 +61,14 @@ static void grow(const rw_tiling *tiling, rw_cut *cut, int64_t most, int64_t pac
     rw_set_extent(cut, most);
 }
 
+/* As long as still leaves the tile room for rows that stream. */
+static int64_t choose_far_run(const rw_tiling *tiling, int64_t pack_bytes)
+{
+    const int64_t tile_bytes = MAP_TILE * widest_element(tiling->request, tiling->packed);
+    const int64_t run = rw_least(pack_bytes, tile_bytes) / STREAM_ROW_BYTES;
+    return rw_most(FINE_RUN, rw_least(run, FAR_TRANSPOSED_RUN));
+}
+
 static void size_map(rw_tiling *tiling)
 {
     rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *end = tiling->cuts + tiling->rank;
@@ -68,8 +76,9 @@ static void size_map(rw_tiling *tiling)
     int64_t pack_bytes = rw_cache_bytes.first / (__builtin_popcount(tiling->packed) > 1 ? 2 : 4);
     if (lanes + 1 < end && transposes(tiling, lanes[1].axis)) {
         const bool far = is_far(tiling->request, tiling->packed & tiling->full);
-        rw_set_extent(&lanes[1], far ? FAR_TRANSPOSED_RUN : FINE_RUN);
-        pack_bytes = lanes[1].extent > SHORT_ROW ? rw_cache_bytes.second / 4 : pack_bytes;
+        const int64_t roomy = rw_cache_bytes.second / 4;
+        rw_set_extent(&lanes[1], far ? choose_far_run(tiling, roomy) : FINE_RUN);
+        pack_bytes = lanes[1].extent > SHORT_ROW ? roomy : pack_bytes;
     }
     for (rw_cut *cut = lanes; cut < end; cut++)
         if (cut->extent == 1)

@@ -59,7 +59,7 @@ enum {
     LARGE_PANEL = 1 << 16, /* stays in the second-level cache */
     STATE_BYTES = 16 << 10,
     PACK_BYTES = 16 << 10,
-    /* A map reads a transposed tensor from main memory in runs of this. */
+    /* A map reads a transposed tensor from main memory in runs of up to this. */
     FAR_TRANSPOSED_RUN = 256,
 
     /* In units of rw_program.cost: some microseconds, a few times a thread's wake-up. */

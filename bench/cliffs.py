@@ -1,6 +1,7 @@
 """Looks for cliffs: times many kinds of call beside NumPy and PyTorch, worst ratios first."""
 
 import argparse
+import ctypes
 import functools
 import importlib
 import itertools
@@ -136,12 +137,20 @@ def measure(case: Case) -> tuple[float, float]:
     return min(peers) / ours, 1e6 * ours
 
 
+def keep_freed_memory() -> None:
+    """Otherwise page faults decide the large cases. The numbers are glibc's names for settings."""
+    trim_threshold, mmap_max = -1, -4
+    ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)
+    ctypes.CDLL(None).mallopt(mmap_max, 0)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="run only the cases whose names hold all of these")
     parser.add_argument("--worst", type=int, default=40, help="how many to print")
     options = parser.parse_args()
     np.seterr(all="ignore")
+    keep_freed_memory()
     cases = [case for case in list_cases() if all(word in str(case) for word in options.words)]
     rows = sorted((*measure(case), str(case)) for case in cases)
     print("| Speed-up | µs | Case |\n|--:|--:|---|")

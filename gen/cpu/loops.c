@@ -29,8 +29,9 @@ static void print_map(kernel *k)
     line(k->out, "const bool stream = tile->stream;");
     open_loops(k, k->loops - 1, 1);
     find_rows(k);
-    port_line(k, k->stored.items[0],
-              "const rw_span whole = rw_find_steps(row_@, sizeof($), LANES, VECTORS, size0, stream);");
+    port_line(
+        k, k->stored.items[0],
+        "const rw_span whole = rw_find_steps(row_@, sizeof($), LANES, VECTORS, size0, stream);");
     line(k->out, "int64_t i0 = 0, end = whole.start;");
     line(k->out, "do {");
     line(k->out, "for (int64_t live; i0 < end; i0 += live) {");
@@ -42,7 +43,8 @@ static void print_map(kernel *k)
         print_overlapped(k, "LANES", NULL);
     else
         print_at(k, &k->part->body, "i0", NULL, NULL);
-    /* After a fold, a map finds its inputs in cache. Next to the stores, this shares their branch. */
+    /* After a fold, a map finds its inputs in cache. Next to the stores, this shares their branch.
+     */
     if (k->printer.whole->stages.count == 1 && k->loaded.count) {
         line(k->out, "if (RW_SELDOM(stream)) {");
         print_prefetches(k, "VECTORS * LANES");

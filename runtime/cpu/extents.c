@@ -97,9 +97,8 @@ static int64_t take_in_finer_results(rw_tiling *tiling)
 {
     rw_cut *rows = tiling->cuts + tiling->lane_cuts;
     int64_t run = transposes(tiling, rows->axis) ? rows->extent : 1;
-    /* Memory idles while a kernel works on the copy, unless a prefetch spans all of the next. */
     int64_t bytes =
-        tiling->form == RW_FORM_ACROSS && exceeds_caches(tiling) ? PACK_BYTES / 2 : PACK_BYTES;
+        tiling->form == RW_FORM_ACROSS && exceeds_caches(tiling) ? FAR_PACK_BYTES : PACK_BYTES;
     for (rw_cut *cut = rows + 1; cut < tiling->cuts + tiling->rank && run < FINE_RUN; cut++) {
         if (cut->axis->reduced || !transposes(tiling, cut->axis))
             continue;
@@ -175,9 +174,15 @@ static void size_along(rw_tiling *tiling)
 
 static int64_t choose_rows(rw_tiling *tiling, uint32_t streamed, int64_t width)
 {
-    if (tiling->packed & (tiling->copies > 1 ? streamed : UINT32_MAX))
+    const bool wants_runs = width > WIDE_ROW && is_far(tiling->request, streamed);
+    const uint32_t gathered = tiling->packed & streamed;
+    /* A packed tile of few, whole rows is one run of memory. */
+    if (wants_runs && gathered && tiling->copies == 1 &&
+        !transposes(tiling, tiling->cuts[tiling->lane_cuts].axis))
+        return rw_most(2, FAR_PACK_BYTES / width / element_bytes(tiling->request, gathered));
+    if (tiling->copies > 1 ? gathered : tiling->packed)
         return SHORT_REDUCED_ROW;
-    if (width <= WIDE_ROW || !is_far(tiling->request, streamed))
+    if (!wants_runs)
         return LEAF_ROWS;
     tiling->abreast =
         width * element_size(tiling->request, __builtin_ctz(streamed)) >= LONG_RUN_BYTES;

@@ -59,6 +59,8 @@ enum {
     LARGE_PANEL = 1 << 16, /* stays in the second-level cache */
     STATE_BYTES = 16 << 10,
     PACK_BYTES = 16 << 10,
+    /* Memory idles while a kernel works on a copy, unless a prefetch spans all of the next. */
+    FAR_PACK_BYTES = 8 << 10,
     /* A map reads a transposed tensor from main memory in runs of up to this. */
     FAR_TRANSPOSED_RUN = 256,
 

@@ -71,9 +71,10 @@ static answers work_out(const rw_tensor *x, uint32_t axes)
     return made;
 }
 
-static void check_axes(const rw_tensor *x, uint32_t axes)
+/* `x` has the values of `dense`, in any layout. */
+static void check_axes(const rw_tensor *x, const rw_tensor *dense, uint32_t axes)
 {
-    const answers right = work_out(x, axes);
+    const answers right = work_out(dense, axes);
     const bool scans = __builtin_popcount(axes) == 1;
     IN_EACH_SETTING() {
         ASSERT_OK(rw_context_set_threads(NULL, 1 + 6 * ((setting + (int)axes) % 2)));
@@ -98,7 +99,21 @@ Test(tilings, every_choice_of_short_and_long_axes_is_reduced_rightly)
     for (int i = 0; i < LENGTH(shapes); i++) {
         const rw_tensor *x = digits(shapes[i]);
         for (uint32_t axes = 1; axes < 1U << x->rank; axes++)
-            check_axes(x, axes);
+            check_axes(x, x, axes);
+    }
+}
+
+Test(tilings, the_columns_of_a_large_stepped_matrix_are_reduced_rightly)
+{
+    const rw_shape shapes[] = {RW_SHAPE(4101, 131), RW_SHAPE(203, 2777)};
+    for (int i = 0; i < LENGTH(shapes); i++) {
+        const rw_tensor *dense = digits(shapes[i]);
+        rw_tensor stepped = *dense;
+        stepped.data = filled(RW_F32, RW_SHAPE(2, count_elements(dense)), NAN)->data;
+        stepped.strides[0] *= 2;
+        stepped.strides[1] *= 2;
+        ASSERT_OK(rw_copy(NULL, &stepped, dense));
+        check_axes(&stepped, dense, 1);
     }
 }
 
@@ -127,6 +142,34 @@ Test(tilings, a_column_is_added_to_rows_that_are_fused_to_stream)
 {
     rw_cache_bytes.last = 1 << 10;
     add_column_to_rows_up_to(270);
+}
+
+/* A row of odd length starts at each place in a cache line in turn. */
+Test(tilings, streaming_changes_no_bit_wherever_a_row_starts)
+{
+    const struct {
+        const char *name;
+        rw_dtype dtype;
+    } ops[] = {{"add", RW_U8},        {"add", RW_F16},     {"add", RW_F64},
+               {"add", RW_C128},      {"exp", RW_F16},     {"floor_divide", RW_F32},
+               {"logaddexp", RW_F32}, {"softmax", RW_F32}, {"cumulative_sum", RW_F32}};
+    const int64_t lengths[] = {1025, 1032, 1087};
+    for (int i = 0; i < LENGTH(ops) * LENGTH(lengths); i++) {
+        const char *name = ops[i % LENGTH(ops)].name;
+        const rw_dtype dtype = ops[i % LENGTH(ops)].dtype;
+        const rw_shape shape = RW_SHAPE(1301, lengths[i / LENGTH(ops)]);
+        rw_tensor *x = blank(dtype, shape);
+        ASSERT_OK(rw_copy(NULL, x, digits(shape)));
+        const rw_tensor *column = counting(dtype, RW_SHAPE(1301, 1), 1);
+        IN_EACH_SETTING() {
+            rw_cache_bytes.last = 1 << 30;
+            rw_tensor plain = call(name, x, column, 2);
+            rw_cache_bytes.last = 1 << 10;
+            cr_expect(holds(call(name, x, column, 2), plain.data), "%s of %s, case %d, on %s", name,
+                      rw_dtype_name(dtype), i, setting_name());
+            rw_tensor_free(&plain);
+        }
+    }
 }
 
 Test(tilings, the_caches_and_the_cores_change_no_bit)

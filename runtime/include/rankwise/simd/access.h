@@ -119,8 +119,10 @@ RW_INLINE rw_span rw_find_steps(const void *row, int size, int lanes, int vector
         return (rw_span){0, length};
     if (!RW_SELDOM(stream))
         return (rw_span){rw_lead_in(row, size, lanes * size), length};
-    const int step = vectors * lanes * size < RW_LINE_BYTES ? RW_LINE_BYTES / size : vectors * lanes;
-    const int64_t lead = rw_lead_in(row, size, RW_LINE_BYTES), start = lead < length ? lead : length;
+    const int step =
+        vectors * lanes * size < RW_LINE_BYTES ? RW_LINE_BYTES / size : vectors * lanes;
+    const int64_t lead = rw_lead_in(row, size, RW_LINE_BYTES),
+                  start = lead < length ? lead : length;
     const int64_t stop = length - ((length - start) & (step - 1));
     for (int64_t at = stop; at < length; at += RW_LINE_BYTES / size)
         rw_prefetch(row, at * size, 1);

@@ -1,6 +1,7 @@
 /* exp, exp2 and expm1. Each splits off a whole power of two, 2^n, and leaves a small r. */
 
-/* Below 2^-DEPTH, and at twice that, every result is 0. It is even, so that ties round as they are. */
+/* Below 2^-DEPTH, and at twice that, every result is 0. It is even, so that ties round as they are.
+ */
 #define DEPTH BY_WIDTH(152, 1078)
 
 /* Adding this rounds to a whole n, and leaves n + DEPTH in the low bits. */
@@ -16,8 +17,8 @@ RW_INLINE REAL F(times_power)(REAL a, REAL biased)
     return F(scale)(a, biased - F(rounder)());
 #else
     /* Two factors reach subnormals and infinity with one rounding. Each has half of n + DEPTH in
-     * its exponent's field. The second is then 0 where the result is, which is several times as fast
-     * as a product that underflows. */
+     * its exponent's field. The second is then 0 where the result is, which is several times as
+     * fast as a product that underflows. */
     const BITS half = (BITS)biased << (FRACTION_BITS - 1), field = (BITS)K(INFINITY);
     const BITS rest = half + (((BITS){0} + 2 * (2 * BIAS - DEPTH) + 1) << (FRACTION_BITS - 1));
     return a * (REAL)(rest & field) * (REAL)(half & field);

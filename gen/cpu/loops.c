@@ -43,8 +43,7 @@ static void print_map(kernel *k)
         print_overlapped(k, "LANES", NULL);
     else
         print_at(k, &k->part->body, "i0", NULL, NULL);
-    /* After a fold, a map finds its inputs in cache. Next to the stores, this shares their branch.
-     */
+    /* After a fold, a map finds its inputs in cache. Here, this shares the stores' branch. */
     if (k->printer.whole->stages.count == 1 && k->loaded.count) {
         line(k->out, "if (RW_SELDOM(stream)) {");
         print_prefetches(k, "VECTORS * LANES");

@@ -61,7 +61,7 @@ static void grow(const rw_tiling *tiling, rw_cut *cut, int64_t most, int64_t pac
     rw_set_extent(cut, most);
 }
 
-/* As long as still leaves the tile room for rows that stream. */
+/* The longest run that leaves a tile room for rows that stream. */
 static int64_t choose_far_run(const rw_tiling *tiling, int64_t pack_bytes)
 {
     const int64_t tile_bytes = MAP_TILE * widest_element(tiling->request, tiling->packed);

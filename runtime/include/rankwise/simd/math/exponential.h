@@ -1,7 +1,6 @@
 /* exp, exp2 and expm1. Each splits off a whole power of two, 2^n, and leaves a small r. */
 
-/* Below 2^-DEPTH, and at twice that, every result is 0. It is even, so that ties round as they are.
- */
+/* Every result is 0 once n is down to 1 - DEPTH. It is even, so that a tie gives an even n. */
 #define DEPTH BY_WIDTH(152, 1078)
 
 /* Adding this rounds to a whole n, and leaves n + DEPTH in the low bits. */

@@ -2,9 +2,7 @@
 #ifndef RW_MEMORY_H
 #define RW_MEMORY_H
 
-#include <rankwise.h>
-
-#define RW_CACHE_LINE 64
+#include <rankwise/program.h>
 
 /* Stands just before its data, which starts on a cache line. */
 typedef struct rw_owner {

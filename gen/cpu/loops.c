@@ -50,7 +50,8 @@ static void print_map(kernel *k)
         close_loops(k, 1);
     }
     close_loops(k, 1);
-    line(k->out, "} while (i0 < (end = size0));");
+    line(k->out, "end = size0; /* a second round takes the tail */");
+    line(k->out, "} while (i0 < end);");
     close_loops(k, k->loops - 1);
 }
 

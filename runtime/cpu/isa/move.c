@@ -7,7 +7,7 @@
 
 #if RW_ISA_BUILT
 
-enum { VECTOR = RW_VECTOR_BYTES, PIECE = 16, PIECES = VECTOR / PIECE, LINE = 64 };
+enum { VECTOR = RW_VECTOR_BYTES, PIECE = 16, PIECES = VECTOR / PIECE };
 /* Bytes to prefetch ahead, and the fewest rows. The hardware loses the stream while a kernel works
  * on the last block. */
 enum { AHEAD = 8192, ROWS_AHEAD = 32 };
@@ -195,11 +195,11 @@ RW_INLINE void turn_block(char *to, int64_t to_stride, const char *from, int64_t
  * ask for a part of those that lie `ahead` source rows on, unless that is 0. */
 RW_INLINE void prefetch_rows(const char *from, int64_t stride, int64_t ahead, int size)
 {
-    enum { BLOCKS_PER_LINE = LINE / PIECE };
+    enum { BLOCKS_PER_LINE = RW_CACHE_LINE / PIECE };
     const int part = (VECTOR / size + BLOCKS_PER_LINE - 1) / BLOCKS_PER_LINE;
     if (!RW_SELDOM(ahead))
         return;
-    const int64_t block = (int64_t)((uintptr_t)from % LINE / PIECE);
+    const int64_t block = (int64_t)((uintptr_t)from % RW_CACHE_LINE / PIECE);
     RW_UNROLL
     for (int i = 0; i < part; i++)
         rw_prefetch_far(from, (ahead + block * part + i) * stride);
@@ -229,12 +229,13 @@ RW_INLINE int64_t transpose(char *to, const char *from, rw_side inner, rw_side o
     const int lanes = VECTOR / size;
     const int64_t ahead = rw_most(rw_most(ROWS_AHEAD, lanes), AHEAD / rw_magnitude(inner.from));
     /* Source rows this close are one run of memory, and no line of it may be missed. */
-    const bool one_run = inner.from > 0 && inner.from <= 4 * LINE;
+    const bool one_run = inner.from > 0 && inner.from <= 4 * RW_CACHE_LINE;
+    /* The last band overlaps the one before it. */
     for (int64_t done = 0; done < inner.size; done += lanes) {
         const int64_t column = rw_least(done, inner.size - lanes);
         if (far && one_run)
-            for (int64_t at = 0; at < lanes * inner.from; at += LINE)
-                rw_prefetch(from + column * inner.from + at, AHEAD, LINE);
+            for (int64_t at = 0; at < lanes * inner.from; at += RW_CACHE_LINE)
+                rw_prefetch(from + column * inner.from + at, AHEAD, RW_CACHE_LINE);
         turn_band(to + column * size, from + column * inner.from, inner.from, outer,
                   far && !one_run ? ahead : 0, size);
     }
@@ -313,7 +314,7 @@ RW_INLINE void move_sized(char *to, const char *from, rw_side inner, rw_side out
                          : 0;
         else if (outer.size * size >= PIECE)
             along = transpose(to, from, inner, outer, size, far);
-        else if (inner.from > 0 && inner.from <= LINE)
+        else if (inner.from > 0 && inner.from <= RW_CACHE_LINE)
             along = deinterleave(to, from, inner, outer, size);
     }
     inner.size -= along;

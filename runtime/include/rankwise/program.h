@@ -11,6 +11,8 @@
 #define RW_MAX_PARAMS 32
 #define RW_MAX_PORTS 160 /* its tensors and a program's buffers */
 
+#define RW_CACHE_LINE 64 /* bytes */
+
 /* Elements of c64 and c128. */
 typedef struct rw_complex64 {
     float real, imag;

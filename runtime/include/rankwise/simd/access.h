@@ -2,8 +2,6 @@
 #ifndef RANKWISE_SIMD_ACCESS_H
 #define RANKWISE_SIMD_ACCESS_H
 
-enum { RW_LINE_BYTES = 64 };
-
 RW_INLINE rw_m8 rw_decode_bool(rw_raw bytes)
 {
     return rw_ne_u8((rw_u8)bytes, rw_splat_u8(0));
@@ -80,7 +78,7 @@ RW_INLINE const void *rw_row(const void *start, int64_t stride, rw_raw *slot, in
 RW_INLINE void rw_prefetch(const void *from, int64_t ahead, int bytes)
 {
     RW_UNROLL
-    for (int line = 0; line < bytes; line += RW_LINE_BYTES)
+    for (int line = 0; line < bytes; line += RW_CACHE_LINE)
         // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its object
         __builtin_prefetch((const void *)((uintptr_t)from + (uintptr_t)(ahead + line)));
 }
@@ -120,11 +118,11 @@ RW_INLINE rw_span rw_find_steps(const void *row, int size, int lanes, int vector
     if (!RW_SELDOM(stream))
         return (rw_span){rw_lead_in(row, size, lanes * size), length};
     const int step =
-        vectors * lanes * size < RW_LINE_BYTES ? RW_LINE_BYTES / size : vectors * lanes;
-    const int64_t lead = rw_lead_in(row, size, RW_LINE_BYTES),
+        vectors * lanes * size < RW_CACHE_LINE ? RW_CACHE_LINE / size : vectors * lanes;
+    const int64_t lead = rw_lead_in(row, size, RW_CACHE_LINE),
                   start = lead < length ? lead : length;
     const int64_t stop = length - ((length - start) & (step - 1));
-    for (int64_t at = stop; at < length; at += RW_LINE_BYTES / size)
+    for (int64_t at = stop; at < length; at += RW_CACHE_LINE / size)
         rw_prefetch(row, at * size, 1);
     return (rw_span){start, stop};
 }

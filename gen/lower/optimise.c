@@ -18,17 +18,19 @@ static const node *small_power(graph *nodes, const node *base, const node *expon
     return power == 2 ? square : multiply(nodes, square, power == 3 ? base : square);
 }
 
-static const node *simple_select(graph *nodes, const node *test, const node *yes, const node *no)
+static const node *make_select(graph *nodes, const node *test, const node *yes, const node *no)
 {
     if (test->op == OP_CONSTANT || yes == no)
         return test->value.bits ? yes : no;
     if (test->op == OP_NOT)
-        return make_node(nodes, OP_SELECT, test->operands[0], no, yes);
-    if (test->op == OP_LT && test->operands[0] == yes && test->operands[1] == no)
+        return make_select(nodes, test->operands[0], no, yes);
+    /* Equal integers are alike, but 0 and -0 are not. */
+    const bool orders = test->op == OP_LT || (test->op == OP_LE && is_in(yes->type, INTEGERS));
+    if (orders && test->operands[0] == yes && test->operands[1] == no)
         return make_node(nodes, OP_LESSER, yes, no, NULL);
-    if (test->op == OP_LT && test->operands[0] == no && test->operands[1] == yes)
+    if (orders && test->operands[0] == no && test->operands[1] == yes)
         return make_node(nodes, OP_GREATER, yes, no, NULL);
-    return NULL;
+    return make_node(nodes, OP_SELECT, test, yes, no);
 }
 
 static const node *simple_logic(opcode op, const node *a, const node *b)
@@ -57,7 +59,7 @@ static const node *simplify(void *context, const node *old, const node *const *o
     else if (old->op == OP_ADD && b->op == OP_NEG && is_in(old->type, FLOATS))
         simpler = make_node(nodes, OP_SUB, a, b->operands[0], NULL);
     else if (old->op == OP_SELECT)
-        simpler = simple_select(nodes, a, b, operands[2]);
+        simpler = make_select(nodes, a, b, operands[2]);
     else if (old->op == OP_AND || old->op == OP_OR)
         simpler = simple_logic(old->op, a, b);
     else if (old->op == OP_CAST)

@@ -21,6 +21,7 @@ RW_INLINE void write_vectors(char *to, const char *from, int64_t bytes, rw_side 
     const int64_t last = (vectors - 1) * VECTOR;
     for (int64_t row = 0; row < rows.size; row++, to += rows.to, from += rows.from) {
         const rw_raw repeated = rw_load_splat(from, size);
+#pragma GCC unroll 8
         for (int64_t at = 0; at < last; at += VECTOR)
             rw_store_low(to + at, fill ? repeated : rw_load_low(from + at, VECTOR), VECTOR);
         const rw_raw tail = fill ? repeated : rw_load_some(from + last, bytes - last);
@@ -40,12 +41,14 @@ RW_INLINE void write_rows(char *to, const char *from, int64_t bytes, rw_side row
     rw_side early = rows;
     if (bytes % VECTOR)
         early.size = rows.to == bytes ? rw_most(0, rows.size - rw_divide_up(VECTOR, bytes)) : 0;
-    /* A loop over a row's vectors would cost more than its one or two stores. */
-    switch (vectors) {
-    case 1: write_vectors(to, from, bytes, early, size, fill, 1, true); break;
-    case 2: write_vectors(to, from, bytes, early, size, fill, 2, true); break;
-    default: write_vectors(to, from, bytes, early, size, fill, vectors, true);
-    }
+    /* A loop over a short row's vectors would cost more than their stores. */
+    const int unrolled = fill ? 8 : 2;
+    RW_UNROLL
+    for (int known = 1; known <= unrolled; known++)
+        if (vectors == known)
+            write_vectors(to, from, bytes, early, size, fill, known, true);
+    if (vectors > unrolled)
+        write_vectors(to, from, bytes, early, size, fill, vectors, true);
     rows.size -= early.size;
     if (rows.size)
         write_vectors(to + early.size * rows.to, from + early.size * rows.from, bytes, rows, size,
@@ -101,26 +104,32 @@ RW_INLINE rw_i32 pick(const char *from, int size, int step, int first)
     return RW_PERMUTE(32, blended, order);
 }
 
-/* Deals the elements out to `step` hands in turn, and stores the first `hands` of them as rows. */
+/* Deals the elements out to `step` hands in turn, and stores the first `hands` of them as rows.
+ * Both are constants. The stores come last, so that the hands share their loads. */
 RW_INLINE void deal_by(char *to, int64_t to_stride, const char *from, int64_t vectors, int size,
-                       int step, int64_t hands)
+                       int step, int hands)
 {
     for (; vectors > 0; vectors--, to += VECTOR, from += step * VECTOR) {
         rw_prefetch(from, AHEAD, step * VECTOR);
+        rw_i32 dealt[MOST_STEP];
         RW_UNROLL
-        for (int hand = 0; hand < step; hand++)
-            if (hand < hands)
-                rw_store_i32(to + hand * to_stride, pick(from, size, step, hand), WORDS);
+        for (int hand = 0; hand < hands; hand++)
+            dealt[hand] = pick(from, size, step, hand);
+        RW_UNROLL
+        for (int hand = 0; hand < hands; hand++)
+            rw_store_i32(to + hand * to_stride, dealt[hand], WORDS);
     }
 }
 
 RW_INLINE void deal(char *to, int64_t to_stride, const char *from, int64_t vectors, int size,
                     int64_t step, int64_t hands)
 {
-    switch (step) {
-    case 2: deal_by(to, to_stride, from, vectors, size, 2, hands); break;
-    case 3: deal_by(to, to_stride, from, vectors, size, 3, hands); break;
-    default: deal_by(to, to_stride, from, vectors, size, MOST_STEP, hands);
+    RW_UNROLL
+    for (int known = 2; known <= MOST_STEP; known++) {
+        if (step == known && hands == 1)
+            deal_by(to, to_stride, from, vectors, size, known, 1);
+        else if (step == known && known * size % PIECE != 0)
+            deal_by(to, to_stride, from, vectors, size, known, known);
     }
 }
 
@@ -135,7 +144,7 @@ RW_INLINE bool suits_thinning(rw_side inner, int size)
  * whole pieces, a transpose does that with fewer shuffles. */
 RW_INLINE bool suits_dealing(rw_side inner, rw_side outer, int size)
 {
-    return size >= WORD && outer.from == size && outer.size * size <= inner.from &&
+    return size >= WORD && outer.from == size && outer.size * size == inner.from &&
            inner.from % PIECE != 0;
 }
 

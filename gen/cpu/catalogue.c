@@ -65,6 +65,10 @@ static stage_kernels add_stage(lister *l, kernel_entry wanted)
     stage_kernels made = {0};
     if (!has_states(part)) {
         made.map = add_entry(l, wanted, part->kind == STAGE_MAP ? FORM_MAP : FORM_FINISH);
+        made.across = made.pairs = made.map;
+        made.along = part->kind == STAGE_MAP && wanted.routine->has_axes
+                         ? add_entry(l, wanted, FORM_MAP_ALONG)
+                         : made.map;
         return made;
     }
     made.along = add_entry(l, wanted, FORM_ALONG);

@@ -43,7 +43,7 @@ static void open_results(kernel *k)
     EACH_STATE(port, k)
         declare_port(k, port, false, 2, k->loops);
     open_loops(k, k->loops - 1, 2);
-    state_lines(k, format(k->out->memory, "$ *saved_@ = %s;", row_start(k, 2)));
+    state_lines(k, format(k->out->memory, "$ *saved_@ = %s;", plane_start(k)));
     state_lines(k, "rw_% state_@[VECTORS];");
 }
 
@@ -119,12 +119,16 @@ void print_along(kernel *k)
     start_states(k, "state_@[v]");
     close_loops(k, 1);
 
-    open_loops(k, 1, 1);
-    find_rows(k);
+    open_rows(k);
     line(k->out, "for (int64_t i0 = 0; i0 < steps * pace; i0 += pace) {");
     print_whole_step(k, "gap");
     close_loops(k, 1);
     line(k->out, "int64_t i0 = steps * VECTORS * LANES;");
+    if (is_cheap(k, &k->part->body)) {
+        open_whole_vectors(k);
+        print_step(k, "i0", "state_@[0]", NULL);
+        close_loops(k, 1);
+    }
     open_partial_vectors(k);
     print_step(k, "i0", "state_@[0]", "live");
     close_loops(k, 2);
@@ -184,8 +188,7 @@ void print_scan_along(kernel *k)
     line(k->out, "{");
     start_states(k, "state_@[0]");
     close_loops(k, 1);
-    open_loops(k, 1, 1);
-    find_rows(k);
+    open_rows(k);
     /* A tail's plain stores would share a cache line with streaming ones. */
     port_line(k, k->stored.items[0],
               "const bool stream = tile->stream && size0 % LANES == 0 && "
@@ -223,8 +226,7 @@ void print_across(kernel *k)
     open_vectors(k, "0");
     resume_states(k, "saved_@ + i0 + v * LANES", "state_@[v]", NULL);
     close_loops(k, 1);
-    open_loops(k, 1, 1);
-    find_rows(k);
+    open_rows(k);
     print_whole_step(k, "LANES");
     close_loops(k, 1);
     open_vectors(k, "0");
@@ -233,8 +235,7 @@ void print_across(kernel *k)
 
     open_partial_vectors(k);
     resume_states(k, "saved_@ + i0", "state_@[0]", "live");
-    open_loops(k, 1, 1);
-    find_rows(k);
+    open_rows(k);
     print_step(k, "i0", "state_@[0]", "live");
     close_loops(k, 1);
     save_states(k, "saved_@ + i0", "state_@[0]", "live");

@@ -1,6 +1,7 @@
 #include "pieces.h"
 
-const char *const form_names[] = {"map", "finish", "merge", "along", "across", "pairs"};
+const char *const form_names[] = {"map",   "map_along", "finish", "merge",
+                                  "along", "across",    "pairs"};
 
 static void survey(kernel *k, const block *code)
 {
@@ -16,19 +17,34 @@ static void survey(kernel *k, const block *code)
             APPEND(k->out->memory, k->stored, each->port);
 }
 
+/* A step that is known takes no register, and a constant one no vector in memory. */
+static const lane_step *find_steps(arena *memory, const program *whole, form shape)
+{
+    const bool along = shape == FORM_MAP_ALONG || shape == FORM_ALONG;
+    lane_step *steps = NEW_ARRAY(memory, lane_step, whole->ports.count);
+    EACH(each, whole->ports) {
+        lane_step *step = &steps[POSITION(each, whole->ports)];
+        if (each->kind != PORT_TENSOR)
+            *step = along && is_per_result(each) ? CONSTANT : CONTIGUOUS;
+        else if (shape == FORM_PAIRS)
+            *step = each->shared ? CONSTANT : CONTIGUOUS;
+        else
+            *step = each->contiguous ? CONTIGUOUS : EITHER;
+    }
+    return steps;
+}
+
 static void print_map(kernel *k)
 {
-    /* Unrolling would cost other bodies more time in the compiler than it saved them. */
-    const bool cheap =
-        k->loaded.count && !k->has_long_chain && cost_of(&k->part->body) <= 2 * DIVISION;
+    const bool cheap = k->loaded.count && is_cheap(k, &k->part->body);
     port_line(k, k->stored.items[0],
               cheap               ? "enum { VECTORS = RW_CHEAP_STEP(LANES * sizeof($)) };"
               : k->has_long_chain ? "enum { VECTORS = RW_OVERLAP };"
                                   : "enum { VECTORS = 1 };");
     declare_tile(k, k->loops, true);
     line(k->out, "const bool stream = tile->stream;");
-    open_loops(k, k->loops - 1, 1);
-    find_rows(k);
+    open_loops(k, k->loops - 1, 2);
+    open_rows(k);
     port_line(
         k, k->stored.items[0],
         "const rw_span whole = rw_find_steps(row_@, sizeof($), LANES, VECTORS, size0, stream);");
@@ -55,17 +71,11 @@ static void print_map(kernel *k)
     close_loops(k, k->loops - 1);
 }
 
-/* Once per result is seldom, so every vector takes the partial path, and the code stays small. */
-static void print_dense(kernel *k, const block *code)
+static void print_dense_vector(kernel *k, const block *code, const char *live)
 {
-    declare_tile(k, 1, false);
-    for (int i = 0; code == &k->part->merge && i < k->part->state_count; i++)
-        declare_port(k, k->part->first_state + i, false, 0, 0);
-    line(k->out, "int64_t i0 = 0;");
-    open_partial_vectors(k);
     access where = {.load = "data_@ + i0",
                     .store = "data_@ + i0",
-                    .live = "live",
+                    .live = live,
                     .state_a = "data_@ + i0",
                     .state_b = "data_@ + tile->second_state + i0"};
     /* Short lines have many results. The next panel's then arrive while it is folded. */
@@ -74,6 +84,20 @@ static void print_dense(kernel *k, const block *code)
             port_line(k, *port, "rw_prefetch(data_@ + i0, size0 * sizeof($), LANES * sizeof($));");
     print_block(&k->printer, code, where, true);
     close_loops(k, 1);
+}
+
+static void print_dense(kernel *k, const block *code)
+{
+    declare_tile(k, 1, false);
+    for (int i = 0; code == &k->part->merge && i < k->part->state_count; i++)
+        declare_port(k, k->part->first_state + i, false, 0, 0);
+    line(k->out, "int64_t i0 = 0;");
+    if (is_cheap(k, code)) {
+        open_whole_vectors(k);
+        print_dense_vector(k, code, NULL);
+    }
+    open_partial_vectors(k);
+    print_dense_vector(k, code, "live");
 }
 
 int_list print_kernel(text *out, const program *whole, const stage *part, form shape, int loops,
@@ -87,14 +111,19 @@ int_list print_kernel(text *out, const program *whole, const stage *part, form s
     if (scans && width_of(&part->emit) > width)
         width = width_of(&part->emit);
     int_list used = {0};
-    kernel k = {{out, whole, width, {0}, names, &used}, out, part, shape, .loops = loops};
+    kernel k = {{out, whole, width, {0}, names, &used, find_steps(out->memory, whole, shape)},
+                out,
+                part,
+                shape,
+                .loops = loops};
     survey(&k, code);
     if (scans)
         survey(&k, &part->emit);
     line(out, "enum { LANES = RW_LANES(%d) };", width);
     print_uniforms(&k.printer, code);
     switch (shape) {
-    case FORM_MAP: print_map(&k); break;
+    case FORM_MAP:
+    case FORM_MAP_ALONG: print_map(&k); break;
     case FORM_FINISH:
     case FORM_MERGE: print_dense(&k, code); break;
     case FORM_ALONG: (scans ? print_scan_along : print_along)(&k); break;

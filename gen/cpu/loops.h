@@ -5,12 +5,13 @@
 #include "statements.h"
 
 typedef enum form {
-    FORM_MAP,    /* lanes along the inner axis */
-    FORM_FINISH, /* lanes across results, all of them dense */
-    FORM_MERGE,  /* likewise, joining two states of each result */
-    FORM_ALONG,  /* lanes along a reduced axis */
-    FORM_ACROSS, /* lanes across results, reduced rows streaming by */
-    FORM_PAIRS   /* likewise, but they share some loads, and the rest stays in registers */
+    FORM_MAP,       /* lanes along the inner axis, which is not reduced */
+    FORM_MAP_ALONG, /* lanes along a reduced axis, so reduced values are the same in all */
+    FORM_FINISH,    /* lanes across results, all of them dense */
+    FORM_MERGE,     /* likewise, joining two states of each result */
+    FORM_ALONG,     /* lanes along a reduced axis */
+    FORM_ACROSS,    /* lanes across results, reduced rows streaming by */
+    FORM_PAIRS      /* likewise, but they share some loads, and the rest stays in registers */
 } form;
 
 extern const char *const form_names[];

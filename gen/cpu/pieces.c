@@ -9,7 +9,7 @@ void port_line(kernel *k, int port, const char *pattern)
  */
 static bool is_held(const kernel *k, int port)
 {
-    return k->shape == FORM_PAIRS && k->printer.whole->ports.items[port].kind != PORT_TENSOR;
+    return is_per_result(&k->printer.whole->ports.items[port]);
 }
 
 /* Strides go into locals, which no store of the kernel can be thought to change. */
@@ -19,16 +19,15 @@ void declare_port(kernel *k, int port, bool loaded, int first_loop, int loops)
     const int place = place_of(&k->printer, port);
     port_line(k, port,
               format(memory, "%s$ *data_@ = ports[%d].data;", loaded ? "const " : "", place));
-    if (first_loop == 0 && k->shape == FORM_PAIRS)
-        port_line(k, port,
-                  k->printer.whole->ports.items[port].shared ? "enum { step_@ = 0 };"
-                                                             : "enum { step_@ = 1 };");
+    const lane_step step = k->printer.steps[port];
     for (int loop = first_loop; loop < loops; loop++) {
-        if (loop <= 1 && k->shape == FORM_PAIRS && (loop == 0 || is_held(k, port)))
-            continue;
         const char *stride = loop ? format(memory, "stride%d_@", loop) : "step_@";
-        port_line(k, port,
-                  format(memory, "const int64_t %s = ports[%d].strides[%d];", stride, place, loop));
+        if (loop == 0 && step != EITHER)
+            port_line(k, port, format(memory, "enum { step_@ = %d };", step));
+        else if (loop != 1 || !is_held(k, port))
+            port_line(
+                k, port,
+                format(memory, "const int64_t %s = ports[%d].strides[%d];", stride, place, loop));
     }
 }
 
@@ -38,7 +37,7 @@ void declare_tile(kernel *k, int loops, bool strided)
         line(k->out, "const int64_t size%d = tile->sizes[%d];", loop, loop);
     if (k->indexes)
         line(k->out,
-             "const int64_t index = tile->index, index_step = %s, "
+             "const int64_t first_index = tile->index, index_step = %s, "
              "index_stride1 = tile->index_strides[1];",
              k->shape >= FORM_ACROSS ? "0" : "tile->index_strides[0]");
     EACH(port, k->loaded)
@@ -59,32 +58,50 @@ void close_loops(kernel *k, int count)
         line(k->out, "}");
 }
 
-const char *row_start(const kernel *k, int innermost)
+const char *plane_start(const kernel *k)
 {
     text start = new_text(k->out->memory);
     put(&start, "data_@");
-    for (int loop = k->loops - 1; loop >= innermost; loop--)
+    for (int loop = k->loops - 1; loop >= 2; loop--)
         put(&start, " + i%d * stride%d_@", loop, loop);
     return start.bytes;
 }
 
-void find_rows(kernel *k)
+static void find_row(kernel *k, int port, bool loaded)
 {
     arena *memory = k->out->memory;
-    EACH(port, k->loaded) {
-        if (k->shape == FORM_PAIRS) {
-            const char *start = row_start(k, is_held(k, *port) ? 2 : 1);
-            port_line(k, *port, format(memory, "const $ *row_@ = %s;", start));
-            continue;
-        }
-        const int parts = count_parts(k->printer.whole->ports.items[*port].type);
-        port_line(k, *port, format(memory, "rw_raw slot_@[%d];", parts));
-        port_line(k, *port,
-                  format(memory, "const $ *row_@ = rw_%srow(%s, step_@, slot_@, sizeof($));",
-                         parts > 1 ? "complex_" : "", row_start(k, 1)));
+    const int parts = count_parts(k->printer.whole->ports.items[port].type);
+    if (!loaded) {
+        port_line(k, port, "$ *row_@ = next_@;");
+    } else if (k->printer.steps[port] != EITHER) {
+        port_line(k, port, "const $ *row_@ = next_@;");
+    } else {
+        port_line(k, port, format(memory, "rw_raw slot_@[%d];", parts));
+        port_line(k, port,
+                  format(memory, "const $ *row_@ = rw_%srow(next_@, step_@, slot_@, sizeof($));",
+                         parts > 1 ? "complex_" : ""));
     }
+    if (k->loops > 1 && !is_held(k, port))
+        port_line(k, port, "next_@ += stride1_@;");
+}
+
+/* Left to itself, gcc multiplies for every row. */
+void open_rows(kernel *k)
+{
+    arena *memory = k->out->memory;
+    EACH(port, k->loaded)
+        port_line(k, *port, format(memory, "const $ *next_@ = %s;", plane_start(k)));
     EACH(port, k->stored)
-        port_line(k, *port, format(memory, "$ *row_@ = %s;", row_start(k, 1)));
+        port_line(k, *port, format(memory, "$ *next_@ = %s;", plane_start(k)));
+    if (k->indexes)
+        line(k->out, "for (int64_t i1 = 0, index = first_index; i1 < size1; i1++, index += "
+                     "index_stride1) {");
+    else
+        open_loops(k, k->loops > 1, 1);
+    EACH(port, k->loaded)
+        find_row(k, *port, true);
+    EACH(port, k->stored)
+        find_row(k, *port, false);
 }
 
 void print_prefetches(kernel *k, const char *lanes)
@@ -101,15 +118,13 @@ static access access_at(const kernel *k, const block *code, const char *at, cons
                         const char *live)
 {
     arena *memory = k->out->memory;
-    return (access){
-        .load = format(memory, "row_@ + %s * step_@", at),
-        .store = format(memory, "row_@ + %s", at),
-        .live = live,
-        .state_a = state,
-        .index = format(memory, "index + i1 * index_stride1 + i0 * index_step, %s - i0", at),
-        .may_stream =
-            !live && (k->shape == FORM_MAP || (k->shape == FORM_ALONG && code == &k->part->emit)),
-        .splats_shared = k->shape == FORM_PAIRS};
+    return (access){.load = format(memory, "row_@ + %s * step_@", at),
+                    .store = format(memory, "row_@ + %s", at),
+                    .live = live,
+                    .state_a = state,
+                    .index = format(memory, "index + i0 * index_step, %s - i0", at),
+                    .may_stream = !live && (k->part->kind == STAGE_MAP ||
+                                            (k->shape == FORM_ALONG && code == &k->part->emit))};
 }
 
 void print_at(kernel *k, const block *code, const char *at, const char *state, const char *live)
@@ -145,6 +160,16 @@ void open_vectors(kernel *k, const char *first)
 {
     line(k->out, "RW_UNROLL");
     line(k->out, "for (int v = %s; v < VECTORS; v++) {", first);
+}
+
+bool is_cheap(const kernel *k, const block *code)
+{
+    return !k->has_long_chain && cost_of(code) <= 2 * DIVISION;
+}
+
+void open_whole_vectors(kernel *k)
+{
+    line(k->out, "for (; RW_SLOW_PARTS && i0 <= size0 - LANES; i0 += LANES) {");
 }
 
 void open_partial_vectors(kernel *k)

@@ -23,11 +23,16 @@ void declare_tile(kernel *k, int loops, bool strided);
 void open_loops(kernel *k, int outermost, int innermost);
 void close_loops(kernel *k, int count);
 void open_vectors(kernel *k, const char *first);
+/* Whether another copy of a block would save more time than it costs the compiler. */
+bool is_cheap(const kernel *k, const block *code);
+/* Both go on from lane i0. The second takes whatever is left, so the first is optional. */
+void open_whole_vectors(kernel *k);
 void open_partial_vectors(kernel *k);
 
-/* A pattern for a port's address, in all the loops down to `innermost`. */
-const char *row_start(const kernel *k, int innermost);
-void find_rows(kernel *k);
+/* A pattern for a port's address, in the loops outside the one over rows. */
+const char *plane_start(const kernel *k);
+/* Opens loop 1, if the kernel has one, and finds each port's row. */
+void open_rows(kernel *k);
 /* For so many lanes of each tensor that the kernel loads. */
 void print_prefetches(kernel *k, const char *lanes);
 /* Prints a block for the vector that starts at lane `at` of the current rows. */

@@ -105,7 +105,7 @@ static const char *leaf_expression(const copy *c, const node *value)
     case OP_COUNT: return "rw_splat_i64(tile->count)";
     case OP_INDEX: return format(memory, "rw_index_%s(%s, index_step)", type, c->at.index);
     case OP_LOAD:
-        return c->at.splats_shared && c->p->whole->ports.items[value->slot].shared
+        return c->p->steps[value->slot] == CONSTANT
                    ? splat_call(c->p, value->slot, c->at.load)
                    : load_call(c->p, value->slot, c->at.load, c->at.live);
     default:

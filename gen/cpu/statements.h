@@ -10,13 +10,17 @@ typedef enum naming {
     ANONYMOUS   /* likewise, and no name is the spec's */
 } naming;
 
+/* How far a port's element lies from that of the lane before. */
+typedef enum lane_step { CONSTANT, CONTIGUOUS, EITHER /* the tile says which */ } lane_step;
+
 typedef struct printer {
     text *out;
     const program *whole;
     int width;          /* bytes in a lane; bools are masks of this width */
     node_list uniforms; /* those that have been printed, once for the whole kernel */
     naming names;
-    int_list *used; /* ports, so far */
+    int_list *used;         /* ports, so far */
+    const lane_step *steps; /* by port */
 } printer;
 
 /* Where one copy of a block finds its data. Each is a C expression, or a pattern for one in which
@@ -28,7 +32,6 @@ typedef struct access {
     const char *index; /* the first two arguments of rw_index */
     const char *held;  /* a variable that takes a result in place of memory, or NULL */
     bool may_stream;
-    bool splats_shared; /* a shared port's `load` is one element, for every lane */
 } access;
 
 void print_uniforms(printer *p, const block *code);

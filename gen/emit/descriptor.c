@@ -7,13 +7,11 @@
 static void put_stage(text *out, const program *listed, const stage *part, stage_kernels kernels)
 {
     static const char *const kinds[] = {"FOLD", "FINISH", "MAP", "SCAN"};
-    const char *of_fold =
-        format(out->memory,
-               ", .along = %d, .across = %d, .pairs = %d, .first_state = %d, .state_count = %d",
-               kernels.along, kernels.across, kernels.pairs, part->first_state, part->state_count);
-    line(out, "{RW_STAGE_%s, 0x%" PRIx32 ", .map = %d%s},", kinds[part->kind],
-         tensors_read(listed, part) | tensors_written(listed, part), kernels.map,
-         has_states(part) ? of_fold : "");
+    const char *states = format(out->memory, ", .first_state = %d, .state_count = %d",
+                                part->first_state, part->state_count);
+    line(out, "{RW_STAGE_%s, 0x%" PRIx32 ", .map = %d, .along = %d, .across = %d, .pairs = %d%s},",
+         kinds[part->kind], tensors_read(listed, part) | tensors_written(listed, part), kernels.map,
+         kernels.along, kernels.across, kernels.pairs, has_states(part) ? states : "");
 }
 
 static void put_buffers(text *out, const op *own, const program *listed)
@@ -45,6 +43,8 @@ static const stage_kernels *put_program(text *out, const op *own, const variant 
          listed->stages.count);
     if (own->shared)
         line(out, ".shared = 0x%" PRIx32 ",", own->shared);
+    if (listed->ports.items[0].contiguous)
+        line(out, ".contiguous = 0x1,");
     line(out, ".stages = (const rw_stage[]){");
     EACH(part, listed->stages)
         put_stage(out, listed, part, *kernels++);

@@ -10,9 +10,16 @@ typedef enum port_kind { PORT_TENSOR, PORT_STATE, PORT_REDUCED, PORT_FULL } port
 typedef struct port {
     const char *name; /* unique in its program */
     port_kind kind;
-    dtype type;  /* as stored */
-    bool shared; /* a kernel for pairs loads one element of it for all lanes */
+    dtype type;      /* as stored */
+    bool shared;     /* a kernel for pairs loads one element of it for all lanes */
+    bool contiguous; /* an input that the runtime packs if it is constant along the lanes */
 } port;
+
+/* Whether it is a buffer with one element for each result. */
+static inline bool is_per_result(const port *own)
+{
+    return own->kind == PORT_STATE || own->kind == PORT_REDUCED;
+}
 
 typedef struct store {
     int port;

@@ -41,7 +41,7 @@ static int add_port(scheduler *s, const char *wanted, port_kind kind, dtype type
             i = -1;
         }
     }
-    APPEND(s->memory, s->made.ports, (port){wanted, kind, type, false});
+    APPEND(s->memory, s->made.ports, (port){.name = wanted, .kind = kind, .type = type});
     return number;
 }
 
@@ -212,6 +212,8 @@ program schedule(const op *whole, const variant *typed, const formula *optimised
         add_port(&s, each->name, PORT_TENSOR, typed->dtypes.items[POSITION(each, whole->tensors)]);
     for (int t = 0; t < whole->input_count; t++)
         s.made.ports.items[t].shared = whole->shared >> t & 1;
+    /* A lone input is stretched only if it is a view with a stride of 0. */
+    s.made.ports.items[0].contiguous = whole->input_count == 1;
     EACH(part, optimised->fields)
         levels = pass_of(part) > levels ? pass_of(part) : levels;
     for (int level = 1; level <= levels; level++)

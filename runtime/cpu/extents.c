@@ -10,7 +10,7 @@ bool rw_packs_along(const rw_tiling *tiling, int t, const rw_cut *cut)
     for (int c = 0; c < tiling->lane_cuts; c++)
         if (tiling->cuts[c].axis->strides[t] != 0)
             return true;
-    return false;
+    return must_be_contiguous(tiling->request, t);
 }
 
 int64_t rw_row_length(const rw_tiling *tiling)
@@ -74,9 +74,13 @@ static void size_map(rw_tiling *tiling)
     rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *end = tiling->cuts + tiling->rank;
     /* The copies share the first-level cache with the tensors that pass through it. */
     int64_t pack_bytes = rw_cache_bytes.first / (__builtin_popcount(tiling->packed) > 1 ? 2 : 4);
-    if (lanes + 1 < end && transposes(tiling, lanes[1].axis)) {
+    const int64_t roomy = rw_cache_bytes.second / 4;
+    if (lanes + 1 < end && lanes[1].axis->size >= WORTHWHILE_REUSE &&
+        !rw_packed_bytes(tiling, tiling->packed, &lanes[1])) {
+        /* Many rows use the same copies. Cutting them would break the other tensors' runs. */
+        pack_bytes = roomy;
+    } else if (lanes + 1 < end && transposes(tiling, lanes[1].axis)) {
         const bool far = is_far(tiling->request, tiling->packed & tiling->full);
-        const int64_t roomy = rw_cache_bytes.second / 4;
         rw_set_extent(&lanes[1], far ? choose_far_run(tiling, roomy) : FINE_RUN);
         pack_bytes = lanes[1].extent > SHORT_ROW ? roomy : pack_bytes;
     }

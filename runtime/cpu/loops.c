@@ -11,9 +11,20 @@ static uint32_t unfit_for_lanes(const rw_request *request, const rw_axis *lanes)
     uint32_t unfit = 0;
     for (int t = 0; t < request->tensor_count; t++)
         if ((uint64_t)lanes->strides[t] > 1 ||
+            (!lanes->strides[t] && must_be_contiguous(request, t)) ||
             request->tensors[t]->dtype != request->variant->dtypes[t])
             unfit |= RW_BIT(t);
     return unfit;
+}
+
+/* Folding a vector's lanes into one result costs as much as transposing this many bytes. It is
+ * never under a kernel's step: a row without a whole one would not prefetch. */
+static int64_t row_end_bytes(const rw_tiling *tiling)
+{
+    const rw_program *program = tiling->request->variant->programs;
+    if (tiling->isa != RW_ISA_AVX2)
+        return 160 + 48 * program->merge_cost;
+    return (tiling->request->op->scans ? 144 : 96) + 24 * program->merge_cost + program->cost;
 }
 
 static rw_form choose_form(const rw_tiling *tiling, const rw_plan *plan)
@@ -23,10 +34,8 @@ static rw_form choose_form(const rw_tiling *tiling, const rw_plan *plan)
         return RW_FORM_MAP;
     if (request->count <= 1)
         return RW_FORM_ACROSS;
-    const int64_t row_end = (tiling->isa == RW_ISA_AVX2 ? AVX2_ROW_END_BYTES : ROW_END_BYTES) +
-                            MERGE_STEP_BYTES * (int64_t)request->variant->programs->merge_cost;
     const int64_t long_row =
-        row_end / widest_element(request, tiling->full & input_tensors(request));
+        row_end_bytes(tiling) / widest_element(request, tiling->full & input_tensors(request));
     for (int i = 0; i < plan->rank; i++) {
         const rw_axis *axis = plan->axes[i];
         if (axis->size >= (axis->reduced ? long_row : i > 0 ? TURNED_LANES : SHORT_ROW))
@@ -123,12 +132,14 @@ static void add_cut(rw_tiling *tiling, const rw_plan *plan, uint32_t *left, uint
     *left &= ~RW_BIT(i);
 }
 
-/* Whether one packed copy of each of `tensors` serves many rows along the `outer` axes. */
-static bool packing_is_reused(const rw_plan *plan, uint32_t outer, uint32_t tensors)
+/* Whether one packed copy of each of `tensors` serves many rows. The first of the `outer` axes
+ * joins rows of `length`, so a copy serves again along it only in the next tile. */
+static bool packing_is_reused(const rw_plan *plan, uint32_t outer, uint32_t tensors, int64_t length)
 {
+    const rw_axis *fused = plan->axes[__builtin_ctz(outer)];
     RW_EACH_BIT(t, tensors) {
-        int64_t uses = 1;
-        RW_EACH_BIT(i, outer)
+        int64_t uses = fused->strides[t] ? 1 : rw_divide_up(fused->size * length, FUSED_ROW);
+        RW_EACH_BIT(i, outer & (outer - 1))
             uses *= plan->axes[i]->strides[t] == 0 ? plan->axes[i]->size : 1;
         if (uses < WORTHWHILE_REUSE)
             return false;
@@ -138,7 +149,7 @@ static bool packing_is_reused(const rw_plan *plan, uint32_t outer, uint32_t tens
 
 /* How long rows should be, if making them longer by plan axis `i` means packing `broken`. */
 static int64_t wanted_row(const rw_tiling *tiling, const rw_plan *plan, uint32_t outer, uint32_t i,
-                          uint32_t broken)
+                          uint32_t broken, int64_t length)
 {
     if (tiling->form != RW_FORM_MAP)
         return broken ? SHORT_ROW : MIDDLING_ROW;
@@ -149,7 +160,7 @@ static int64_t wanted_row(const rw_tiling *tiling, const rw_plan *plan, uint32_t
     /* Streaming gains much more than packing a small tensor costs. */
     if (stretched && exceeds_caches(tiling))
         return STREAM_ROW_BYTES / element_size(request, request->op->input_count);
-    if (packing_is_reused(plan, outer, broken))
+    if (packing_is_reused(plan, outer, broken, length))
         return MIDDLING_ROW;
     return rw_least(MIDDLING_ROW, SHORT_MAP_ROW_BYTES / widest_element(request, tiling->full));
 }
@@ -164,8 +175,9 @@ static void choose_lanes(rw_tiling *tiling, const rw_plan *plan, uint32_t *candi
         uint32_t broken = 0;
         RW_EACH_BIT(t, tiling->full & ~tiling->packed)
             broken |= plan->axes[i]->strides[t] == first->strides[t] * length ? 0 : RW_BIT(t);
-        if ((tiling->copies > 1 ? i > 1
-                                : length >= wanted_row(tiling, plan, *candidates, i, broken)) ||
+        if ((tiling->copies > 1
+                 ? i > 1
+                 : length >= wanted_row(tiling, plan, *candidates, i, broken, length)) ||
             plan->axes[i]->index_stride != first->index_stride * length)
             return;
         tiling->cuts[tiling->rank - 1].extent = tiling->cuts[tiling->rank - 1].axis->size;

@@ -6,14 +6,19 @@
 
 /* ---- Passes ---- */
 
+static int kernel_of_pass(const rw_tiling *tiling, const rw_stage *stage)
+{
+    return tiling->form == RW_FORM_ALONG ? stage->along
+           : tiling->pairs               ? stage->pairs
+                                         : stage->across;
+}
+
 static void fold_leaves(rw_cascade *stack, int64_t first, int64_t end)
 {
     rw_worker *worker = stack->worker;
     const rw_stage *stage = stack->stage;
     const rw_tiling *tiling = &worker->job->tiling;
-    const int kernel = tiling->form == RW_FORM_ALONG ? stage->along
-                       : tiling->pairs               ? stage->pairs
-                                                     : stage->across;
+    const int kernel = kernel_of_pass(tiling, stage);
     for (int64_t leaf = first; leaf < end; leaf++) {
         worker->tile.prefixed = stage->kind == RW_STAGE_SCAN && !worker->tile.totals_only && leaf;
         if (worker->tile.prefixed)
@@ -40,7 +45,7 @@ static void run_pass(rw_worker *worker, const rw_stage *stage, int64_t first, in
     }
     int64_t stop = rw_least(end * tiling->tiles_per_leaf, tiling->tiles);
     for (int64_t tile = first * tiling->tiles_per_leaf; tile < stop; tile++)
-        rw_run_tile(worker, stage, stage->map, tile);
+        rw_run_tile(worker, stage, kernel_of_pass(tiling, stage), tile);
 }
 
 static void stop_worker(const rw_worker *worker)

@@ -16,12 +16,7 @@ enum {
     /* Up to here a row's start and tail still cost much; fusing pays if the packing is reused. */
     MIDDLING_ROW = 128,
     WORTHWHILE_REUSE = 8,
-    /* Folding a vector's lanes into one result costs as much as transposing this many bytes, and
-     * more for each instruction of a merge. No sum is under a kernel's step: a row without a whole
-     * one would never prefetch. */
-    ROW_END_BYTES = 160,
-    AVX2_ROW_END_BYTES = 112,
-    MERGE_STEP_BYTES = 48,
+    FUSED_ROW = 2048, /* about what a tile takes of one that is packed */
     /* A packed tile of an across fold has this many rows, and a widened row at least as many lanes.
      */
     SHORT_REDUCED_ROW = 48,
@@ -88,6 +83,11 @@ void rw_set_extent(rw_cut *cut, int64_t most);
 static inline int element_size(const rw_request *request, int t)
 {
     return rw_dtype_table[request->variant->dtypes[t]].size;
+}
+
+static inline bool must_be_contiguous(const rw_request *request, int t)
+{
+    return request->variant->programs->contiguous & RW_BIT(t);
 }
 
 static inline int buffer_bytes(const rw_program *program, rw_buffer_kind kind)

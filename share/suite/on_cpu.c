@@ -106,14 +106,6 @@ int count_programs(const rw_variant *variant)
     return count;
 }
 
-/* Gives how many; one may be listed twice. */
-static int list_kernels(const rw_stage *stage, int kernels[4])
-{
-    memcpy(kernels, (int[]){stage->map, stage->along, stage->across, stage->pairs},
-           4 * sizeof(int));
-    return stage->state_count ? 4 : 1;
-}
-
 /* The spies go to the program's first kernels that are yet to be entered. */
 static void post_spies(watch *own, const rw_program *program, rw_isa isa)
 {
@@ -122,8 +114,8 @@ static void post_spies(watch *own, const rw_program *program, rw_isa isa)
     int posted = 0;
     for (const rw_stage *stage = program->stages; stage < program->stages + program->stage_count;
          stage++) {
-        int kernels[4];
-        for (int k = 0; k < list_kernels(stage, kernels) && posted < SPIES; k++) {
+        const int kernels[] = {stage->map, stage->along, stage->across, stage->pairs};
+        for (int k = 0; k < 4 && posted < SPIES; k++) {
             if (own->entered[isa][kernels[k]])
                 continue;
             spied[posted].real = real[kernels[k]];
@@ -160,11 +152,10 @@ static bool has_kernel(const rw_variant *variant, int kernel)
 {
     for (const rw_program *own = variant->programs;
          own < variant->programs + count_programs(variant); own++) {
-        int kernels[4];
-        for (int s = 0; s < own->stage_count; s++)
-            for (int k = 0; k < list_kernels(&own->stages[s], kernels); k++)
-                if (kernels[k] == kernel)
-                    return true;
+        for (const rw_stage *stage = own->stages; stage < own->stages + own->stage_count; stage++)
+            if (kernel == stage->map || kernel == stage->along || kernel == stage->across ||
+                kernel == stage->pairs)
+                return true;
     }
     return false;
 }

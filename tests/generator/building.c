@@ -57,12 +57,13 @@ Test(building, a_program_carries_only_the_ops_that_it_names)
 
 Test(building, ops_share_equal_folds_and_a_program_carries_only_its_own)
 {
-    write_text("img.rw", "op total(x: f32) -> f32 = sum(x)\n"
+    write_text("img.rw", "op total(x: f32, kept by: f32) -> f32 = sum(x) / by\n"
                          "op half(kept by: f32, y: f32) -> f32 = by * sum(y)\n"
                          "op low(x: f32) -> f32 = min(x)\n"
                          "op lower(x: f32) -> f32 = min(x) - 1\n");
-    write_text("app.c", "#include <img_ops.h>\n"
-                        "int main(void) { return !img_total(NULL, NULL, NULL, RW_ALL_AXES); }\n");
+    write_text("app.c",
+               "#include <img_ops.h>\n"
+               "int main(void) { return !img_total(NULL, NULL, NULL, NULL, RW_ALL_AXES); }\n");
     EXPECT_OUTPUT(
         "rankwise-gen img.rw -o out\n" QUIETLY("ninja -C out")
             LINK("app.c -Iout out/libimg.a") "./app; nm app | sed -n 's/.* "

@@ -117,6 +117,52 @@ Test(tilings, the_columns_of_a_large_stepped_matrix_are_reduced_rightly)
     }
 }
 
+static const rw_tensor *dense_copy(const rw_tensor *view)
+{
+    rw_tensor *dense = blank(RW_F32, rw_shape_of(view->rank, view->shape));
+    ASSERT_OK(rw_copy(NULL, dense, view));
+    return dense;
+}
+
+/* The kernels of an op with one input take it to be contiguous. */
+Test(tilings, a_lone_input_may_be_stretched_along_any_axes)
+{
+    for (int kept = 0; kept < 7; kept++) {
+        const rw_shape given = RW_SHAPE(kept & 1 ? 5 : 1, kept & 2 ? 37 : 1, kept & 4 ? 301 : 1);
+        const rw_tensor *x = stretched(digits(given), RW_SHAPE(5, 37, 301)), *dense = dense_copy(x);
+        IN_EACH_SETTING()
+            cr_expect(holds(call("abs", x, NULL, 0), dense->data), "%d on %s", kept,
+                      setting_name());
+        for (uint32_t axes = 1; axes < 8; axes++)
+            check_axes(x, dense, axes);
+    }
+}
+
+Test(tilings, any_number_of_the_channels_of_pixels_is_reduced_rightly)
+{
+    for (int channels = 2; channels <= 5; channels++) {
+        for (int taken = 1; taken <= channels; taken++) {
+            const rw_tensor *x = sliced(digits(RW_SHAPE(1003, channels)), 1, 0, taken, 1);
+            check_axes(x, dense_copy(x), 2);
+        }
+    }
+}
+
+/* Its packed copy fits the second-level cache, or must be cut. */
+Test(tilings, a_bias_is_added_to_every_image_of_a_batch)
+{
+    const int64_t counts[] = {9, 131, 2003};
+    for (int c = 0; c < LENGTH(counts); c++) {
+        const rw_tensor *x = digits(RW_SHAPE(9, counts[c], 5, 7));
+        const rw_tensor *bias = counting(RW_F32, RW_SHAPE(counts[c], 1, 1), 0);
+        float *right = dense_copy(x)->data;
+        for (int64_t i = 0; i < count_elements(x); i++)
+            right[i] += (float)(i / 35 % counts[c]);
+        IN_EACH_SETTING()
+            cr_expect(holds(call("add", x, bias, 0), right), "%d on %s", c, setting_name());
+    }
+}
+
 static void add_column_to_rows_up_to(int64_t longest)
 {
     enum { ROWS = 301 };

@@ -49,7 +49,8 @@ typedef struct rw_stage {
     rw_stage_kind kind;
     uint32_t tensors;             /* a bit for each tensor that it reads or writes */
     int first_state, state_count; /* ports */
-    /* Kernels. With states, `map` merges two of them; `pairs` is `across` if it has none. */
+    /* Kernels. A pass has one for each form, though they may be the same. `map` serves an op
+     * without axes, finishes, or merges two states. */
     int map, along, across, pairs;
 } rw_stage;
 
@@ -65,6 +66,7 @@ typedef struct rw_program {
     const rw_buffer *buffers;
     /* Its kernels for pairs want these inputs constant along the lanes, and no other full one. */
     uint32_t shared;
+    uint32_t contiguous; /* inputs that none of its kernels takes constant along the lanes */
 } rw_program;
 
 /* ---- CPU kernels ---- */

@@ -28,6 +28,10 @@
 #ifndef RW_OVERLAP
 #define RW_OVERLAP 1
 #endif
+/* Whether a whole vector is worth its own code, beside that for a partial one. */
+#ifndef RW_SLOW_PARTS
+#define RW_SLOW_PARTS 0
+#endif
 /* How many vectors a cheap map takes in a step, if it stores `bytes` of each. */
 #ifndef RW_CHEAP_STEP
 #define RW_CHEAP_STEP(bytes) 1

@@ -8,6 +8,7 @@
 #define RW_HAS_64_BIT_CONVERSIONS
 #define RW_HAS_MINIMUM
 #define RW_PARTIAL RW_INLINE
+#define RW_SLOW_PARTS 1
 
 #include <rankwise/simd/narrow.h>
 

@@ -144,9 +144,7 @@ static uint32_t streamed_tensors(const rw_tiling *tiling, int cuts)
     return streamed;
 }
 
-/* Whether a fold does little but read `streamed` from main memory. That is fastest as several runs
- * on Zen 3, but as one on Zen 4 and 5. The instruction set stands for the kind of CPU, since
- * nothing else about it may change a bit. */
+/* Whether a fold does little but read `streamed` from main memory. */
 static bool waits_for_memory(const rw_tiling *tiling, uint32_t streamed)
 {
     const int64_t bytes = element_bytes(tiling->request, streamed);
@@ -158,7 +156,7 @@ static bool waits_for_memory(const rw_tiling *tiling, uint32_t streamed)
 static bool should_split_rows(const rw_tiling *tiling)
 {
     const uint32_t streamed = streamed_tensors(tiling, tiling->lane_cuts);
-    return tiling->isa == RW_ISA_AVX2 && waits_for_memory(tiling, streamed) &&
+    return tiling->tuning->splits_rows && waits_for_memory(tiling, streamed) &&
            rw_row_length(tiling) / PARTS_ABREAST * element_bytes(tiling->request, streamed) >=
                LONG_RUN_BYTES;
 }
@@ -190,7 +188,7 @@ static int64_t choose_rows(rw_tiling *tiling, uint32_t streamed, int64_t width)
         return LEAF_ROWS;
     tiling->abreast =
         width * element_size(tiling->request, __builtin_ctz(streamed)) >= LONG_RUN_BYTES;
-    return tiling->abreast ? ROWS_ABREAST : STREAMED_ROWS;
+    return tiling->abreast ? tiling->tuning->rows_abreast : STREAMED_ROWS;
 }
 
 static void size_across(rw_tiling *tiling)
@@ -246,7 +244,7 @@ void rw_choose_extents(rw_tiling *tiling)
 void rw_line_up_rows(rw_tiling *tiling)
 {
     rw_cut *rows = tiling->cuts + tiling->lane_cuts;
-    if (tiling->form != RW_FORM_ACROSS || !tiling->abreast || tiling->isa != RW_ISA_AVX512 ||
+    if (tiling->form != RW_FORM_ACROSS || !tiling->abreast || !tiling->tuning->lines_up_rows ||
         tiling->request->op->scans || tiling->tiles != rows->pieces)
         return;
     const uint32_t streamed = streamed_tensors(tiling, tiling->lane_cuts + 1);

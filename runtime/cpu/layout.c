@@ -71,12 +71,8 @@ static int64_t look_ahead_in_panel(const rw_tiling *tiling, int64_t size, int64_
     const int64_t rows =
         tiling->lane_cuts < tiling->rank ? tiling->cuts[tiling->lane_cuts].extent : 1;
     const int64_t row_bytes = rw_most(rw_row_length(tiling) * size, 1);
-    if (tiling->abreast && tiling->form == RW_FORM_ALONG)
-        return 0;
-    /* The rows may share a set of the cache. On Zen 3, lines that come early push each other out.
-     */
     if (tiling->abreast)
-        return tiling->isa == RW_ISA_AVX2 ? 2 * RW_CACHE_LINE : IN_FLIGHT / rows;
+        return tiling->form == RW_FORM_ACROSS ? tiling->tuning->ahead_abreast : 0;
     if (rows <= 1)
         return IN_FLIGHT;
     if (tiling->form == RW_FORM_ACROSS && rows < NARROW_ROWS && row_stride == rw_row_length(tiling))

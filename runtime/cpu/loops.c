@@ -17,14 +17,13 @@ static uint32_t unfit_for_lanes(const rw_request *request, const rw_axis *lanes)
     return unfit;
 }
 
-/* Folding a vector's lanes into one result costs as much as transposing this many bytes. It is
- * never under a kernel's step: a row without a whole one would not prefetch. */
 static int64_t row_end_bytes(const rw_tiling *tiling)
 {
     const rw_program *program = tiling->request->variant->programs;
-    if (tiling->isa != RW_ISA_AVX2)
-        return 160 + 48 * program->merge_cost;
-    return (tiling->request->op->scans ? 144 : 96) + 24 * program->merge_cost + program->cost;
+    const rw_tuning *tuning = tiling->tuning;
+    return (tiling->request->op->scans ? tuning->row_end.scan : tuning->row_end.fold) +
+           (int64_t)tuning->row_end.per_merge * program->merge_cost +
+           (int64_t)tuning->row_end.per_cost * program->cost;
 }
 
 static rw_form choose_form(const rw_tiling *tiling, const rw_plan *plan)

@@ -59,9 +59,11 @@ void rw_choose_workers(rw_tiling *tiling, int threads)
     if (workers < 2)
         return;
     if (should_share_panels(tiling, workers, worth)) {
+        const int64_t worthwhile = tiling->request->count / tiling->copies / WORTHWHILE_CHUNK;
         /* A power of two, so that the chunks are subtrees of the one-thread merge tree. */
         tiling->leaves_per_chunk = 1;
-        while (tiling->leaves / tiling->leaves_per_chunk > wanted)
+        while (tiling->leaves / tiling->leaves_per_chunk >
+               (worthwhile < wanted ? wanted / 2 : wanted))
             tiling->leaves_per_chunk *= 2;
         tiling->chunks = rw_divide_up(tiling->leaves, tiling->leaves_per_chunk);
         tiling->batch = count_batch(tiling, workers);

@@ -42,8 +42,6 @@ enum {
     /* So its rows are cut or widened to about this, if that leaves enough of them. */
     FAR_ROW = 4096,
     FEWEST_FAR_ROWS = 64,
-    /* The hardware's prefetcher follows this many long runs. */
-    ROWS_ABREAST = 8,
     STREAMED_ROWS = 16,
     WIDE_ROW = 128,
     PARTS_ABREAST = 4, /* of a row; as many as a kernel has vectors of states */
@@ -62,6 +60,8 @@ enum {
     /* In units of rw_program.cost: some microseconds, a few times a thread's wake-up. */
     WORK_PER_WORKER = 600000,
     ITEMS_PER_WORKER = 8,
+    /* One thread merges the chunks' states, so a chunk should fold this many elements into each. */
+    WORTHWHILE_CHUNK = 256,
     MAIN_MEMORY_BYTES = 40 << 20, /* no cache holds a tensor this large */
     STREAM_ROW_BYTES = 1024       /* the ends of a row are not streamed */
 };

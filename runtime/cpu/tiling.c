@@ -61,6 +61,7 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
 {
     tiling->request = request;
     tiling->isa = isa;
+    tiling->tuning = rw_tuning_for(isa);
     tiling->abreast = false;
     tiling->rank = tiling->lane_cuts = 0;
     tiling->full = tiling->reduced = 0;

@@ -11,6 +11,7 @@
 #define RW_CPU_TILING_H
 
 #include "plan.h"
+#include "tuning.h"
 
 /* What the lanes run along. */
 typedef enum rw_form {
@@ -30,14 +31,15 @@ typedef struct rw_tiling {
     const rw_request *request;
     const rw_program *program;
     rw_isa isa;
+    const rw_tuning *tuning;
     rw_form form;
     int rank, lane_cuts;
     rw_cut cuts[RW_MAX_LOOPS]; /* in loop order */
     uint32_t reduced;          /* tensors: kept inputs and reduced results */
     uint32_t full;             /* the other tensors, unless they are empty */
     uint32_t packed;           /* tensors that kernels see as a copy in scratch */
-    bool abreast; /* a fold reads several streams at once, and leaves prefetching to the hardware */
-    bool pairs;   /* across, by the kernels for pairs */
+    bool abreast;     /* a fold reads several long runs at once, for the hardware to prefetch */
+    bool pairs;       /* across, by the kernels for pairs */
     bool outer_first; /* panels follow one another along the outermost axis, not along the lanes */
     bool stream;
 

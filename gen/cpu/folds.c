@@ -22,7 +22,7 @@ static void state_lines(kernel *k, const char *pattern)
     }
 }
 
-static void open_results(kernel *k)
+static void declare_fold(kernel *k)
 {
     const stage *part = k->part;
     bool roomy = part->state_count * MOST_VECTORS <= STATE_REGISTERS;
@@ -42,6 +42,10 @@ static void open_results(kernel *k)
         line(k->out, "const bool prefixed = tile->prefixed, totals_only = tile->totals_only;");
     EACH_STATE(port, k)
         declare_port(k, port, false, 2, k->loops);
+}
+
+static void open_results(kernel *k)
+{
     open_loops(k, k->loops - 1, 2);
     state_lines(k, format(k->out->memory, "$ *saved_@ = %s;", plane_start(k)));
     state_lines(k, "rw_% state_@[VECTORS];");
@@ -109,21 +113,20 @@ static void print_whole_step(kernel *k, const char *gap)
 
 void print_along(kernel *k)
 {
-    open_results(k);
+    declare_fold(k);
     /* With more to load, a gap that is no constant takes too many registers. */
-    line(k->out, "const bool abreast = %s;", k->loaded.count == 1 ? "tile->abreast" : "false");
-    line(k->out, "const int64_t steps = size0 / (VECTORS * LANES);");
-    line(k->out, "const int64_t gap = abreast ? steps * LANES : LANES;");
-    line(k->out, "const int64_t pace = abreast ? LANES : VECTORS * LANES;");
+    line(k->out, "const rw_runs runs = rw_find_runs(tile, %s, LANES, VECTORS);",
+         k->loaded.count == 1 ? "tile->abreast" : "false");
+    open_results(k);
     open_vectors(k, "0");
     start_states(k, "state_@[v]");
     close_loops(k, 1);
 
     open_rows(k);
-    line(k->out, "for (int64_t i0 = 0; i0 < steps * pace; i0 += pace) {");
-    print_whole_step(k, "gap");
+    line(k->out, "for (int64_t i0 = runs.start; i0 < runs.stop; i0 += runs.pace) {");
+    print_whole_step(k, "runs.gap");
     close_loops(k, 1);
-    line(k->out, "int64_t i0 = steps * VECTORS * LANES;");
+    line(k->out, "int64_t i0 = runs.tail;");
     if (is_cheap(k, &k->part->body)) {
         open_whole_vectors(k);
         print_step(k, "i0", "state_@[0]", NULL);
@@ -184,6 +187,7 @@ static void scan_vector(kernel *k, const char *live)
 
 void print_scan_along(kernel *k)
 {
+    declare_fold(k);
     open_results(k);
     line(k->out, "{");
     start_states(k, "state_@[0]");
@@ -220,6 +224,7 @@ static void resume_states(kernel *k, const char *address, const char *state, con
 
 void print_across(kernel *k)
 {
+    declare_fold(k);
     open_results(k);
     line(k->out, "int64_t i0 = 0;");
     line(k->out, "for (; i0 <= size0 - VECTORS * LANES; i0 += VECTORS * LANES) {");

@@ -156,9 +156,9 @@ static bool waits_for_memory(const rw_tiling *tiling, uint32_t streamed)
 static bool should_split_rows(const rw_tiling *tiling)
 {
     const uint32_t streamed = streamed_tensors(tiling, tiling->lane_cuts);
-    return tiling->tuning->splits_rows && waits_for_memory(tiling, streamed) &&
-           rw_row_length(tiling) / PARTS_ABREAST * element_bytes(tiling->request, streamed) >=
-               LONG_RUN_BYTES;
+    return tiling->tuning->splits_rows && tiling->lane_cuts == 1 &&
+           waits_for_memory(tiling, streamed) &&
+           tiling->cuts[0].axis->size >= SPLIT_ROW_BYTES / element_bytes(tiling->request, streamed);
 }
 
 static void size_along(rw_tiling *tiling)

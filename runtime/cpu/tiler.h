@@ -44,8 +44,9 @@ enum {
     FEWEST_FAR_ROWS = 64,
     STREAMED_ROWS = 16,
     WIDE_ROW = 128,
-    PARTS_ABREAST = 4, /* of a row; as many as a kernel has vectors of states */
-    CHEAP_FOLD = 4,    /* vector instructions; such a fold waits for memory */
+    /* The runs of a shorter row would be parts of pages, which the hardware prefetches badly. */
+    SPLIT_ROW_BYTES = 24 << 10,
+    CHEAP_FOLD = 4, /* vector instructions; such a fold waits for memory */
 
     MAP_TILE = 1 << 16,
     PANEL = 1 << 14,       /* stays in or near the first-level cache between stages */

@@ -40,6 +40,7 @@ void rw_start_worker(rw_worker *worker, const rw_job *job, int number, int host)
     tile->second_state = layout->slot;
     tile->resume = tile->prefixed = tile->totals_only = false;
     tile->abreast = tiling->abreast;
+    tile->row_length = tiling->cuts[0].axis->size;
     tile->stream = tiling->stream;
 }
 
@@ -198,6 +199,7 @@ static void run_current_tile(rw_worker *worker, const rw_stage *stage, int kerne
     }
     worker->tile.sizes[0] = lanes;
     worker->tile.index = index;
+    worker->tile.row_before = worker->starts[0];
     for (int b = 0, port = tiling->request->tensor_count; b < tiling->program->buffer_count;
          b++, port++)
         if (tiling->program->buffers[b].kind == RW_BUFFER_FULL)

@@ -262,6 +262,36 @@ Test(tilings, columns_in_main_memory_are_summed_rightly_and_alike_on_any_cores)
     }
 }
 
+/* A row may be read as several runs, each of which goes on from tile to tile. */
+Test(tilings, every_element_of_long_rows_in_main_memory_is_taken_once)
+{
+    const rw_shape shapes[] = {RW_SHAPE(1, 5300003), RW_SHAPE(3, 1769473), RW_SHAPE(601, 9001),
+                               RW_SHAPE(1301, 4099)};
+    for (int i = 0; i < LENGTH(shapes); i++) {
+        const rw_tensor *x = blank(RW_I64, shapes[i]);
+        uint64_t *values = x->data, *right = filled(RW_I64, RW_SHAPE(x->shape[0]), 0)->data;
+        for (int64_t at = 0; at < x->shape[0] * x->shape[1]; at++)
+            right[at / x->shape[1]] += values[at] = (uint64_t)(at * at);
+        IN_EACH_SETTING() {
+            ASSERT_OK(rw_context_set_threads(NULL, i % 2 ? 7 : 1));
+            cr_expect(holds(call("sum", x, NULL, 2), right), "shape %d on %s", i, setting_name());
+        }
+    }
+}
+
+/* A step of bytes is longer than the multiples at which rows are cut. */
+Test(tilings, a_peak_is_found_anywhere_in_long_rows_of_bytes)
+{
+    enum { ROWS = 1301, COLUMNS = 32831 };
+    const rw_tensor *x = blank(RW_U8, RW_SHAPE(ROWS, COLUMNS));
+    uint8_t *values = x->data, right[ROWS];
+    memset(values, 0, (size_t)ROWS * COLUMNS);
+    for (int64_t row = 0; row < ROWS; row++)
+        values[(row + 1) * COLUMNS - 1 - row * 25] = right[row] = (uint8_t)(1 + row % 255);
+    IN_EACH_SETTING()
+        cr_expect(holds(call("max", x, NULL, 2), right), "%s", setting_name());
+}
+
 Test(tilings, a_large_call_of_any_shape_has_work_for_most_of_64_threads)
 {
     const rw_tensor *room = filled(RW_F32, RW_SHAPE(1 << 23), 1);

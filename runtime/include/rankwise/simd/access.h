@@ -127,6 +127,24 @@ RW_INLINE rw_span rw_find_steps(const void *row, int size, int lanes, int vector
     return (rw_span){start, stop};
 }
 
+/* A fold's whole steps go from lane `start` to `stop` by `pace`, with their vectors `gap` apart.
+ * What is left starts at `tail`. */
+typedef struct rw_runs {
+    int64_t start, stop, pace, gap, tail;
+} rw_runs;
+
+/* Abreast, each vector reads its own part of the whole row, and goes on there from tile to tile. So
+ * a tile has as many steps as otherwise, but reads beyond its own piece. */
+RW_INLINE rw_runs rw_find_runs(const rw_tile *tile, bool abreast, int64_t lanes, int64_t vectors)
+{
+    const int64_t step = lanes * vectors, size = tile->sizes[0];
+    if (!RW_SELDOM(abreast))
+        return (rw_runs){0, size & -step, step, lanes, size & -step};
+    const int64_t before = tile->row_before, end = before + size, length = tile->row_length;
+    return (rw_runs){before / step * lanes - before, end / step * lanes - before, lanes,
+                     length / step * lanes, end < length ? size : (length & -step) - before};
+}
+
 /* `index` in each lane, for a vector `offset` lanes after the one that has index `first`. The
  * vectors of one step then share a broadcast. */
 RW_INLINE rw_i64 rw_index_i64(int64_t first, int64_t offset, int64_t stride)

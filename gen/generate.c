@@ -21,11 +21,17 @@ static void add_sources(output *out, const library *whole, build_paths *paths)
     const catalogue listed = list_kernels(memory, whole);
     EACH(group, listed.groups)
         write_shared_kernels(add_kernels(out, paths, (*group)->name), *group);
-    EACH(own, whole->ops) {
-        const op_kernels *kernels = &listed.by_op[POSITION(own, whole->ops)];
-        write_kernels(add_kernels(out, paths, own->name), whole, own, kernels);
-        write_descriptor(add_file(out, format(memory, "ops/%s.c", own->name)), whole, own, kernels);
-        write_cuda_variants(add_file(out, format(memory, "cuda/%s.cu", own->name)), whole, own);
+    const cuda_catalogue on_cuda = list_instances(memory, whole);
+    EACH(group, on_cuda.groups) {
+        APPEND(memory, paths->cuda_kernels, (*group)->name);
+        write_cuda_variants(add_file(out, format(memory, "cuda/%s.cu", (*group)->name)), whole,
+                            *group);
+    }
+    for (int i = 0; i < whole->ops.count; i++) {
+        const op *own = &whole->ops.items[i];
+        write_kernels(add_kernels(out, paths, own->name), whole, own, &listed.by_op[i]);
+        write_descriptor(add_file(out, format(memory, "ops/%s.c", own->name)), whole, own,
+                         &listed.by_op[i], on_cuda.by_op[i]);
     }
     write_table(add_file(out, "table.c"), whole);
     write_checks(add_file(out, "checks.c"), whole);

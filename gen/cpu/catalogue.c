@@ -1,5 +1,7 @@
 #include "catalogue.h"
 
+#include "emit/names.h"
+
 #include <inttypes.h>
 
 typedef struct lister {
@@ -53,8 +55,7 @@ static int add_entry(lister *l, kernel_entry wanted, form shape)
             return POSITION(known, l->made->entries);
     if (code->entry_count++ == 0)
         code->first = wanted;
-    if (!code->users.count || code->users.items[code->users.count - 1] != l->own->name)
-        APPEND(l->memory, code->users, l->own->name);
+    add_user(l->memory, &code->users, l->own);
     APPEND(l->memory, l->made->entries, wanted);
     return l->made->entries.count - 1;
 }
@@ -95,8 +96,7 @@ static void list_op(lister *l)
 static kernel_group *find_group(lister *l, catalogue *all, string_list users)
 {
     arena *memory = l->memory;
-    const char *name =
-        format(memory, "%s.%016" PRIx64, users.items[0], hash_of(join(memory, users, " ", " ")));
+    const char *name = group_name(memory, users);
     kernel_group *group = value_of(&l->groups, name);
     if (!group) {
         group = NEW(memory, kernel_group);

@@ -39,7 +39,7 @@ typedef struct op_kernels {
 /* The shared kernels that just the same ops use. Each group is a file, so a program links no
  * kernel that its ops lack. */
 typedef struct kernel_group {
-    const char *name; /* no op can have it */
+    const char *name;
     string_list users;
     LIST(const kernel_code *) codes;
 } kernel_group;

@@ -1,10 +1,12 @@
 /* Twins: programs that compute the same bits from the same bits, so that one kernel serves both.
- * Most are the signed and the unsigned variant of an op. */
+ * Most are the signed and the unsigned variant of an op, or the same step of two recipes. */
 #ifndef GEN_CUDA_TWINS_H
 #define GEN_CUDA_TWINS_H
 
 #include "lower/program.h"
+#include "support/text.h"
 
-bool are_twins(const program *a, const program *b);
+/* Writes a text that twins have in common, and no other program. */
+void put_likeness(text *out, const program *whole);
 
 #endif

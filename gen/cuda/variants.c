@@ -2,7 +2,6 @@
 
 #include "blocks.h"
 #include "emit/names.h"
-#include "twins.h"
 
 #include <inttypes.h>
 
@@ -104,58 +103,16 @@ static void put_ports(const description *d)
     line(d->out, "};");
 }
 
-/* On a GPU the lanes share all that a pass loads, and a pass stores nothing. */
-static bool has_pairs(const op *own, const variant *typed)
-{
-    for (int t = own->input_count; t < own->tensors.count; t++)
-        if (!own->tensors.items[t].reduced)
-            return false;
-    bool folds = false;
-    EACH(part, typed->programs.items[0].stages)
-        folds |= part->kind == STAGE_FOLD;
-    return folds && own->shared && own->shared == full_inputs_beside_kept(own);
-}
-
-/* What a variant's kernels are made from. */
-typedef struct instance {
-    const program *whole;
-    const char *kind; /* of skeletons: map, lines or pairs */
-    int unroll;
-    const char *name;
-} instance;
-
-typedef LIST(instance) instance_list;
-
-/* A GPU has arithmetic to spare, so it runs the last program, which keeps no full values and suits
- * every call. */
-static instance instance_of(const op *own, const variant *typed)
-{
-    return (instance){&typed->programs.items[typed->programs.count - 1],
-                      !own->has_axes          ? "map"
-                      : has_pairs(own, typed) ? "pairs"
-                                              : "lines",
-                      typed->limits.unroll, NULL};
-}
-
-static const char *find_twin(instance_list written, instance wanted)
-{
-    EACH(known, written)
-        if (same(known->kind, wanted.kind) && known->unroll == wanted.unroll &&
-            are_twins(known->whole, wanted.whole))
-            return known->name;
-    return NULL;
-}
-
-/* Returns its name. */
-static const char *put_variant(text *out, const op *own, const variant *typed, int number)
+static void put_variant(text *out, const instance *made, int number)
 {
     arena *memory = out->memory;
-    description d = {.out = out, .whole = instance_of(own, typed).whole};
+    const variant *typed = made->typed;
+    description d = {.out = out, .whole = made->whole};
     string_list types = {0}, stages = {0};
     EACH(type, typed->dtypes)
         APPEND(memory, types, dtypes[*type].name);
     const char *name = format(memory, "v%d_%s", number, join(memory, types, "_", "_"));
-    put(out, "\n/* %s */\n", variant_title(memory, own, typed));
+    put(out, "\n/* %s */\n", variant_title(memory, made->routine, typed));
     line(out, "struct %s {", name);
     put_ports(&d);
     EACH(part, d.whole->stages) {
@@ -167,38 +124,23 @@ static const char *put_variant(text *out, const op *own, const variant *typed, i
     line(out, "static constexpr int unroll = %d;", typed->limits.unroll);
     line(out, "static constexpr uint32_t resident = 0x%" PRIx32 ";", d.reread);
     line(out, "};");
-    return name;
+    line(out, "extern \"C\" constexpr rw_cuda_program %s = %s_program<%s>();", made->symbol,
+         made->kind, name);
 }
 
-int write_cuda_variants(text *out, const library *whole, const op *own)
+void write_cuda_variants(text *out, const library *whole, const instance_group *group)
 {
     arena *memory = out->memory;
-    const char *space = private_symbol(memory, whole, "variants", own);
-    quote_declarations(out, whole, own);
+    const string_list users = group->instances.items[0]->users;
+    if (group->owner)
+        quote_declarations(out, whole, group->owner);
+    else
+        put(out, "/* Shared kernels of %s. */\n", join(memory, users, ", ", " and "));
+    const char *space =
+        group->owner ? private_symbol(memory, whole, "variants", group->owner)
+                     : format(memory, "%s_0shared_%" PRIx64, whole->name, hash_of(group->name));
     put(out, "#include <rankwise-cuda/kernels.cuh>\n\nnamespace rankwise::%s {\n", space);
-    string_list programs = {0};
-    instance_list written = {0};
-    int kernels = 0;
-    const op_list routines = routines_of(own);
-    EACH(routine, routines) {
-        EACH(typed, routine->variants) {
-            instance made = instance_of(routine, typed);
-            made.name = find_twin(written, made);
-            if (!made.name) {
-                made.name = put_variant(out, routine, typed, programs.count);
-                APPEND(memory, written, made);
-                kernels += has_pairs(routine, typed) ? 3 : 2;
-            }
-            APPEND(memory, programs, format(memory, "%s_program<%s>()", made.kind, made.name));
-        }
-    }
-    put(out, "\n");
-    line(out, "extern \"C\" constexpr rw_cuda_program %s[] = {",
-         private_symbol(memory, whole, "cuda", own));
-    EACH(each, programs)
-        line(out, "%s,", *each);
-    line(out, "{},"); /* an op may have no routine, and C++ no empty array */
-    line(out, "};");
+    EACH(each, group->instances)
+        put_variant(out, *each, POSITION(each, group->instances));
     put(out, "\n}\n");
-    return kernels;
 }

@@ -1,11 +1,10 @@
-/* The CUDA back end: the file that describes an op's variants to the skeletons, in the terms of the
+/* The CUDA back end: the files that describe variants to the skeletons, in the terms of the
  * runtime's rankwise-cuda/formula.cuh. */
 #ifndef GEN_CUDA_VARIANTS_H
 #define GEN_CUDA_VARIANTS_H
 
-#include "library.h"
+#include "catalogue.h"
 
-/* Gives the number of its kernels. */
-int write_cuda_variants(text *out, const library *whole, const op *own);
+void write_cuda_variants(text *out, const library *whole, const instance_group *group);
 
 #endif

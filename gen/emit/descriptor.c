@@ -58,8 +58,7 @@ static const stage_kernels *put_program(text *out, const op *own, const variant 
 /* How far the descriptors so far have got in the op's kernels and its programs for CUDA. */
 typedef struct cursor {
     const stage_kernels *kernels;
-    const char *on_cuda;
-    int cuda_programs;
+    instance *const *on_cuda;
 } cursor;
 
 static void put_variants(text *out, const op *own, cursor *next)
@@ -74,8 +73,9 @@ static void put_variants(text *out, const op *own, cursor *next)
         line(out, ".max_rank = %d, .unroll = %d, .nonempty = %s, .in_order = %s,",
              typed->limits.rank, typed->limits.unroll, truth(typed->nonempty & ALONG_REDUCED_AXES),
              truth(typed->in_order));
-        line(out, ".cuda = RW_IF_CUDA(&%s[%d]),", next->on_cuda,
-             typed->recipes.count ? 0 : next->cuda_programs++);
+        /* With recipes, it only says that their routines have kernels. */
+        line(out, ".cuda = RW_IF_CUDA(&%s),",
+             typed->recipes.count ? "(const rw_cuda_program){0}" : (*next->on_cuda++)->symbol);
         if (typed->recipes.count) {
             line(out, ".nonempty_cores = 0x%" PRIx32 ",", typed->nonempty / core_axis(0));
             put_recipes(out, own, typed);
@@ -215,17 +215,19 @@ static void put_routines(text *out, const op *own, cursor *next)
     put(out, "\n");
 }
 
-void write_descriptor(text *out, const library *whole, const op *own, const op_kernels *kernels)
+void write_descriptor(text *out, const library *whole, const op *own, const op_kernels *kernels,
+                      instance_list on_cuda)
 {
     arena *memory = out->memory;
     const char *tables = private_symbol(memory, whole, "kernels", own);
-    const char *on_cuda = private_symbol(memory, whole, "cuda", own);
+    const instance_list distinct = distinct_instances(memory, on_cuda);
     quote_declarations(out, whole, own);
     put(out, "#include <rankwise/recipe.h>\n\nRW_EACH_ISA(RW_DECLARE_KERNELS, %s)\n", tables);
-    put(out, "extern const rw_cuda_program %s[];\n\n", on_cuda);
-    put(out, "static const rw_kernels kernels = {%d, {RW_EACH_ISA(RW_LIST_KERNELS, %s)}};\n\n",
+    EACH(each, distinct)
+        put(out, "extern const rw_cuda_program %s;\n", (*each)->symbol);
+    put(out, "\nstatic const rw_kernels kernels = {%d, {RW_EACH_ISA(RW_LIST_KERNELS, %s)}};\n\n",
         kernels->entries.count, tables);
-    cursor next = {kernels->stages.items, on_cuda, 0};
+    cursor next = {kernels->stages.items, on_cuda.items};
     if (own->routines.count)
         put_routines(out, own, &next);
     line(out, "const rw_op %s = {", private_symbol(memory, whole, "op", own));

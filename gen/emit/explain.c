@@ -1,5 +1,5 @@
 /* What each op of a spec became, for people to read. */
-#include "cuda/variants.h"
+#include "cuda/catalogue.h"
 #include "emit.h"
 
 static const char *describe_stages(arena *memory, const variant *typed)
@@ -63,7 +63,17 @@ static string_list describe_work(arena *memory, const op *own, const variant *ty
     return lines;
 }
 
-static void explain_op(text *out, const library *whole, const op *own, const op_kernels *kernels)
+static int count_cuda_kernels(arena *memory, instance_list used)
+{
+    const instance_list distinct = distinct_instances(memory, used);
+    int count = 0;
+    EACH(each, distinct)
+        count += same((*each)->kind, "pairs") ? 3 : 2;
+    return count;
+}
+
+static void explain_op(text *out, const library *whole, const op *own, const op_kernels *kernels,
+                       instance_list on_cuda)
 {
     arena *memory = out->memory;
     put_prototype(out, whole, own, ";");
@@ -77,16 +87,16 @@ static void explain_op(text *out, const library *whole, const op *own, const op_
             EACH(each, work)
                 put(out, "  stages   %s\n", *each);
     }
-    text unused = new_text(memory);
     put(out, "  kernels  %d for each CPU instruction set, %d for CUDA\n", kernels->entries.count,
-        write_cuda_variants(&unused, whole, own));
+        count_cuda_kernels(memory, on_cuda));
 }
 
 void write_explanation(text *out, const library *whole)
 {
     const catalogue listed = list_kernels(out->memory, whole);
-    EACH(own, whole->ops) {
-        put(out, "%s", own == whole->ops.items ? "" : "\n");
-        explain_op(out, whole, own, &listed.by_op[POSITION(own, whole->ops)]);
+    const cuda_catalogue on_cuda = list_instances(out->memory, whole);
+    for (int i = 0; i < whole->ops.count; i++) {
+        put(out, "%s", i ? "\n" : "");
+        explain_op(out, whole, &whole->ops.items[i], &listed.by_op[i], on_cuda.by_op[i]);
     }
 }

@@ -3,6 +3,8 @@
 #include "support/files.h"
 #include "support/quote.h"
 
+#include <inttypes.h>
+
 const char *op_symbol(arena *memory, const library *whole, const op *own)
 {
     return format(memory, "%s_%s", whole->name, own->name);
@@ -11,6 +13,17 @@ const char *op_symbol(arena *memory, const library *whole, const op *own)
 const char *private_symbol(arena *memory, const library *whole, const char *kind, const op *own)
 {
     return format(memory, "%s_0%s_%s", whole->name, kind, own->name);
+}
+
+void add_user(arena *memory, string_list *users, const op *own)
+{
+    if (!users->count || users->items[users->count - 1] != own->name)
+        APPEND(memory, *users, own->name);
+}
+
+const char *group_name(arena *memory, string_list users)
+{
+    return format(memory, "%s.%016" PRIx64, users.items[0], hash_of(join(memory, users, " ", " ")));
 }
 
 /* The prefixes keep users' names apart from C's keywords and macros. */

@@ -9,6 +9,11 @@ const char *op_symbol(arena *memory, const library *whole, const op *own);
 /* img_0kernels_normalize. No op's name starts with a digit, so no op's symbol is this. */
 const char *private_symbol(arena *memory, const library *whole, const char *kind, const op *own);
 
+/* Lists the ops that share some kernels. An op's uses come one after another. */
+void add_user(arena *memory, string_list *users, const op *own);
+/* For the file of what just those ops share. No op can have that name. */
+const char *group_name(arena *memory, string_list users);
+
 /* rw_status img_normalize(rw_context *ctx, ...), and then `ending`. */
 void put_prototype(text *out, const library *whole, const op *own, const char *ending);
 const char *tensor_variable(arena *memory, const op *own, int t);

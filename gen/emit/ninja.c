@@ -62,16 +62,18 @@ void write_manifest(text *out, const library *whole, const build_paths *paths)
 
 void write_cuda_manifest(text *out, const library *whole, const build_paths *paths)
 {
-    put(out, "generated = %s\n", ninja_text(out->memory, paths->directory));
-    EACH(own, whole->ops) {
-        put(out, "\nbuild $cuda/ops/%s.o: compile_for_cuda $generated/ops/%s.c | $toolchain\n",
+    put(out, "generated = %s\n\n", ninja_text(out->memory, paths->directory));
+    EACH(own, whole->ops)
+        put(out, "build $cuda/ops/%s.o: compile_for_cuda $generated/ops/%s.c | $toolchain\n",
             own->name, own->name);
+    EACH(stem, paths->cuda_kernels)
         put(out, "build $cuda/kernels/%s.o: compile_cuda $generated/cuda/%s.cu | $cuda_toolchain\n",
-            own->name, own->name);
-    }
+            *stem, *stem);
     put(out, "\nbuild $cuda_library: archive $objects/table.o");
     EACH(own, whole->ops)
-        put(out, " $\n    $cuda/ops/%s.o $cuda/kernels/%s.o", own->name, own->name);
+        put(out, " $\n    $cuda/ops/%s.o", own->name);
+    EACH(stem, paths->cuda_kernels)
+        put(out, " $\n    $cuda/kernels/%s.o", *stem);
     put_cpu_kernels(out, paths);
     put(out, "\n");
 }

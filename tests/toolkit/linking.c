@@ -17,6 +17,18 @@ Test(linking, a_users_cuda_library_runs_cpu_calls_without_a_gpu)
     EXPECT_OUTPUT("cd out; ninja cuda", "ninja: no work to do.\n");
 }
 
+Test(linking, twins_are_compiled_once_and_a_program_carries_only_its_own)
+{
+    write_text("img.rw", "op double_up<T: f32 | f64>(y: T) -> T = y * 2\n" SPEC
+                         "op thrice(x: f32) -> f32 = x * 3\n");
+    EXPECT_OUTPUT("rankwise-gen img.rw -o out\n" QUIETLY("ninja -C out cuda"), "");
+    EXPECT_OUTPUT(LINK_CUDA("'\"$TREE/tests/programs/twice.c\"' -include out/img_ops.h "
+                            "out/libimg_cuda.a") "for file in out/libimg_cuda.a app; do\n"
+                                                 "    nm $file | grep -c ' [DR] img_0cuda_'\n"
+                                                 "done",
+                  "3\n1\n");
+}
+
 Test(linking, a_gpu_call_without_a_gpu_gives_the_cause)
 {
     EXPECT_OUTPUT(LINK_CUDA("'\"$TREE/examples/cuda.c\"'") WITHOUT_GPUS

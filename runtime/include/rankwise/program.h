@@ -89,11 +89,11 @@ typedef struct rw_tile {
     const rw_scalar *params;
     int64_t count;
     int64_t index, index_strides[2]; /* `index` of the first element; its steps in loops 0 and 1 */
-    int64_t row_before,
-        row_length;       /* abreast: lanes before this piece of a row, and in all of it */
-    int64_t second_state; /* merge: elements from state a to state b */
-    bool resume;          /* across: go on from the stored state, not the identity */
-    bool abreast;         /* along: each vector of states may take its own part of a row */
+    int64_t row_before;              /* abreast: lanes of the row before this piece of it */
+    int64_t row_length;              /* abreast: lanes in all of the row */
+    int64_t second_state;            /* merge: elements from state a to state b */
+    bool resume;                     /* across: go on from the stored state, not the identity */
+    bool abreast;     /* along: each vector of states may take its own part of a row */
     bool stream;      /* map, scan: write the first result past the caches; a lone map prefetches */
     bool prefixed;    /* scan: the second state is that of all the earlier leaves */
     bool totals_only; /* scan: write no results */

@@ -200,8 +200,13 @@ RW_INLINE void turn_block(char *to, int64_t to_stride, const char *from, int64_t
             rw_store_low(to + i * to_stride, vectors[i], VECTOR);
 }
 
-/* The hardware cannot follow a transpose's reads. So the blocks that share some cache lines each
- * ask for a part of those that lie `ahead` source rows on, unless that is 0. */
+/* The hardware cannot follow a transpose's reads, so each block asks for a part of those to come.
+ * A whole band's at once would be more than a core can have in flight. */
+typedef struct lead {
+    int64_t rows;  /* the blocks that share some cache lines ask for those so many source rows on */
+    int64_t share; /* or, if the source is one run, each asks for so many of its bytes */
+} lead;
+
 RW_INLINE void prefetch_rows(const char *from, int64_t stride, int64_t ahead, int size)
 {
     enum { BLOCKS_PER_LINE = RW_CACHE_LINE / PIECE };
@@ -214,20 +219,41 @@ RW_INLINE void prefetch_rows(const char *from, int64_t stride, int64_t ahead, in
         rw_prefetch_far(from, (ahead + block * part + i) * stride);
 }
 
+/* Returns how far ahead of `band` the next block goes on. */
+RW_INLINE int64_t prefetch_run(const char *band, int64_t ahead, int64_t share)
+{
+    for (; RW_SELDOM(share > 0); share -= RW_CACHE_LINE, ahead += RW_CACHE_LINE)
+        rw_prefetch(band, ahead, RW_CACHE_LINE);
+    return ahead;
+}
+
 /* Turns a vector's worth of source rows. It walks pointers, since finding each block's place afresh
  * would cost as much as its shuffles. The last block overlaps the one before it. */
-RW_INLINE void turn_band(char *to, const char *from, int64_t from_stride, rw_side outer,
-                         int64_t ahead, int size)
+RW_INLINE void turn_band(char *to, const char *band, int64_t from_stride, rw_side outer,
+                         lead coming, int size)
 {
     const int side = PIECE / size;
-    const char *last_from = from + (outer.size - side) * size;
+    const char *from = band, *last_from = band + (outer.size - side) * size;
     char *last_to = to + (outer.size - side) * outer.to;
+    int64_t ahead = AHEAD;
     for (; from < last_from; from += PIECE, to += side * outer.to) {
-        prefetch_rows(from, from_stride, ahead, size);
+        prefetch_rows(from, from_stride, coming.rows, size);
+        ahead = prefetch_run(band, ahead, coming.share);
         turn_block(to, outer.to, from, from_stride, side, size);
     }
-    prefetch_rows(from, from_stride, ahead, size);
+    prefetch_rows(from, from_stride, coming.rows, size);
+    prefetch_run(band, ahead, coming.share);
     turn_block(last_to, outer.to, last_from, from_stride, side, size);
+}
+
+RW_INLINE lead find_lead(rw_side inner, rw_side outer, int size)
+{
+    const int lanes = VECTOR / size;
+    /* Source rows this close are one run of memory, and no line of it may be missed. */
+    if (inner.from > 0 && inner.from <= 4 * RW_CACHE_LINE)
+        return (lead){.share =
+                          rw_divide_up(lanes * inner.from, rw_divide_up(outer.size * size, PIECE))};
+    return (lead){.rows = rw_most(rw_most(ROWS_AHEAD, lanes), AHEAD / rw_magnitude(inner.from))};
 }
 
 /* Each of these returns how far along its long side it got. */
@@ -236,17 +262,11 @@ RW_INLINE int64_t transpose(char *to, const char *from, rw_side inner, rw_side o
                             bool far)
 {
     const int lanes = VECTOR / size;
-    const int64_t ahead = rw_most(rw_most(ROWS_AHEAD, lanes), AHEAD / rw_magnitude(inner.from));
-    /* Source rows this close are one run of memory, and no line of it may be missed. */
-    const bool one_run = inner.from > 0 && inner.from <= 4 * RW_CACHE_LINE;
+    const lead coming = far ? find_lead(inner, outer, size) : (lead){0, 0};
     /* The last band overlaps the one before it. */
     for (int64_t done = 0; done < inner.size; done += lanes) {
         const int64_t column = rw_least(done, inner.size - lanes);
-        if (far && one_run)
-            for (int64_t at = 0; at < lanes * inner.from; at += RW_CACHE_LINE)
-                rw_prefetch(from + column * inner.from + at, AHEAD, RW_CACHE_LINE);
-        turn_band(to + column * size, from + column * inner.from, inner.from, outer,
-                  far && !one_run ? ahead : 0, size);
+        turn_band(to + column * size, from + column * inner.from, inner.from, outer, coming, size);
     }
     return inner.size;
 }

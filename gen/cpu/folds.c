@@ -129,10 +129,12 @@ void print_along(kernel *k)
     line(k->out, "int64_t i0 = runs.tail;");
     if (is_cheap(k, &k->part->body)) {
         open_whole_vectors(k);
+        print_prefetches(k, "LANES");
         print_step(k, "i0", "state_@[0]", NULL);
         close_loops(k, 1);
     }
     open_partial_vectors(k);
+    print_prefetches(k, "LANES");
     print_step(k, "i0", "state_@[0]", "live");
     close_loops(k, 2);
 
@@ -203,6 +205,7 @@ void print_scan_along(kernel *k)
     scan_vector(k, NULL);
     close_loops(k, 1);
     open_partial_vectors(k);
+    print_prefetches(k, "LANES");
     scan_vector(k, "live");
     close_loops(k, 2);
     save_states(k, "saved_@", "state_@[0]", "1");

@@ -1,7 +1,9 @@
-/* The sizes of this machine's caches. They decide only what changes no bit of a result. */
+/* This machine's caches: their sizes, and how they are best filled. These decide only what changes
+ * no bit of a result. */
 #ifndef RW_CPU_CACHES_H
 #define RW_CPU_CACHES_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct rw_caches {
@@ -9,7 +11,14 @@ typedef struct rw_caches {
     int64_t last;          /* bytes that a call may expect of the shared cache */
 } rw_caches;
 
-/* Set at start-up. Only tests change it. */
+typedef struct rw_prefetching {
+    int ahead_abreast;  /* bytes to prefetch in each of the rows that are read side by side */
+    bool lines_up_rows; /* main memory is read faster as one run than as several */
+    bool leaves_runs;   /* the hardware follows a run fastest with no prefetches in its way */
+} rw_prefetching;
+
+/* Set at start-up. Only tests change them. */
 extern rw_caches rw_cache_bytes;
+extern rw_prefetching rw_cache_filling;
 
 #endif

@@ -167,9 +167,10 @@ static void size_along(rw_tiling *tiling)
     if (transposes(tiling, rows->axis))
         rw_set_extent(rows, 16);
     const int64_t pack_bytes = take_in_finer_results(tiling);
-    grow(tiling, lanes, LEAF_ELEMENTS / volume(tiling, true), pack_bytes);
+    const int64_t leaf = tiling->tuning->leaf_elements;
+    grow(tiling, lanes, leaf / volume(tiling, true), pack_bytes);
     if (rows->extent == 1)
-        grow(tiling, rows, rw_least(LEAF_ROWS, LEAF_ELEMENTS / volume(tiling, true)), PACK_BYTES);
+        grow(tiling, rows, rw_least(LEAF_ROWS, leaf / volume(tiling, true)), PACK_BYTES);
     fill_panel(tiling, 0);
     tiling->abreast = should_split_rows(tiling);
 }
@@ -244,7 +245,7 @@ void rw_choose_extents(rw_tiling *tiling)
 void rw_line_up_rows(rw_tiling *tiling)
 {
     rw_cut *rows = tiling->cuts + tiling->lane_cuts;
-    if (tiling->form != RW_FORM_ACROSS || !tiling->abreast || !tiling->tuning->lines_up_rows ||
+    if (tiling->form != RW_FORM_ACROSS || !tiling->abreast || !rw_cache_filling.lines_up_rows ||
         tiling->request->op->scans || tiling->tiles != rows->pieces)
         return;
     const uint32_t streamed = streamed_tensors(tiling, tiling->lane_cuts + 1);

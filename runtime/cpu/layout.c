@@ -1,5 +1,6 @@
 #include "layout.h"
 
+#include "caches.h"
 #include "dtype.h"
 #include "memory.h"
 #include "threads.h"
@@ -63,16 +64,36 @@ static size_t take(rw_layout *layout, int64_t bytes)
     return offset;
 }
 
+/* Enough bytes in flight to cover the latency of memory. */
+enum { IN_FLIGHT = 12 << 10 };
+
+/* Whether a tile reads long runs of a tensor, and steadily. The hardware goes ahead only while a
+ * kernel reads on, so a costly one still needs prefetches. */
+static bool is_left_to_hardware(const rw_tiling *tiling, int64_t size, const rw_strides *strides)
+{
+    enum { MOST_COST_PER_BYTE = 12 };
+    if (!rw_cache_filling.leaves_runs || tiling->abreast ||
+        tiling->program->cost > MOST_COST_PER_BYTE * size)
+        return false;
+    int64_t run = rw_row_length(tiling);
+    for (int c = tiling->lane_cuts; c < tiling->rank && run * size < IN_FLIGHT; c++) {
+        const rw_cut *cut = &tiling->cuts[c];
+        if (cut->extent > 1 && strides->by_cut[c] != run)
+            return false;
+        run *= cut->extent;
+    }
+    return run * size >= IN_FLIGHT;
+}
+
 /* The first pass over a panel finds it in memory, and prefetches what it reads next. */
 static int64_t look_ahead_in_panel(const rw_tiling *tiling, int64_t size, int64_t row_stride)
 {
-    /* Enough bytes in flight to cover the latency of memory. */
-    enum { IN_FLIGHT = 12 << 10, NARROW_ROWS = 32, PAGE = 4096, ROWS_IN_A_SET = 4 };
+    enum { NARROW_ROWS = 32, PAGE = 4096, ROWS_IN_A_SET = 4 };
     const int64_t rows =
         tiling->lane_cuts < tiling->rank ? tiling->cuts[tiling->lane_cuts].extent : 1;
     const int64_t row_bytes = rw_most(rw_row_length(tiling) * size, 1);
     if (tiling->abreast)
-        return tiling->form == RW_FORM_ACROSS ? tiling->tuning->ahead_abreast : 0;
+        return tiling->form == RW_FORM_ACROSS ? rw_cache_filling.ahead_abreast : 0;
     if (rows <= 1)
         return IN_FLIGHT;
     if (tiling->form == RW_FORM_ACROSS && rows < NARROW_ROWS && row_stride == rw_row_length(tiling))
@@ -89,9 +110,10 @@ static int64_t look_ahead_in_panel(const rw_tiling *tiling, int64_t size, int64_
 /* Later passes find it in cache, and prefetch the same place in the next panel. */
 static rw_look_ahead look_ahead(const rw_tiling *tiling, int t, const rw_strides *strides)
 {
-    if ((tiling->packed & RW_BIT(t)) || !strides->by_loop[0])
-        return (rw_look_ahead){0, 0};
     const int64_t size = rw_dtype_table[tiling->request->variant->dtypes[t]].size;
+    if ((tiling->packed & RW_BIT(t)) || !strides->by_loop[0] ||
+        is_left_to_hardware(tiling, size, strides))
+        return (rw_look_ahead){0, 0};
     const int64_t first = look_ahead_in_panel(tiling, size, strides->by_loop[1]);
     for (int c = 0; c < tiling->rank && !tiling->chunks && !tiling->abreast; c++)
         if (!tiling->cuts[c].axis->reduced && tiling->cuts[c].pieces > 1)

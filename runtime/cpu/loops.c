@@ -17,13 +17,16 @@ static uint32_t unfit_for_lanes(const rw_request *request, const rw_axis *lanes)
     return unfit;
 }
 
-static int64_t row_end_bytes(const rw_tiling *tiling)
+static int64_t row_end_bytes(const rw_tiling *tiling, bool innermost)
 {
-    const rw_program *program = tiling->request->variant->programs;
+    const rw_request *request = tiling->request;
+    const rw_program *program = request->variant->programs;
     const rw_tuning *tuning = tiling->tuning;
-    return (tiling->request->op->scans ? tuning->row_end.scan : tuning->row_end.fold) +
-           (int64_t)tuning->row_end.per_merge * program->merge_cost +
-           (int64_t)tuning->row_end.per_cost * program->cost;
+    const int64_t bytes = (request->op->scans ? tuning->row_end.scan : tuning->row_end.fold) +
+                          (int64_t)tuning->row_end.per_merge * program->merge_cost +
+                          (int64_t)tuning->row_end.per_cost * program->cost;
+    /* A row's end hides behind the wait for main memory, while a transpose adds to that wait. */
+    return innermost && full_bytes(tiling) >= DISTANT_BYTES ? bytes * 3 / 8 : bytes;
 }
 
 static rw_form choose_form(const rw_tiling *tiling, const rw_plan *plan)
@@ -33,10 +36,10 @@ static rw_form choose_form(const rw_tiling *tiling, const rw_plan *plan)
         return RW_FORM_MAP;
     if (request->count <= 1)
         return RW_FORM_ACROSS;
-    const int64_t long_row =
-        row_end_bytes(tiling) / widest_element(request, tiling->full & input_tensors(request));
+    const int64_t size = widest_element(request, tiling->full & input_tensors(request));
     for (int i = 0; i < plan->rank; i++) {
         const rw_axis *axis = plan->axes[i];
+        const int64_t long_row = row_end_bytes(tiling, i == 0) / size;
         if (axis->size >= (axis->reduced ? long_row : i > 0 ? TURNED_LANES : SHORT_ROW))
             return axis->reduced ? RW_FORM_ALONG : RW_FORM_ACROSS;
     }

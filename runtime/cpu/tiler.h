@@ -31,8 +31,7 @@ enum {
     /* Cuts fall on whole vectors of every type. */
     WHOLE_VECTORS = 64,
 
-    /* A leaf's length bounds the rounding error of its serial part. */
-    LEAF_ELEMENTS = 8192,
+    /* A leaf's rows are folded serially, so this bounds their rounding error. */
     LEAF_ROWS = 128,
     /* Threads cannot divide a widened row, so the leaves of long ones have fewer. */
     WIDENED_LEAF_ROWS = 32,
@@ -46,6 +45,8 @@ enum {
     WIDE_ROW = 128,
     /* The runs of a shorter row would be parts of pages, which the hardware prefetches badly. */
     SPLIT_ROW_BYTES = 24 << 10,
+    /* Tensors that take this much together are mostly read from main memory. */
+    DISTANT_BYTES = 16 << 20,
     CHEAP_FOLD = 4, /* vector instructions; such a fold waits for memory */
 
     MAP_TILE = 1 << 16,
@@ -142,15 +143,20 @@ static inline bool is_far(const rw_request *request, uint32_t streamed)
     return streamed && request->domain_size > NEAR_BYTES / element_bytes(request, streamed);
 }
 
-/* Whether the full tensors are too large to stay in cache from one call to the next. No program has
- * all of the shared cache to itself. */
-static inline bool exceeds_caches(const rw_tiling *tiling)
+static inline double full_bytes(const rw_tiling *tiling)
 {
     const rw_request *request = tiling->request;
     double bytes = 0;
     RW_EACH_BIT(t, tiling->full)
         bytes += (double)request->footprints[t].count * element_size(request, (int)t);
-    return bytes >= (double)rw_cache_bytes.last * 5 / 8;
+    return bytes;
+}
+
+/* Whether the full tensors are too large to stay in cache from one call to the next. No program has
+ * all of the shared cache to itself. */
+static inline bool exceeds_caches(const rw_tiling *tiling)
+{
+    return full_bytes(tiling) >= (double)rw_cache_bytes.last * 5 / 8;
 }
 
 /* Whether some packed tensor is contiguous along `axis` and strided along the lanes. */

@@ -7,26 +7,26 @@
 
 typedef struct rw_tuning {
     /* Folding a vector's lanes into one result costs as much as transposing so many bytes: at
-     * least, for each instruction of a merge, and for each unit of a program's cost. No sum is
-     * under a kernel's step, since a row without a whole one would not prefetch. */
+     * least, for each instruction of a merge, and for each unit of a program's cost. */
     struct {
         int fold, scan, per_merge, per_cost;
     } row_end;
-    /* How many long rows to read side by side, and how many bytes to prefetch in each. They may all
-     * fall in one set of the first-level cache, along with their states. */
-    int rows_abreast, ahead_abreast;
-    /* Main memory is read fastest as several runs, or as one. */
-    bool splits_rows, lines_up_rows;
+    /* A leaf's length bounds the rounding error of its serial part, which wider vectors shorten. */
+    int leaf_elements;
+    /* How many long rows to read side by side. They may all fall in one set of the first-level
+     * cache, along with their states. */
+    int rows_abreast;
+    bool splits_rows; /* a long row in main memory is read as several runs */
 } rw_tuning;
 
 static inline const rw_tuning *rw_tuning_for(rw_isa isa)
 {
     /* clang-format off */
     static const rw_tuning tunings[RW_ISA_COUNT] = {
-        [RW_ISA_PORTABLE] = {{160, 160, 48, 0}, 8, 1536, false, false},
-        [RW_ISA_NEON]     = {{160, 160, 48, 0}, 8, 1536, false, false},
-        [RW_ISA_AVX2]     = {{ 96, 144, 24, 1}, 6,  128, true,  false},
-        [RW_ISA_AVX512]   = {{160, 160, 48, 0}, 8, 1536, false, true},
+        [RW_ISA_PORTABLE] = {{160, 160, 48, 0},  8192, 8, false},
+        [RW_ISA_NEON]     = {{160, 160, 48, 0},  8192, 8, false},
+        [RW_ISA_AVX2]     = {{ 96, 144, 24, 1},  8192, 6, true},
+        [RW_ISA_AVX512]   = {{160, 160, 48, 0}, 16384, 8, false},
     };
     /* clang-format on */
     return &tunings[isa];

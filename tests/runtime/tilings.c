@@ -247,6 +247,7 @@ Test(tilings, the_caches_and_the_cores_change_no_bit)
 Test(tilings, columns_in_main_memory_are_summed_rightly_and_alike_on_any_cores)
 {
     const rw_shape shapes[] = {RW_SHAPE(2703, 4000), RW_SHAPE(1500007, 7)};
+    rw_cache_filling.lines_up_rows = true;
     for (int i = 0; i < LENGTH(shapes); i++) {
         rw_tensor *x = digits(shapes[i]);
         float *right = filled(RW_F32, RW_SHAPE(x->shape[1]), 0)->data;
@@ -259,6 +260,26 @@ Test(tilings, columns_in_main_memory_are_summed_rightly_and_alike_on_any_cores)
         ASSERT_OK(rw_context_set_threads(NULL, 64));
         cr_expect(holds(call("sum", x, NULL, 1), first.data), "shape %d", i);
         rw_tensor_free(&first);
+    }
+}
+
+/* Fewer of the same rows would be transposed. */
+Test(tilings, short_rows_in_main_memory_are_folded_and_scanned_rightly)
+{
+    const int64_t lengths[] = {13, 24, 37, 63};
+    for (int i = 0; i < LENGTH(lengths); i++) {
+        const int64_t length = lengths[i], rows = 4300001 / length;
+        const rw_tensor *x = digits(RW_SHAPE(rows, length));
+        float *totals = filled(RW_F32, RW_SHAPE(rows), 0)->data;
+        float *running = blank(RW_F32, RW_SHAPE(rows, length))->data;
+        for (int64_t at = 0; at < rows * length; at++)
+            running[at] = totals[at / length] += ((float *)x->data)[at];
+        IN_EACH_SETTING() {
+            cr_expect(holds(call("sum", x, NULL, 2), totals), "%d on %s", (int)length,
+                      setting_name());
+            cr_expect(holds(call("cumulative_sum", x, NULL, 2), running), "%d on %s", (int)length,
+                      setting_name());
+        }
     }
 }
 

@@ -39,12 +39,12 @@ Test(threads, a_large_sum_has_the_same_bits_on_1_2_3_and_7)
 
 Test(threads, a_sum_has_the_same_bits_at_every_alignment)
 {
-    rw_tensor *x = noise(RW_SHAPE(10000)), *room = blank(RW_F32, RW_SHAPE(10016));
+    rw_tensor *x = noise(RW_SHAPE(20000)), *room = blank(RW_F32, RW_SHAPE(20016));
     IN_EACH_SETTING() {
         rw_tensor *first = new_result(), *sum = new_result();
         ASSERT_OK(rw_sum(NULL, first, x, RW_ALL_AXES));
         for (int shift = 0; shift < 16; shift++) {
-            rw_tensor *moved = sliced(room, 0, shift, shift + 10000, 1);
+            rw_tensor *moved = sliced(room, 0, shift, shift + 20000, 1);
             ASSERT_OK(rw_copy(NULL, moved, x));
             ASSERT_OK(rw_sum(NULL, sum, moved, RW_ALL_AXES));
             cr_expect(same_bits(sum, first), "shifted by %d", shift);

@@ -250,7 +250,7 @@ RW_INLINE lead find_lead(rw_side inner, rw_side outer, int size)
 {
     const int lanes = VECTOR / size;
     /* Source rows this close are one run of memory, and no line of it may be missed. */
-    if (inner.from > 0 && inner.from <= 4 * RW_CACHE_LINE)
+    if (inner.from >= 0 && inner.from <= 4 * RW_CACHE_LINE)
         return (lead){.share =
                           rw_divide_up(lanes * inner.from, rw_divide_up(outer.size * size, PIECE))};
     return (lead){.rows = rw_most(rw_most(ROWS_AHEAD, lanes), AHEAD / rw_magnitude(inner.from))};

@@ -27,19 +27,20 @@ __attribute__((constructor)) static void read_cache_sizes(void)
 }
 #endif
 
-/* Zen 5's, for every core but those below. */
-rw_prefetching rw_cache_filling = {.ahead_abreast = 1536, .lines_up_rows = true};
+/* Emerald Rapids', for every core but those below. */
+rw_prefetching rw_cache_filling = {.ahead_abreast = 1536};
 
 #ifdef __x86_64__
-/* Zen 3 and Zen 4 are one family, and only Zen 4 has AVX-512. */
+/* Zen 3 and Zen 4 are family 25, and only Zen 4 has AVX-512. Zen 5 is family 26. */
 __attribute__((constructor)) static void recognise_core(void)
 {
-    enum { FAMILY_BITS = 0xFF00F00, AMD_FAMILY_25 = 0xA00F00 };
+    enum { FAMILY_BITS = 0xFF00F00, AMD_FAMILY_25 = 0xA00F00, AMD_FAMILY_26 = 0xB00F00 };
     unsigned signature = 0, unused;
     __get_cpuid(1, &signature, &unused, &unused, &unused);
     __builtin_cpu_init();
     if ((signature & FAMILY_BITS) == AMD_FAMILY_25)
         rw_cache_filling = (rw_prefetching){.ahead_abreast = 128,
                                             .leaves_runs = __builtin_cpu_supports("avx512f")};
+    rw_cache_filling.lines_up_rows = (signature & FAMILY_BITS) == AMD_FAMILY_26;
 }
 #endif

@@ -145,6 +145,12 @@ static void interpolate(const fit *f, int terms, long double *coefficients)
                 (k > 0 ? coefficients[k - 1] : differences[i]) - nodes[i] * coefficients[k];
 }
 
+static void print_entry(int place, long double value, bool wide)
+{
+    printf("%s%a%s,", place % 4 ? " " : "\n    ", wide ? (double)value : (float)value,
+           wide ? "" : "F");
+}
+
 static void print_table(const fit *f, bool wide)
 {
     long double coefficients[MAX_TERMS] = {0};
@@ -152,13 +158,19 @@ static void print_table(const fit *f, bool wide)
     interpolate(f, terms, coefficients);
     printf("static const %s rw_%s_terms_%s[] = {", wide ? "double" : "float", f->name,
            wide ? "f64" : "f32");
-    for (int i = 0; i < terms; i++) {
-        const long double each = coefficients[terms - 1 - i];
-        printf("%s%a%s,", i % 4 ? " " : "\n    ", wide ? (double)each : (float)each,
-               wide ? "" : "F");
-    }
+    for (int i = 0; i < terms; i++)
+        print_entry(i, coefficients[terms - 1 - i], wide);
     for (int k = 0; k < f->trailing_ones; k++)
         printf(" 1,");
+    printf("\n};\n");
+}
+
+static void print_sixteenths(bool wide)
+{
+    printf("static const %s rw_sixteenths_%s[] = {", wide ? "double" : "float",
+           wide ? "f64" : "f32");
+    for (int i = 0; i < 16; i++)
+        print_entry(i, 1 + i / 16.0L * exp2_rest(i / 16.0L), wide);
     printf("\n};\n");
 }
 
@@ -169,6 +181,13 @@ int main(void)
     const long double half_ln2 = 0.3466L, eighth_turn = 0.64L;
     const fit fits[] = {
         {"exp", "exp(x) for |x| <= ln(2) / 2", exp_rest, -half_ln2, half_ln2, {5, 10}, 2},
+        {"exp_fine",
+         "(exp(x) - 1) / x for |x| <= ln(2) / 32",
+         exp_rest,
+         -half_ln2 / 16,
+         half_ln2 / 16,
+         {2, 5},
+         1},
         {"exp2", "2^x for |x| <= 1 / 2", exp2_rest, -0.5L, 0.5L, {6, 11}, 1},
         {"log", "(log(1 + x) - x) / x^2", log_rest, 1 / root2 - 1, root2 - 1, {9, 0}, 0},
         {"log", "(2 atanh(s) - 2 s) / s^3, in s^2", atanh_rest, 0, s * s, {0, 7}, 0},
@@ -198,6 +217,9 @@ int main(void)
             if (f->terms[wide])
                 print_table(f, wide);
     }
+    printf("\n/* 2^(i / 16) */\n");
+    print_sixteenths(false);
+    print_sixteenths(true);
     printf("/* clang-format on */\n\n#endif\n");
     return 0;
 }

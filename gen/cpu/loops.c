@@ -59,9 +59,10 @@ static void print_map(kernel *k)
         print_overlapped(k, "LANES", NULL);
     else
         print_at(k, &k->part->body, "i0", NULL, NULL);
-    /* After a fold, a map finds its inputs in cache. Here, this shares the stores' branch. */
+    /* After a fold, a map finds its inputs in cache. A long chain leaves the core no room to wait
+     * even for the second cache. Other prefetches share the stores' branch. */
     if (k->printer.whole->stages.count == 1 && k->loaded.count) {
-        line(k->out, "if (RW_SELDOM(stream)) {");
+        line(k->out, k->has_long_chain ? "{" : "if (RW_SELDOM(stream)) {");
         print_prefetches(k, "VECTORS * LANES");
         close_loops(k, 1);
     }

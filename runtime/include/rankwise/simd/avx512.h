@@ -163,13 +163,25 @@ RW_DEFINE_EXTREMES(u64, rw_raw, epu64)
 RW_DEFINE_FLOAT_PRIMITIVES(f32, ps, _mm512_roundscale_ps)
 RW_DEFINE_FLOAT_PRIMITIVES(f64, pd, _mm512_roundscale_pd)
 
-/* a * 2^b for whole b. Other targets build the power from its bits, in math.h. */
+/* a * 2^floor(b), or 0 where b is below c. Intel's cores take thirty times as long to find a 0
+ * by underflow. Other targets build the power from its bits, and need no fraction or look_up. */
 #define RW_HAS_SCALE
-RW_BINARY(rw_f32, scale, f32, _mm512_scalef_ps(a, b))
-RW_BINARY(rw_f64, scale, f64, _mm512_scalef_pd(a, b))
+RW_TERNARY(scale, f32, _mm512_maskz_scalef_ps(_mm512_cmp_ps_mask(b, c, _CMP_NLT_UQ), a, b))
+RW_TERNARY(scale, f64, _mm512_maskz_scalef_pd(_mm512_cmp_pd_mask(b, c, _CMP_NLT_UQ), a, b))
 /* a minus the nearest whole number; 0 for an infinity. */
 RW_UNARY(rw_f32, fraction, f32, _mm512_reduce_ps(a, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC))
 RW_UNARY(rw_f64, fraction, f64, _mm512_reduce_pd(a, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC))
+
+/* The entries that the low four bits of each lane choose. */
+RW_INLINE rw_f32 rw_look_up_f32(const float table[16], rw_u32 at)
+{
+    return _mm512_permutexvar_ps((rw_raw)at, _mm512_loadu_ps(table));
+}
+
+RW_INLINE rw_f64 rw_look_up_f64(const double table[16], rw_u64 at)
+{
+    return _mm512_permutex2var_pd(_mm512_loadu_pd(table), (rw_raw)at, _mm512_loadu_pd(table + 8));
+}
 
 /* The compiler converts between 64-bit integers and f64 with one instruction. */
 #define RW_HAS_64_BIT_CONVERSIONS

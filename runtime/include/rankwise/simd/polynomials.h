@@ -17,6 +17,15 @@ static const double rw_exp_terms_f64[] = {
     0x1.5555555555556p-3, 0x1.0000000000001p-1, 1, 1,
 };
 
+/* (exp(x) - 1) / x for |x| <= ln(2) / 32 */
+static const float rw_exp_fine_terms_f32[] = {
+    0x1.55565cp-3F, 0x1.000148p-1F, 1,
+};
+static const double rw_exp_fine_terms_f64[] = {
+    0x1.6c17bb5c1a54ep-10, 0x1.11120b00c1d1ap-7, 0x1.555555551947dp-5, 0x1.55555554dd3b7p-3,
+    0x1p-1, 1,
+};
+
 /* 2^x for |x| <= 1 / 2 */
 static const float rw_exp2_terms_f32[] = {
     0x1.44138ap-13F, 0x1.5f089p-10F, 0x1.3b2a54p-7F, 0x1.c6af6cp-5F,
@@ -119,6 +128,20 @@ static const double rw_erfc_terms_f64[] = {
     0x1.06f0cbd252216p-4, -0x1.d6f0014a0f3dfp-3, 0x1.1e5a1cfbb3a66p-2, -0x1.4da82f95bb99ep-3,
     0x1.3ae25422491d2p-3, -0x1.6feeeb9c3bdc2p-5, -0x1.6f8576d6aaae4p-3, -0x1.97b204e023585p-3,
     0x1.b1a261a631f4fp-2, 0x1.f22853b565fbbp-1, -0x1.41bae9a4eb0fdp+1, 0x1.ffffffff6d4f1p+0,
+};
+
+/* 2^(i / 16) */
+static const float rw_sixteenths_f32[] = {
+    0x1p+0F, 0x1.0b5586p+0F, 0x1.172b84p+0F, 0x1.2387a6p+0F,
+    0x1.306fep+0F, 0x1.3dea64p+0F, 0x1.4bfdaep+0F, 0x1.5ab07ep+0F,
+    0x1.6a09e6p+0F, 0x1.7a1148p+0F, 0x1.8ace54p+0F, 0x1.9c4918p+0F,
+    0x1.ae89fap+0F, 0x1.c199bep+0F, 0x1.d5818ep+0F, 0x1.ea4afap+0F,
+};
+static const double rw_sixteenths_f64[] = {
+    0x1p+0, 0x1.0b5586cf9890fp+0, 0x1.172b83c7d517bp+0, 0x1.2387a6e756238p+0,
+    0x1.306fe0a31b715p+0, 0x1.3dea64c123422p+0, 0x1.4bfdad5362a27p+0, 0x1.5ab07dd485429p+0,
+    0x1.6a09e667f3bcdp+0, 0x1.7a11473eb0187p+0, 0x1.8ace5422aa0dbp+0, 0x1.9c49182a3f09p+0,
+    0x1.ae89f995ad3adp+0, 0x1.c199bdd85529cp+0, 0x1.d5818dcfba487p+0, 0x1.ea4afa2a490dap+0,
 };
 /* clang-format on */
 

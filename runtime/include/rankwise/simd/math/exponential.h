@@ -13,7 +13,7 @@ RW_INLINE REAL F(rounder)(void)
 RW_INLINE REAL F(times_power)(REAL a, REAL biased)
 {
 #ifdef RW_HAS_SCALE
-    return F(scale)(a, biased - F(rounder)());
+    return F(scale)(a, biased - F(rounder)(), K(2 - DEPTH));
 #else
     /* Two factors reach subnormals and infinity with one rounding. Each has half of n + DEPTH in
      * its exponent's field. The second is then 0 where the result is, which is several times as
@@ -30,20 +30,33 @@ RW_INLINE REAL F(confine)(REAL x, ELEMENT lowest, ELEMENT highest)
     return F(lesser)(K(highest), F(greater)(K(lowest), x));
 }
 
+RW_INLINE REAL F(less_ln2_times)(REAL x, REAL n)
+{
+    return F(mad)(n, K(-LN2_LOW), F(mad)(n, K(-LN2_HIGH), x));
+}
+
 /* r = x - n ln 2. */
 RW_INLINE REAL F(reduce_by_ln2)(REAL x, REAL *biased)
 {
     *biased = F(mad)(x, K(LOG2_E), F(rounder)());
-    const REAL n = *biased - F(rounder)();
-    return F(mad)(n, K(-LN2_LOW), F(mad)(n, K(-LN2_HIGH), x));
+    return F(less_ln2_times)(x, *biased - F(rounder)());
 }
 
 RW_INLINE REAL F(exp)(REAL x)
 {
+#ifdef RW_HAS_SCALE
+    /* Here n counts in sixteenths, and a table has the power of its fraction. */
+    x = F(lesser)(K(BY_WIDTH(89, 710)), x);
+    const REAL rounder = K(1.5 * WHOLE / 16), biased = F(mad)(x, K(LOG2_E), rounder);
+    const REAL n = biased - rounder, r = F(less_ln2_times)(x, n);
+    const REAL power = F(look_up)(F(sixteenths), (BITS)biased);
+    return F(scale)(F(mad)(power * r, POLYNOMIAL(exp_fine, r), power), n, K(2 - DEPTH));
+#else
     REAL biased;
     const REAL r =
         F(reduce_by_ln2)(F(confine)(x, BY_WIDTH(-105, -747), BY_WIDTH(89, 710)), &biased);
     return F(times_power)(POLYNOMIAL(exp, r), biased);
+#endif
 }
 
 /* exp(x) / 2 for x >= 0, which overflows later than exp does. */
@@ -59,7 +72,7 @@ RW_INLINE REAL F(exp2)(REAL x)
 {
 #ifdef RW_HAS_SCALE
     const REAL r = F(fraction)(x);
-    return F(scale)(POLYNOMIAL(exp2, r), x - r);
+    return F(scale)(POLYNOMIAL(exp2, r), x - r, K(2 - DEPTH));
 #else
     x = F(confine)(x, -DEPTH, BIAS + 1);
     const REAL biased = x + F(rounder)();

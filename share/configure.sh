@@ -36,8 +36,10 @@ if echo | compile -x c -dM -E - | grep -q __x86_64__; then
     # Only CPUs without AVX2 run these, so they are built more quickly still.
     portable="-O1 $lean $(tuning -fno-tree-dominator-opts -fno-ivopts -fno-guess-branch-probability)"
     # A core without AVX-512 looks too little ahead to overlap long chains, such as exp's, by itself.
-    # So instructions are scheduled before they get registers, and not after.
-    avx2="-mavx2 -mfma -mf16c $lean $(tuning -fschedule-insns -fsched-pressure -fno-schedule-insns2)"
+    # So instructions are scheduled before they get registers, and not after. None may leave its
+    # branch: a result's prefetch would stall the streaming stores of the other one.
+    avx2="-mavx2 -mfma -mf16c $lean $(tuning -fschedule-insns -fsched-pressure -fno-schedule-insns2 \
+        -fno-sched-interblock)"
     avx512="-mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mbmi2 $lean"
 fi
 record portable/flags "-DRW_BUILD_PORTABLE $portable"

@@ -97,7 +97,7 @@ static void print_step(kernel *k, const char *at, const char *state, const char 
 static void print_whole_step(kernel *k, const char *gap)
 {
     print_prefetches(k, "VECTORS * LANES");
-    if (k->has_long_chain && k->stored.count && k->part->kind == STAGE_FOLD) {
+    if (has_long_chain(&k->part->body) && k->stored.count && k->part->kind == STAGE_FOLD) {
         print_overlapped(k, gap, "state_@[v]");
         return;
     }
@@ -127,7 +127,7 @@ void print_along(kernel *k)
     print_whole_step(k, "runs.gap");
     close_loops(k, 1);
     line(k->out, "int64_t i0 = runs.tail;");
-    if (is_cheap(k, &k->part->body)) {
+    if (is_cheap(&k->part->body)) {
         open_whole_vectors(k);
         print_prefetches(k, "LANES");
         print_step(k, "i0", "state_@[0]", NULL);

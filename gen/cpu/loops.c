@@ -9,8 +9,6 @@ static void survey(kernel *k, const block *code)
         if ((*each)->op == OP_LOAD)
             add_number(k->out->memory, &k->loaded, (*each)->slot);
         k->indexes |= (*each)->op == OP_INDEX;
-        const int cost = (*each)->varies ? primitives[(*each)->op].cost : 0;
-        k->has_long_chain |= cost == POLYNOMIAL || cost == 2 * POLYNOMIAL;
     }
     EACH(each, code->stores)
         if (k->printer.whole->ports.items[each->port].kind != PORT_STATE)
@@ -34,44 +32,6 @@ static const lane_step *find_steps(arena *memory, const program *whole, form sha
     return steps;
 }
 
-static void print_map(kernel *k)
-{
-    const bool cheap = k->loaded.count && is_cheap(k, &k->part->body);
-    port_line(k, k->stored.items[0],
-              cheap               ? "enum { VECTORS = RW_CHEAP_STEP(LANES * sizeof($)) };"
-              : k->has_long_chain ? "enum { VECTORS = RW_OVERLAP };"
-                                  : "enum { VECTORS = 1 };");
-    declare_tile(k, k->loops, true);
-    line(k->out, "const bool stream = tile->stream;");
-    open_loops(k, k->loops - 1, 2);
-    open_rows(k);
-    port_line(
-        k, k->stored.items[0],
-        "const rw_span whole = rw_find_steps(row_@, sizeof($), LANES, VECTORS, size0, stream);");
-    line(k->out, "int64_t i0 = 0, end = whole.start;");
-    line(k->out, "do {");
-    line(k->out, "for (int64_t live; i0 < end; i0 += live) {");
-    line(k->out, "live = end - i0 < LANES ? end - i0 : LANES;");
-    print_at(k, &k->part->body, "i0", NULL, "live");
-    close_loops(k, 1);
-    line(k->out, "for (; i0 <= whole.stop - VECTORS * LANES; i0 += VECTORS * LANES) {");
-    if (cheap || k->has_long_chain)
-        print_overlapped(k, "LANES", NULL);
-    else
-        print_at(k, &k->part->body, "i0", NULL, NULL);
-    /* After a fold, a map finds its inputs in cache. A long chain leaves the core no room to wait
-     * even for the second cache. Other prefetches share the stores' branch. */
-    if (k->printer.whole->stages.count == 1 && k->loaded.count) {
-        line(k->out, k->has_long_chain ? "{" : "if (RW_SELDOM(stream)) {");
-        print_prefetches(k, "VECTORS * LANES");
-        close_loops(k, 1);
-    }
-    close_loops(k, 1);
-    line(k->out, "end = size0; /* a second round takes the tail */");
-    line(k->out, "} while (i0 < end);");
-    close_loops(k, k->loops - 1);
-}
-
 static void print_dense_vector(kernel *k, const block *code, const char *live)
 {
     access where = {.load = "data_@ + i0",
@@ -93,7 +53,7 @@ static void print_dense(kernel *k, const block *code)
     for (int i = 0; code == &k->part->merge && i < k->part->state_count; i++)
         declare_port(k, k->part->first_state + i, false, 0, 0);
     line(k->out, "int64_t i0 = 0;");
-    if (is_cheap(k, code)) {
+    if (is_cheap(code)) {
         open_whole_vectors(k);
         print_dense_vector(k, code, NULL);
     }

@@ -21,4 +21,7 @@ extern const char *const form_names[];
 int_list print_kernel(text *out, const program *whole, const stage *part, form shape, int loops,
                       naming names);
 
+/* Whether its kernel has a loop for short rows. */
+bool has_short_rows(const program *whole, int loops);
+
 #endif

@@ -162,9 +162,19 @@ void open_vectors(kernel *k, const char *first)
     line(k->out, "for (int v = %s; v < VECTORS; v++) {", first);
 }
 
-bool is_cheap(const kernel *k, const block *code)
+bool has_long_chain(const block *code)
 {
-    return !k->has_long_chain && cost_of(code) <= 2 * DIVISION;
+    EACH(each, code->nodes) {
+        const int cost = (*each)->varies ? primitives[(*each)->op].cost : 0;
+        if (cost == POLYNOMIAL || cost == 2 * POLYNOMIAL)
+            return true;
+    }
+    return false;
+}
+
+bool is_cheap(const block *code)
+{
+    return !has_long_chain(code) && cost_of(code) <= 2 * DIVISION;
 }
 
 void open_whole_vectors(kernel *k)

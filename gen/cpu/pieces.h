@@ -13,7 +13,6 @@ typedef struct kernel {
     int loops;
     int_list loaded, stored; /* ports, the stage's own states aside */
     bool indexes;
-    bool has_long_chain; /* an inline polynomial, whose operations wait for each other */
 } kernel;
 
 /* A line from a pattern; statements.h says what it may hold. */
@@ -23,8 +22,10 @@ void declare_tile(kernel *k, int loops, bool strided);
 void open_loops(kernel *k, int outermost, int innermost);
 void close_loops(kernel *k, int count);
 void open_vectors(kernel *k, const char *first);
+/* Whether it has an inline polynomial, whose operations wait for each other. */
+bool has_long_chain(const block *code);
 /* Whether another copy of a block would save more time than it costs the compiler. */
-bool is_cheap(const kernel *k, const block *code);
+bool is_cheap(const block *code);
 /* Both go on from lane i0. The second takes whatever is left, so the first is optional. */
 void open_whole_vectors(kernel *k);
 void open_partial_vectors(kernel *k);
@@ -41,6 +42,9 @@ void print_at(kernel *k, const block *code, const char *at, const char *state, c
 /* Prints the body for VECTORS vectors, `gap` lanes apart. Their stores come last, so that the
  * compiler can interleave their chains. */
 void print_overlapped(kernel *k, const char *gap, const char *state);
+
+/* maps.c */
+void print_map(kernel *k);
 
 /* folds.c */
 void print_along(kernel *k);

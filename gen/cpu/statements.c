@@ -105,6 +105,8 @@ static const char *leaf_expression(const copy *c, const node *value)
     case OP_COUNT: return "rw_splat_i64(tile->count)";
     case OP_INDEX: return format(memory, "rw_index_%s(%s, index_step)", type, c->at.index);
     case OP_LOAD:
+        if (c->at.taken)
+            return fill_in(c->p, c->at.taken, value->slot);
         return c->p->steps[value->slot] == CONSTANT
                    ? splat_call(c->p, value->slot, c->at.load)
                    : load_call(c->p, value->slot, c->at.load, c->at.live);

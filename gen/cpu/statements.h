@@ -31,6 +31,7 @@ typedef struct access {
     const char *state_a, *state_b;
     const char *index; /* the first two arguments of rw_index */
     const char *held;  /* a variable that takes a result in place of memory, or NULL */
+    const char *taken; /* a variable that gives a load's value in place of memory, or NULL */
     bool may_stream;
 } access;
 

@@ -1,4 +1,5 @@
 /* An op's descriptor, which tells the runtime all that it knows of the op, and its C function. */
+#include "cpu/loops.h"
 #include "emit.h"
 #include "support/quote.h"
 
@@ -45,6 +46,8 @@ static const stage_kernels *put_program(text *out, const op *own, const variant 
         line(out, ".shared = 0x%" PRIx32 ",", own->shared);
     if (listed->ports.items[0].contiguous)
         line(out, ".contiguous = 0x1,");
+    if (has_short_rows(listed, loops_of(own, typed)))
+        line(out, ".short_rows = true,");
     line(out, ".stages = (const rw_stage[]){");
     EACH(part, listed->stages)
         put_stage(out, listed, part, *kernels++);

@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Bytes to prefetch ahead of what is in the second cache, or is about to be written. */
+enum { RW_NEARBY = 1024 };
+
 typedef struct rw_caches {
     int64_t first, second; /* bytes, of each core */
     int64_t last;          /* bytes that a call may expect of the shared cache */

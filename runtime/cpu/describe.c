@@ -33,6 +33,8 @@ void rw_trace_tiling(const rw_tiling *tiling)
     }
     if (tiling->copies > 1)
         rw_phrase_add(&notes, ", %" PRId64 " rows side by side", tiling->copies);
+    if (tiling->strip)
+        rw_phrase_add(&notes, ", strips of %" PRId64, tiling->strip);
     RW_EACH_BIT(t, tiling->packed)
         rw_phrase_add(&notes, ", packs %s", rw_tensor_name(request->op, (int)t));
     rw_trace(request->op, request->variant, "plan (%s), %s kernels%s%s%s%s, threads %d", axes.text,

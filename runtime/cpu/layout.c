@@ -107,13 +107,18 @@ static int64_t look_ahead_in_panel(const rw_tiling *tiling, int64_t size, int64_
     return rw_least(most, rw_divide_up(IN_FLIGHT, row_bytes)) * row_stride * size;
 }
 
-/* Later passes find it in cache, and prefetch the same place in the next panel. */
+/* Later passes find it in cache, and prefetch the same place in the next panel or strip. A result
+ * is prefetched too, since stores that miss wait for each other. */
 static rw_look_ahead look_ahead(const rw_tiling *tiling, int t, const rw_strides *strides)
 {
     const int64_t size = rw_dtype_table[tiling->request->variant->dtypes[t]].size;
     if ((tiling->packed & RW_BIT(t)) || !strides->by_loop[0] ||
         is_left_to_hardware(tiling, size, strides))
         return (rw_look_ahead){0, 0};
+    if (t >= tiling->request->op->input_count)
+        return (rw_look_ahead){RW_NEARBY, RW_NEARBY};
+    if (tiling->strip)
+        return (rw_look_ahead){0, tiling->strip * strides->by_loop[2] * size};
     const int64_t first = look_ahead_in_panel(tiling, size, strides->by_loop[1]);
     for (int c = 0; c < tiling->rank && !tiling->chunks && !tiling->abreast; c++)
         if (!tiling->cuts[c].axis->reduced && tiling->cuts[c].pieces > 1)

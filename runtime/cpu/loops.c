@@ -164,7 +164,9 @@ static int64_t wanted_row(const rw_tiling *tiling, const rw_plan *plan, uint32_t
         return STREAM_ROW_BYTES / element_size(request, request->op->input_count);
     if (packing_is_reused(plan, outer, broken, length))
         return MIDDLING_ROW;
-    return rw_least(MIDDLING_ROW, SHORT_MAP_ROW_BYTES / widest_element(request, tiling->full));
+    const int64_t bytes =
+        tiling->program->short_rows ? tiling->tuning->short_row_bytes : SHORT_MAP_ROW_BYTES;
+    return rw_least(MIDDLING_ROW, bytes / widest_element(request, tiling->full));
 }
 
 static void choose_lanes(rw_tiling *tiling, const rw_plan *plan, uint32_t *candidates)

@@ -1,5 +1,6 @@
 #include "shortcut.h"
 
+#include "caches.h"
 #include "describe.h"
 #include "dtype.h"
 #include "tiling.h"
@@ -110,7 +111,7 @@ static bool run_as_one_tile(const rw_context *ctx, const shortcut *call, const r
     int64_t strides[RW_MAX_TENSORS][RW_MAX_LOOPS];
     rw_port ports[RW_MAX_TENSORS];
     for (int t = 0; t < call->tensor_count; t++) {
-        ports[t] = (rw_port){.data = call->tensors[t]->data, .strides = strides[t]};
+        ports[t] = (rw_port){call->tensors[t]->data, strides[t], RW_NEARBY};
         int64_t stride = 1;
         for (int loop = 0; loop < loops; loop++) {
             const bool moves = moving[loop] >> t & 1;

@@ -69,26 +69,31 @@ static void end_fold(rw_worker *worker, const rw_stage *stage)
 
 /* ---- Many panels: each worker takes whole ones ---- */
 
+static void run_whole_panel(rw_worker *worker)
+{
+    const rw_job *job = worker->job;
+    for (const rw_stage *stage = job->tiling.program->stages; stage < job->end; stage++) {
+        if (is_combined(job, stage)) {
+            rw_share_states(worker, stage, false);
+            continue;
+        }
+        if (stage->kind == RW_STAGE_FINISH)
+            rw_run_on_results(worker, stage->tensors, stage->map);
+        else
+            run_pass(worker, stage, 0, job->tiling.leaves);
+        if (stage->kind == RW_STAGE_FOLD)
+            end_fold(worker, stage);
+    }
+}
+
 static void run_panels(const void *shared, int number, rw_queue *queue)
 {
     const rw_job *job = shared;
-    const rw_program *program = job->tiling.program;
     rw_worker worker;
     rw_start_worker(&worker, job, number, number);
     for (int64_t panel; rw_take_item(queue, number, &panel);) {
         rw_enter_panel(&worker, panel);
-        for (const rw_stage *stage = program->stages; stage < job->end; stage++) {
-            if (is_combined(job, stage)) {
-                rw_share_states(&worker, stage, false);
-                continue;
-            }
-            if (stage->kind == RW_STAGE_FINISH)
-                rw_run_on_results(&worker, stage->tensors, stage->map);
-            else
-                run_pass(&worker, stage, 0, job->tiling.leaves);
-            if (stage->kind == RW_STAGE_FOLD)
-                end_fold(&worker, stage);
-        }
+        (job->tiling.strip ? rw_run_strips : run_whole_panel)(&worker);
     }
     stop_worker(&worker);
 }

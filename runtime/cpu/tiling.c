@@ -56,6 +56,22 @@ static bool should_stream(const rw_tiling *tiling)
            rw_row_length(tiling) * size >= STREAM_ROW_BYTES;
 }
 
+/* Later passes then find their lines in the first-level cache. Panels that small would spend what
+ * this saves on finding each tile. */
+static int64_t choose_strip(const rw_tiling *tiling)
+{
+    const rw_cut *results = tiling->cuts + tiling->lane_cuts + 1;
+    if (tiling->form != RW_FORM_ALONG || count_passes(tiling->program) < 2 || tiling->tiles > 1 ||
+        tiling->packed || tiling->program->loops < 3 || tiling->request->shard ||
+        tiling->request->op->scans || tiling->results_per_panel == 1 ||
+        results->extent != tiling->results_per_panel)
+        return 0;
+    /* A strip shares the cache with the next one, and with results and buffers. */
+    const int64_t line = tiling->request->count * widest_element(tiling->request, tiling->full);
+    const int64_t strip = rw_most(rw_cache_bytes.first / 4 / line, 1);
+    return line <= rw_cache_bytes.first / 2 && strip < results->extent ? strip : 0;
+}
+
 void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, int threads,
                     rw_tiling *tiling)
 {
@@ -81,6 +97,7 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
     rw_line_up_rows(tiling);
     tiling->results_per_panel = volume(tiling, false);
     pack_scattered_reduced_tensors(tiling);
+    tiling->strip = choose_strip(tiling);
     tiling->outer_first = should_go_outer_first(tiling);
     tiling->stream = should_stream(tiling);
 }

@@ -3,7 +3,7 @@
  * A panel is a box of results with everything that is reduced into them; one worker takes it
  * through every stage while it is in cache. A tile is a piece of a panel, and one kernel call.
  * A leaf is a run of tiles that is folded serially; leaves merge pairwise. In an op without axes
- * a panel is one tile.
+ * a panel is one tile. A panel of whole lines may go through its stages a strip of them at a time.
  *
  * A reduction's bits depend on the form, the program and how the reduced axes are cut, so the
  * thread count has no say in those. */
@@ -52,6 +52,7 @@ typedef struct rw_tiling {
 
     int64_t panels, results_per_panel;
     int64_t tiles, tiles_per_leaf, leaves; /* in a panel */
+    int64_t strip;                         /* results in each; 0 if a panel goes as a whole */
     int workers;
     /* With few panels the workers share a batch of them, a chunk of leaves at a time. A batch has
      * no more panels than there are workers. With many panels there are 0 chunks. */

@@ -180,7 +180,17 @@ static void run_loops(const rw_worker *worker, rw_kernel *kernel, int loops, con
     }
 }
 
-static void run_current_tile(rw_worker *worker, const rw_stage *stage, int kernel)
+static void aim_prefetches(rw_worker *worker, const rw_stage *stage)
+{
+    const rw_job *job = worker->job;
+    RW_EACH_BIT(t, stage->tensors & job->tiling.full)
+        worker->ports[t].ahead = stage == job->tiling.program->stages
+                                     ? job->layout.ahead[t].first_pass
+                                     : job->layout.ahead[t].later_passes;
+}
+
+/* Tells the kernels the current tile's sizes and place. */
+static void describe_tile(rw_worker *worker)
 {
     const rw_job *job = worker->job;
     const rw_tiling *tiling = &job->tiling;
@@ -205,11 +215,14 @@ static void run_current_tile(rw_worker *worker, const rw_stage *stage, int kerne
         if (tiling->program->buffers[b].kind == RW_BUFFER_FULL)
             worker->ports[port].data = worker->panel_scratch + job->layout.offsets[port] +
                                        in_panel * port_size(tiling, port);
+}
 
-    RW_EACH_BIT(t, stage->tensors & tiling->full)
-        worker->ports[t].ahead = stage == tiling->program->stages
-                                     ? job->layout.ahead[t].first_pass
-                                     : job->layout.ahead[t].later_passes;
+static void run_current_tile(rw_worker *worker, const rw_stage *stage, int kernel)
+{
+    const rw_job *job = worker->job;
+    const rw_tiling *tiling = &job->tiling;
+    describe_tile(worker);
+    aim_prefetches(worker, stage);
     open_tensors(worker, stage->tensors & tiling->full);
     run_loops(worker, job->kernels[kernel], job->layout.loops, worker->ports);
     if (!worker->tile.totals_only)
@@ -242,6 +255,31 @@ void rw_run_tile(rw_worker *worker, const rw_stage *stage, int kernel, int64_t t
     run_current_tile(worker, stage, kernel);
     if (worker->job->tiling.leftover_rows)
         run_leftover_rows(worker, stage, kernel);
+}
+
+/* Each strip uses the start of every buffer. Its results lie along loop 2. */
+void rw_run_strips(rw_worker *worker)
+{
+    const rw_job *job = worker->job;
+    const rw_tiling *tiling = &job->tiling;
+    const rw_program *program = tiling->program;
+    const int count = tiling->request->tensor_count;
+    rw_tile *tile = &worker->tile;
+    describe_tile(worker);
+    open_tensors(worker, tiling->full | tiling->reduced);
+    const int64_t lanes = tile->sizes[0];
+    for (int64_t left = worker->results; left > 0; left -= tiling->strip) {
+        tile->sizes[2] = rw_least(left, tiling->strip);
+        for (const rw_stage *stage = program->stages; stage < job->end; stage++) {
+            const bool finishes = stage->kind == RW_STAGE_FINISH;
+            tile->sizes[0] = finishes ? tile->sizes[2] : lanes;
+            aim_prefetches(worker, stage);
+            job->kernels[finishes ? stage->map : stage->along](tile, worker->ports);
+        }
+        for (rw_port *port = worker->ports; port < worker->ports + count; port++)
+            port->data = (char *)port->data + tile->sizes[2] * port->strides[2] *
+                                                  port_size(tiling, (int)(port - worker->ports));
+    }
 }
 
 void rw_run_on_results(rw_worker *worker, uint32_t tensors, int kernel)

@@ -174,14 +174,15 @@ static void add_column_to_rows_up_to(int64_t longest)
             for (int64_t end = i + length; i < end; i++)
                 right[i] = ((float *)x->data)[i] + (float)row;
         IN_EACH_SETTING()
-            cr_expect(holds(call("add", x, column, 0), right), "%d on %s", (int)length,
-                      setting_name());
+            cr_expect(holds(call("add", x, column, 0), right) &&
+                          holds(call("add", column, x, 0), right),
+                      "%d on %s", (int)length, setting_name());
     }
 }
 
 Test(tilings, a_column_is_added_to_rows_of_every_short_length)
 {
-    add_column_to_rows_up_to(67);
+    add_column_to_rows_up_to(131);
 }
 
 Test(tilings, a_column_is_added_to_rows_that_are_fused_to_stream)
@@ -241,6 +242,33 @@ Test(tilings, the_caches_and_the_cores_change_no_bit)
         }
     }
     rw_cache_bytes = own;
+}
+
+/* No line fits the first of these caches, so there a panel goes through each stage whole. */
+Test(tilings, strips_of_any_length_change_no_bit)
+{
+    const int64_t caches[] = {64, 3 << 10, 16 << 10, 48 << 10};
+    rw_tensor *dense = digits(RW_SHAPE(3, 203, 2, 163));
+    ASSERT_OK(rw_sqrt(NULL, dense, dense));
+    const rw_tensor *views[] = {dense, sliced(dense, 3, 1, 162, 1), sliced(dense, 1, 0, 203, 2)};
+    const rw_tensor *weight = digits(RW_SHAPE(203, 1, 1));
+    const char *const ops[] = {"var", "softmax", "center", "rms_norm"};
+    for (int i = 0; i < LENGTH(ops) * LENGTH(views) * 2; i++) {
+        const char *name = ops[i % LENGTH(ops)];
+        const rw_tensor *x = views[i / LENGTH(ops) / 2];
+        const rw_tensor *own = sliced(weight, 0, 0, x->shape[1], 1);
+        const uint32_t axes = i / LENGTH(ops) % 2 ? 0xC : 0x8;
+        IN_EACH_SETTING() {
+            rw_cache_bytes.first = caches[0];
+            rw_tensor whole = call(name, x, own, axes);
+            for (int c = 1; c < LENGTH(caches); c++) {
+                rw_cache_bytes.first = caches[c];
+                cr_expect(holds(call(name, x, own, axes), whole.data),
+                          "%s, case %d, cache %d, on %s", name, i, c, setting_name());
+            }
+            rw_tensor_free(&whole);
+        }
+    }
 }
 
 /* One thread reads the rows one at a time; many cut them, and read them abreast. */

@@ -67,6 +67,7 @@ typedef struct rw_program {
     /* Its kernels for pairs want these inputs constant along the lanes, and no other full one. */
     uint32_t shared;
     uint32_t contiguous; /* inputs that none of its kernels takes constant along the lanes */
+    bool short_rows;     /* its map has a loop for them, on instruction sets with RW_SHORT_ROWS */
 } rw_program;
 
 /* ---- CPU kernels ---- */
@@ -79,7 +80,7 @@ typedef struct rw_program {
 typedef struct rw_port {
     void *data;
     const int64_t *strides;
-    int64_t ahead; /* bytes from what a kernel reads now to what it should prefetch */
+    int64_t ahead; /* bytes from what a kernel reads or writes now to what it should prefetch */
 } rw_port;
 
 /* One call's work. Loop 0 runs along the lanes. In a fold, loop 1 runs over reduced rows and the
@@ -94,7 +95,7 @@ typedef struct rw_tile {
     int64_t second_state;            /* merge: elements from state a to state b */
     bool resume;                     /* across: go on from the stored state, not the identity */
     bool abreast;     /* along: each vector of states may take its own part of a row */
-    bool stream;      /* map, scan: write the first result past the caches; a lone map prefetches */
+    bool stream;      /* map, scan: write the first result past the caches */
     bool prefixed;    /* scan: the second state is that of all the earlier leaves */
     bool totals_only; /* scan: write no results */
 } rw_tile;

@@ -32,6 +32,10 @@
 #ifndef RW_SLOW_PARTS
 #define RW_SLOW_PARTS 0
 #endif
+/* Whether partial vectors are so cheap that a short row is worth its own loop. */
+#ifndef RW_SHORT_ROWS
+#define RW_SHORT_ROWS 0
+#endif
 /* How many vectors a cheap map takes in a step, if it stores `bytes` of each. */
 #ifndef RW_CHEAP_STEP
 #define RW_CHEAP_STEP(bytes) 1

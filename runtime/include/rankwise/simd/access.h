@@ -106,14 +106,16 @@ RW_INLINE int64_t rw_lead_in(const void *row, int size, int bytes)
     return (int64_t)(-(uintptr_t)row % (uintptr_t)bytes) / size;
 }
 
-/* The part of a result's row in which to take whole steps. Their stores are aligned, unless the row
- * is so short that this would cost more than it saves. A streamed part is whole cache lines, since
- * one that takes both kinds of store stalls for long. The lines after it are prefetched, since a
- * plain store that misses holds up the streaming ones. */
+/* Aligning the stores of a row of fewer vectors would cost more than it saves. */
+enum { RW_ALIGNED_ROW = 8 };
+
+/* The part of a result's row in which to take whole steps, with aligned stores if it is long. A
+ * streamed part is whole cache lines, since one that takes both kinds of store stalls for long. The
+ * lines after it are prefetched, since a plain store that misses holds up the streaming ones. */
 RW_INLINE rw_span rw_find_steps(const void *row, int size, int lanes, int vectors, int64_t length,
                                 bool stream)
 {
-    if (!RW_SELDOM(length >= (stream ? 0 : 8 * (int64_t)lanes)))
+    if (!RW_SELDOM(length >= (stream ? 0 : RW_ALIGNED_ROW * (int64_t)lanes)))
         return (rw_span){0, length};
     if (!RW_SELDOM(stream))
         return (rw_span){rw_lead_in(row, size, lanes * size), length};

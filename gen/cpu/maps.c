@@ -1,0 +1,131 @@
+/* The kernels that write full results and keep no state. */
+#include "pieces.h"
+
+static void print_result_prefetch(kernel *k, const char *lanes)
+{
+    port_line(k, k->stored.items[0],
+              format(k->out->memory, "rw_prefetch(row_@ + i0, ahead, %s * sizeof($));", lanes));
+}
+
+/* ---- Short rows ---- */
+
+bool has_short_rows(const program *whole, int loops)
+{
+    const stage *part = whole->stages.items;
+    EACH(each, part->body.nodes)
+        if ((*each)->op == OP_INDEX)
+            return false;
+    return whole->stages.count == 1 && part->kind == STAGE_MAP && loops > 1 &&
+           __builtin_popcount(tensors_read(whole, part)) > 1 && is_cheap(&part->body);
+}
+
+static void print_short_vector(kernel *k, const char *live)
+{
+    EACH(port, k->loaded) {
+        port_line(k, *port, "if (step_@) {");
+        line(k->out, "%s = %s;", fill_in(&k->printer, "lanes_@", *port),
+             load_call(&k->printer, *port, "row_@ + i0", live));
+        close_loops(k, 1);
+    }
+    const access where = {.store = "row_@ + i0", .live = live, .taken = "lanes_@"};
+    print_block(&k->printer, &k->part->body, where, false);
+    print_result_prefetch(k, "LANES");
+    close_loops(k, 1);
+}
+
+/* Aligning a short row's stores, or spreading a constant over a slot, costs as much as the row's
+ * work. So here a constant stays in the register that a load would replace. */
+static void print_short_rows(kernel *k)
+{
+    arena *memory = k->out->memory;
+    const printer *p = &k->printer;
+    line(k->out, "if (RW_SHORT_ROWS && size0 < RW_ALIGNED_ROW * LANES && !stream) {");
+    line(k->out, "const int64_t live = size0 & (LANES - 1), whole = size0 - live;");
+    open_loops(k, k->loops - 1, 2);
+    EACH(port, k->loaded)
+        port_line(k, *port, format(memory, "const $ *row_@ = %s;", plane_start(k)));
+    EACH(port, k->stored)
+        port_line(k, *port, format(memory, "$ *row_@ = %s;", plane_start(k)));
+    open_loops(k, 1, 1);
+    EACH(port, k->loaded)
+        line(k->out, "rw_%s %s = %s;", vector_type(p, p->whole->ports.items[*port].type),
+             fill_in(p, "lanes_@", *port), splat_call(p, *port, "row_@"));
+    line(k->out, "int64_t i0 = 0;");
+    line(k->out, "for (; i0 < whole; i0 += LANES) {");
+    print_short_vector(k, NULL);
+    line(k->out, "if (live) {");
+    print_short_vector(k, "live");
+    EACH(port, k->loaded)
+        port_line(k, *port, "row_@ += stride1_@;");
+    EACH(port, k->stored)
+        port_line(k, *port, "row_@ += stride1_@;");
+    close_loops(k, k->loops - 1);
+    line(k->out, "return;");
+    close_loops(k, 1);
+}
+
+/* ---- Any rows ---- */
+
+/* After a fold, a map finds its inputs in cache. The next panel's are then on their way too, unless
+ * this is only the second pass. */
+static bool fetches_inputs(const kernel *k)
+{
+    const program *whole = k->printer.whole;
+    int folds = 0;
+    EACH(part, whole->stages)
+        folds += part->kind == STAGE_FOLD;
+    return tensors_read(whole, k->part) && folds <= (k->shape == FORM_MAP_ALONG);
+}
+
+/* These share the stores' branch. But a long chain leaves the core no room to wait even for the
+ * second cache. */
+static void print_map_prefetches(kernel *k)
+{
+    const bool always = has_long_chain(&k->part->body);
+    if (always && fetches_inputs(k))
+        print_prefetches(k, "VECTORS * LANES");
+    line(k->out, "if (!RW_SELDOM(stream)) {");
+    print_result_prefetch(k, "VECTORS * LANES");
+    if (!always && fetches_inputs(k)) {
+        line(k->out, "} else {");
+        print_prefetches(k, "VECTORS * LANES");
+    }
+    close_loops(k, 1);
+}
+
+void print_map(kernel *k)
+{
+    const block *code = &k->part->body;
+    const bool cheap = k->loaded.count && is_cheap(code);
+    port_line(k, k->stored.items[0],
+              cheap                  ? "enum { VECTORS = RW_CHEAP_STEP(LANES * sizeof($)) };"
+              : has_long_chain(code) ? "enum { VECTORS = RW_OVERLAP };"
+                                     : "enum { VECTORS = 1 };");
+    declare_tile(k, k->loops, true);
+    line(k->out, "const bool stream = tile->stream;");
+    line(k->out, "const int64_t ahead = ports[%d].ahead;",
+         place_of(&k->printer, k->stored.items[0]));
+    if (has_short_rows(k->printer.whole, k->loops))
+        print_short_rows(k);
+    open_loops(k, k->loops - 1, 2);
+    open_rows(k);
+    port_line(
+        k, k->stored.items[0],
+        "const rw_span whole = rw_find_steps(row_@, sizeof($), LANES, VECTORS, size0, stream);");
+    line(k->out, "int64_t i0 = 0, end = whole.start;");
+    line(k->out, "do {");
+    line(k->out, "for (int64_t live; i0 < end; i0 += live) {");
+    line(k->out, "live = end - i0 < LANES ? end - i0 : LANES;");
+    print_at(k, code, "i0", NULL, "live");
+    close_loops(k, 1);
+    line(k->out, "for (; i0 <= whole.stop - VECTORS * LANES; i0 += VECTORS * LANES) {");
+    if (cheap || has_long_chain(code))
+        print_overlapped(k, "LANES", NULL);
+    else
+        print_at(k, code, "i0", NULL, NULL);
+    print_map_prefetches(k);
+    close_loops(k, 1);
+    line(k->out, "end = size0; /* a second round takes the tail */");
+    line(k->out, "} while (i0 < end);");
+    close_loops(k, k->loops - 1);
+}

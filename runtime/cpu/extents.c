@@ -198,8 +198,9 @@ static void size_across(rw_tiling *tiling)
     const rw_request *request = tiling->request;
     const uint32_t streamed = streamed_tensors(tiling, tiling->lane_cuts + 1);
     int64_t results = count_states(tiling->program);
+    const int64_t size = rw_most(widest_element(request, tiling->full), sizeof(float));
     if (keeps_panels(tiling->program, request->count, WHOLE_VECTORS))
-        results = rw_least(results, PANEL / rw_most(request->count, 1));
+        results = rw_least(results, PANEL_BYTES / size / rw_most(request->count, 1));
     else if (is_far(request, streamed) && request->count >= FEWEST_FAR_ROWS)
         results = FAR_ROW;
     results = rw_most(results, tiling->copies > 1 ? FAR_ROW : WHOLE_VECTORS);

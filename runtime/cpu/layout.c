@@ -65,30 +65,44 @@ static size_t take(rw_layout *layout, int64_t bytes)
 }
 
 /* Enough bytes in flight to cover the latency of memory. */
-enum { IN_FLIGHT = 12 << 10 };
+enum { IN_FLIGHT = 12 << 10, PAGE = 4096 };
+
+/* In bytes: how far a tile goes through a tensor without a break, and where it goes on. */
+typedef struct run {
+    int64_t length, pitch;
+} run;
+
+static run find_run(const rw_tiling *tiling, int64_t size, const rw_strides *strides)
+{
+    int64_t length = rw_row_length(tiling);
+    for (int c = tiling->lane_cuts; c < tiling->rank; c++) {
+        if (tiling->cuts[c].extent > 1 && strides->by_cut[c] != length)
+            return (run){length * size, strides->by_cut[c] * size};
+        length *= tiling->cuts[c].extent;
+    }
+    return (run){length * size, length * size};
+}
 
 /* Whether a tile reads long runs of a tensor, and steadily. The hardware goes ahead only while a
  * kernel reads on, so a costly one still needs prefetches. */
-static bool is_left_to_hardware(const rw_tiling *tiling, int64_t size, const rw_strides *strides)
+static bool is_left_to_hardware(const rw_tiling *tiling, int64_t size, run own)
 {
     enum { MOST_COST_PER_BYTE = 12 };
-    if (!rw_cache_filling.leaves_runs || tiling->abreast ||
-        tiling->program->cost > MOST_COST_PER_BYTE * size)
-        return false;
-    int64_t run = rw_row_length(tiling);
-    for (int c = tiling->lane_cuts; c < tiling->rank && run * size < IN_FLIGHT; c++) {
-        const rw_cut *cut = &tiling->cuts[c];
-        if (cut->extent > 1 && strides->by_cut[c] != run)
-            return false;
-        run *= cut->extent;
-    }
-    return run * size >= IN_FLIGHT;
+    return rw_cache_filling.leaves_runs && !tiling->abreast &&
+           tiling->program->cost <= MOST_COST_PER_BYTE * size && own.length >= IN_FLIGHT;
+}
+
+/* Stores that miss wait for each other. What follows a short run may be another thread's. */
+static int64_t look_ahead_of_stores(run own)
+{
+    return own.length > PAGE ? RW_NEARBY
+                             : rw_divide_up(RW_NEARBY, rw_most(own.length, 1)) * own.pitch;
 }
 
 /* The first pass over a panel finds it in memory, and prefetches what it reads next. */
 static int64_t look_ahead_in_panel(const rw_tiling *tiling, int64_t size, int64_t row_stride)
 {
-    enum { NARROW_ROWS = 32, PAGE = 4096, ROWS_IN_A_SET = 4 };
+    enum { NARROW_ROWS = 32, ROWS_IN_A_SET = 4 };
     const int64_t rows =
         tiling->lane_cuts < tiling->rank ? tiling->cuts[tiling->lane_cuts].extent : 1;
     const int64_t row_bytes = rw_most(rw_row_length(tiling) * size, 1);
@@ -107,22 +121,23 @@ static int64_t look_ahead_in_panel(const rw_tiling *tiling, int64_t size, int64_
     return rw_least(most, rw_divide_up(IN_FLIGHT, row_bytes)) * row_stride * size;
 }
 
-/* Later passes find it in cache, and prefetch the same place in the next panel or strip. A result
- * is prefetched too, since stores that miss wait for each other. */
+/* Later passes find it in cache, and prefetch the same place in the next panel or strip. */
 static rw_look_ahead look_ahead(const rw_tiling *tiling, int t, const rw_strides *strides)
 {
     const int64_t size = rw_dtype_table[tiling->request->variant->dtypes[t]].size;
+    const run own = find_run(tiling, size, strides);
     if ((tiling->packed & RW_BIT(t)) || !strides->by_loop[0] ||
-        is_left_to_hardware(tiling, size, strides))
+        is_left_to_hardware(tiling, size, own))
         return (rw_look_ahead){0, 0};
     if (t >= tiling->request->op->input_count)
-        return (rw_look_ahead){RW_NEARBY, RW_NEARBY};
+        return (rw_look_ahead){look_ahead_of_stores(own), look_ahead_of_stores(own)};
     if (tiling->strip)
         return (rw_look_ahead){0, tiling->strip * strides->by_loop[2] * size};
     const int64_t first = look_ahead_in_panel(tiling, size, strides->by_loop[1]);
     for (int c = 0; c < tiling->rank && !tiling->chunks && !tiling->abreast; c++)
         if (!tiling->cuts[c].axis->reduced && tiling->cuts[c].pieces > 1)
-            return (rw_look_ahead){first, tiling->cuts[c].extent * strides->by_cut[c] * size};
+            return (rw_look_ahead){tiling->fetched ? 0 : first,
+                                   tiling->cuts[c].extent * strides->by_cut[c] * size};
     return (rw_look_ahead){first, first};
 }
 

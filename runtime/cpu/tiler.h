@@ -50,8 +50,8 @@ enum {
     CHEAP_FOLD = 4, /* vector instructions; such a fold waits for memory */
 
     MAP_TILE = 1 << 16,
-    PANEL = 1 << 14,       /* stays in or near the first-level cache between stages */
-    LARGE_PANEL = 1 << 16, /* stays in the second-level cache */
+    PANEL_BYTES = 128 << 10, /* stays in the second-level cache, beside the next one */
+    LARGE_PANEL = 1 << 16,   /* stays there alone */
     STATE_BYTES = 16 << 10,
     PACK_BYTES = 16 << 10,
     /* Memory idles while a kernel works on a copy, unless a prefetch spans all of the next. */

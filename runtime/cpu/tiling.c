@@ -72,6 +72,16 @@ static int64_t choose_strip(const rw_tiling *tiling)
     return line <= rw_cache_bytes.first / 2 && strip < results->extent ? strip : 0;
 }
 
+/* Along long lines, the first pass still gains by prefetching from the second-level cache. */
+static bool is_fetched(const rw_tiling *tiling)
+{
+    int folds = 0;
+    for (int s = 0; s < tiling->program->stage_count; s++)
+        folds += tiling->program->stages[s].kind == RW_STAGE_FOLD;
+    return folds > 1 && tiling->form == RW_FORM_ACROSS && !tiling->pairs &&
+           keeps_panels(tiling->program, tiling->request->count, tiling->results_per_panel);
+}
+
 void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, int threads,
                     rw_tiling *tiling)
 {
@@ -98,6 +108,7 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
     tiling->results_per_panel = volume(tiling, false);
     pack_scattered_reduced_tensors(tiling);
     tiling->strip = choose_strip(tiling);
+    tiling->fetched = is_fetched(tiling);
     tiling->outer_first = should_go_outer_first(tiling);
     tiling->stream = should_stream(tiling);
 }

@@ -41,6 +41,7 @@ typedef struct rw_tiling {
     bool abreast;     /* a fold reads several long runs at once, for the hardware to prefetch */
     bool pairs;       /* across, by the kernels for pairs */
     bool outer_first; /* panels follow one another along the outermost axis, not along the lanes */
+    bool fetched;     /* a later fold prefetches all that the next panel's first one reads */
     bool stream;
 
     /* A narrow matrix that is reduced down its columns is read as a wide one: each of its rows is

@@ -107,10 +107,10 @@ RW_INLINE rw_i32 pick(const char *from, int size, int step, int first)
 /* Deals the elements out to `step` hands in turn, and stores the first `hands` of them as rows.
  * Both are constants. The stores come last, so that the hands share their loads. */
 RW_INLINE void deal_by(char *to, int64_t to_stride, const char *from, int64_t vectors, int size,
-                       int step, int hands)
+                       int step, int hands, int64_t ahead)
 {
     for (; vectors > 0; vectors--, to += VECTOR, from += step * VECTOR) {
-        rw_prefetch(from, AHEAD, step * VECTOR);
+        rw_prefetch(from, ahead, step * VECTOR);
         rw_i32 dealt[MOST_STEP];
         RW_UNROLL
         for (int hand = 0; hand < hands; hand++)
@@ -122,14 +122,14 @@ RW_INLINE void deal_by(char *to, int64_t to_stride, const char *from, int64_t ve
 }
 
 RW_INLINE void deal(char *to, int64_t to_stride, const char *from, int64_t vectors, int size,
-                    int64_t step, int64_t hands)
+                    int64_t step, int64_t hands, int64_t ahead)
 {
     RW_UNROLL
     for (int known = 2; known <= MOST_STEP; known++) {
         if (step == known && hands == 1)
-            deal_by(to, to_stride, from, vectors, size, known, 1);
+            deal_by(to, to_stride, from, vectors, size, known, 1, ahead);
         else if (step == known && known * size % PIECE != 0)
-            deal_by(to, to_stride, from, vectors, size, known, known);
+            deal_by(to, to_stride, from, vectors, size, known, known, ahead);
     }
 }
 
@@ -155,11 +155,13 @@ RW_INLINE int64_t thin_rows(char *to, const char *from, rw_side inner, rw_side o
     const int64_t step = inner.from / size;
     const int64_t hands = suits_dealing(inner, outer, size) ? outer.size : 1;
     const int64_t lanes = VECTOR / size, vectors = (inner.size - (hands < step)) / lanes;
+    /* What follows a row that is cut short may not be read for a long time. */
+    const bool one_run = outer.size == hands || outer.from <= (inner.size + 1) * inner.from;
     for (int64_t row = 0; row < outer.size; row += hands, to += outer.to, from += outer.from) {
         if (size < WORD)
             thin_narrow_row(to, from, vectors, size);
         else
-            deal(to, outer.to, from, vectors, size, step, hands);
+            deal(to, outer.to, from, vectors, size, step, hands, one_run ? AHEAD : 0);
     }
     return vectors * lanes;
 }

@@ -173,6 +173,15 @@ RW_TERNARY(scale, f64, _mm512_maskz_scalef_pd(_mm512_cmp_pd_mask(b, c, _CMP_NLT_
 RW_UNARY(rw_f32, fraction, f32, _mm512_reduce_ps(a, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC))
 RW_UNARY(rw_f64, fraction, f64, _mm512_reduce_pd(a, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC))
 
+/* a is its significand, from 1 to 2, times 2 to its exponent. That of 0 is -infinity, and that of
+ * infinity is infinity. Their significands are 1, and a negative number's is NaN. */
+#define RW_HAS_EXPONENT
+#define RW_POSITIVE_OR_NAN (_MM_MANT_SIGN_zero | _MM_MANT_SIGN_nan)
+RW_UNARY(rw_f32, significand, f32, _mm512_getmant_ps(a, _MM_MANT_NORM_1_2, RW_POSITIVE_OR_NAN))
+RW_UNARY(rw_f64, significand, f64, _mm512_getmant_pd(a, _MM_MANT_NORM_1_2, RW_POSITIVE_OR_NAN))
+RW_UNARY(rw_f32, exponent, f32, _mm512_getexp_ps(a))
+RW_UNARY(rw_f64, exponent, f64, _mm512_getexp_pd(a))
+
 /* The entries that the low four bits of each lane choose. */
 RW_INLINE rw_f32 rw_look_up_f32(const float table[16], rw_u32 at)
 {

@@ -185,7 +185,7 @@ static int64_t choose_rows(rw_tiling *tiling, uint32_t streamed, int64_t width)
         return rw_most(2, FAR_PACK_BYTES / width / element_bytes(tiling->request, gathered));
     if (tiling->copies > 1 ? gathered : tiling->packed)
         return SHORT_REDUCED_ROW;
-    if (!wants_runs)
+    if (!wants_runs || suits_strips_across(tiling))
         return LEAF_ROWS;
     tiling->abreast =
         width * element_size(tiling->request, __builtin_ctz(streamed)) >= LONG_RUN_BYTES;

@@ -41,16 +41,18 @@ static int64_t arrange_packed(const rw_tiling *tiling, int t, rw_strides *stride
     return elements;
 }
 
-/* Returns the elements of a whole panel. */
+/* Returns the elements of a whole panel, or of a strip. */
 static int64_t arrange_buffers(const rw_tiling *tiling, rw_layout *layout)
 {
     int64_t results = 1, elements = 1;
     for (int c = 0; c < tiling->rank; c++) {
         const rw_cut *cut = &tiling->cuts[c];
+        const int64_t extent =
+            tiling->strip && c == tiling->strip_cut ? tiling->strip : cut->extent;
         layout->reduced.by_cut[c] = cut->axis->reduced ? 0 : results;
         layout->full.by_cut[c] = elements;
-        results *= cut->axis->reduced ? 1 : cut->extent;
-        elements *= cut->axis->reduced ? cut->axis->size : cut->extent;
+        results *= cut->axis->reduced ? 1 : extent;
+        elements *= cut->axis->reduced ? cut->axis->size : extent;
     }
     derive_loop_strides(tiling, layout->loops, &layout->reduced);
     derive_loop_strides(tiling, layout->loops, &layout->full);
@@ -132,7 +134,7 @@ static rw_look_ahead look_ahead(const rw_tiling *tiling, int t, const rw_strides
     if (t >= tiling->request->op->input_count)
         return (rw_look_ahead){look_ahead_of_stores(own), look_ahead_of_stores(own)};
     if (tiling->strip)
-        return (rw_look_ahead){0, tiling->strip * strides->by_loop[2] * size};
+        return (rw_look_ahead){0, tiling->strip * strides->by_cut[tiling->strip_cut] * size};
     const int64_t first = look_ahead_in_panel(tiling, size, strides->by_loop[1]);
     for (int c = 0; c < tiling->rank && !tiling->chunks && !tiling->abreast; c++)
         if (!tiling->cuts[c].axis->reduced && tiling->cuts[c].pieces > 1)

@@ -43,6 +43,8 @@ enum {
     FEWEST_FAR_ROWS = 64,
     STREAMED_ROWS = 16,
     WIDE_ROW = 128,
+    /* So many rows of a strip across results stay in or near the first-level cache. */
+    STRIP_ROWS = 32,
     /* The runs of a shorter row would be parts of pages, which the hardware prefetches badly. */
     SPLIT_ROW_BYTES = 24 << 10,
     /* Tensors that take this much together are mostly read from main memory. */
@@ -113,6 +115,12 @@ static inline int count_passes(const rw_program *program)
 static inline bool keeps_panels(const rw_program *program, int64_t count, int64_t results)
 {
     return count_passes(program) > 1 && count <= LARGE_PANEL / results;
+}
+
+static inline bool suits_strips_across(const rw_tiling *tiling)
+{
+    return count_passes(tiling->program) > 1 && tiling->request->count <= STRIP_ROWS &&
+           tiling->copies == 1 && !tiling->pairs;
 }
 
 /* The bytes that `tensors` take for each element of the domain. */

@@ -56,20 +56,32 @@ static bool should_stream(const rw_tiling *tiling)
            rw_row_length(tiling) * size >= STREAM_ROW_BYTES;
 }
 
-/* Later passes then find their lines in the first-level cache. Panels that small would spend what
- * this saves on finding each tile. */
-static int64_t choose_strip(const rw_tiling *tiling)
+/* How many results to take through all stages at once, or 0. */
+static int64_t size_strip(const rw_tiling *tiling)
 {
-    const rw_cut *results = tiling->cuts + tiling->lane_cuts + 1;
-    if (tiling->form != RW_FORM_ALONG || count_passes(tiling->program) < 2 || tiling->tiles > 1 ||
-        tiling->packed || tiling->program->loops < 3 || tiling->request->shard ||
-        tiling->request->op->scans || tiling->results_per_panel == 1 ||
-        results->extent != tiling->results_per_panel)
-        return 0;
+    const int64_t size = widest_element(tiling->request, tiling->full);
+    if (tiling->form == RW_FORM_ACROSS)
+        return suits_strips_across(tiling) ? STREAM_ROW_BYTES / size : 0;
     /* A strip shares the cache with the next one, and with results and buffers. */
-    const int64_t line = tiling->request->count * widest_element(tiling->request, tiling->full);
-    const int64_t strip = rw_most(rw_cache_bytes.first / 4 / line, 1);
-    return line <= rw_cache_bytes.first / 2 && strip < results->extent ? strip : 0;
+    const int64_t line = tiling->request->count * size;
+    return line > rw_cache_bytes.first / 2 ? 0 : rw_most(rw_cache_bytes.first / 4 / line, 1);
+}
+
+/* Later passes find a strip in the first-level cache. Panels that small would spend what this saves
+ * on finding each tile. */
+static void choose_strips(rw_tiling *tiling)
+{
+    const rw_request *request = tiling->request;
+    const int c = tiling->form == RW_FORM_ALONG ? tiling->lane_cuts + 1 : 0;
+    tiling->strip = 0;
+    if (count_passes(tiling->program) < 2 || tiling->tiles != 1 || tiling->packed ||
+        request->shard || request->op->scans || c >= tiling->rank ||
+        tiling->cuts[c].loop >= tiling->program->loops ||
+        tiling->cuts[c].extent != tiling->results_per_panel)
+        return;
+    const int64_t strip = size_strip(tiling);
+    tiling->strip = strip < tiling->results_per_panel ? strip : 0;
+    tiling->strip_cut = c;
 }
 
 /* Along long lines, the first pass still gains by prefetching from the second-level cache. */
@@ -107,7 +119,7 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
     rw_line_up_rows(tiling);
     tiling->results_per_panel = volume(tiling, false);
     pack_scattered_reduced_tensors(tiling);
-    tiling->strip = choose_strip(tiling);
+    choose_strips(tiling);
     tiling->fetched = is_fetched(tiling);
     tiling->outer_first = should_go_outer_first(tiling);
     tiling->stream = should_stream(tiling);

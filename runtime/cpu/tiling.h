@@ -54,6 +54,7 @@ typedef struct rw_tiling {
     int64_t panels, results_per_panel;
     int64_t tiles, tiles_per_leaf, leaves; /* in a panel */
     int64_t strip;                         /* results in each; 0 if a panel goes as a whole */
+    int strip_cut;                         /* the only one of results that a panel extends along */
     int workers;
     /* With few panels the workers share a batch of them, a chunk of leaves at a time. A batch has
      * no more panels than there are workers. With many panels there are 0 chunks. */

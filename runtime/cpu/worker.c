@@ -257,28 +257,29 @@ void rw_run_tile(rw_worker *worker, const rw_stage *stage, int kernel, int64_t t
         run_leftover_rows(worker, stage, kernel);
 }
 
-/* Each strip uses the start of every buffer. Its results lie along loop 2. */
+/* Each strip uses the start of every buffer. */
 void rw_run_strips(rw_worker *worker)
 {
     const rw_job *job = worker->job;
     const rw_tiling *tiling = &job->tiling;
-    const rw_program *program = tiling->program;
-    const int count = tiling->request->tensor_count;
-    rw_tile *tile = &worker->tile;
+    const int loop = tiling->cuts[tiling->strip_cut].loop;
     describe_tile(worker);
     open_tensors(worker, tiling->full | tiling->reduced);
-    const int64_t lanes = tile->sizes[0];
+    rw_tile *pass = &worker->tile, finish = *pass;
     for (int64_t left = worker->results; left > 0; left -= tiling->strip) {
-        tile->sizes[2] = rw_least(left, tiling->strip);
-        for (const rw_stage *stage = program->stages; stage < job->end; stage++) {
-            const bool finishes = stage->kind == RW_STAGE_FINISH;
-            tile->sizes[0] = finishes ? tile->sizes[2] : lanes;
+        pass->sizes[loop] = finish.sizes[0] = rw_least(left, tiling->strip);
+        for (const rw_stage *stage = tiling->program->stages; stage < job->end; stage++) {
             aim_prefetches(worker, stage);
-            job->kernels[finishes ? stage->map : stage->along](tile, worker->ports);
+            if (stage->kind == RW_STAGE_FINISH)
+                job->kernels[stage->map](&finish, worker->ports);
+            else
+                job->kernels[loop ? stage->along : stage->across](pass, worker->ports);
         }
-        for (rw_port *port = worker->ports; port < worker->ports + count; port++)
-            port->data = (char *)port->data + tile->sizes[2] * port->strides[2] *
-                                                  port_size(tiling, (int)(port - worker->ports));
+        for (int t = 0; t < tiling->request->tensor_count; t++) {
+            rw_port *port = &worker->ports[t];
+            port->data =
+                (char *)port->data + finish.sizes[0] * port->strides[loop] * port_size(tiling, t);
+        }
     }
 }
 

@@ -73,6 +73,9 @@ def list_cases() -> Iterator[Case]:
         yield from rank_cases(rank)
     for dtype, layout, columns in itertools.product(DTYPES, LAYOUTS, (5, 600)):
         yield from matrix_cases("dtypes", ELEMENTS // columns, columns, dtype=dtype, layout=layout)
+    for op, columns in itertools.product(("softmax", "exp"), (10, 600)):
+        shape, axes = (ELEMENTS // columns, columns), (1,) if op == "softmax" else ()
+        yield Case("values", op, [shape], axes, layout="masked")
     for power in range(8, 26, 2):
         side = math.isqrt(3 << power >> 1)
         yield from matrix_cases("sizes", side, side + 1)
@@ -84,6 +87,8 @@ def list_cases() -> Iterator[Case]:
 
 def make_input(shape: Shape, dtype: str, layout: str) -> Any:
     values = np.random.default_rng(0).uniform(0, 9, shape).astype(dtype)
+    if layout == "masked":
+        values[..., 1::3], values[..., 2::3] = -np.inf, -1e4
     if layout == "stepped":
         return values.repeat(2, -1)[..., ::2]
     return np.asfortranarray(values) if layout == "transposed" else values

@@ -57,6 +57,13 @@ const workload workloads[] = {
     {"gauss_conv3d_dy", "gauss_conv_grad_y", plain_gauss_conv_grad_y,
      SHAPES(POINTS(10000, 3), SHAPE(1, 10000, 1), SHAPE(10000, 1, 1)), AXES(1), .param = 1,
      PRODUCTS(1e8, 2 * 3 + 2 + EXP2)},
+    /* Some terms of these two are subnormal, and most are 0. */
+    {"gauss_narrow", "gauss_conv", plain_gauss_conv,
+     SHAPES(POINTS(4000, 3), SHAPE(1, 4000, 1)), AXES(1), .param = 16,
+     PRODUCTS(16e6, 3 + 2 + EXP2)},
+    {"gauss_narrow_dx", "gauss_conv_grad_x", plain_gauss_conv_grad_x,
+     SHAPES(POINTS(4000, 3), SHAPE(1, 4000, 1), SHAPE(4000, 1, 1)), AXES(1), .param = 16,
+     PRODUCTS(16e6, 2 * 3 + 2 + EXP2)},
     {"nearest3d", "nearest", plain_nearest, SHAPES(POINTS(10000, 3)), AXES(1), PRODUCTS(1e8, 3)},
     {"knn3d", "knn", plain_knn, SHAPES(POINTS(10000, 3)), AXES(1), .param = 10, PRODUCTS(1e8, 3)},
     {0},

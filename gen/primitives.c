@@ -65,6 +65,8 @@ const primitive primitives[] = {
     [OP_GREATER]  = PLAIN("greater",  NULL,        2, NUMBERS,     1, NULL),
     [OP_FMA]      = PLAIN("fma",      "fma",       3, FLOATS,      1, NULL),
     [OP_MAD]      = PLAIN("mad",      NULL,        3, FLOATS,      1, NULL),
+    [OP_MAD_EXP]  = PLAIN("mad_exp",  NULL,        3, FLOATS,      POLYNOMIAL, NULL),
+    [OP_MAD_EXP2] = PLAIN("mad_exp2", NULL,        3, FLOATS,      POLYNOMIAL, NULL),
 
     {"abs",   "abs",    1, FLOATS, 1, NULL, fabs, NULL},
     {"round", "_round", 1, FLOATS, 2, NULL, nearbyint, NULL},

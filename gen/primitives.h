@@ -52,7 +52,9 @@ typedef enum opcode {
     OP_LESSER,  /* a < b ? a : b */
     OP_GREATER, /* a > b ? a : b */
     OP_FMA,
-    OP_MAD /* a * b + c, fused where that is fast */
+    OP_MAD,     /* a * b + c, fused where that is fast */
+    OP_MAD_EXP, /* exp(a) * b + c, in which a subnormal exp(a) need not be rounded */
+    OP_MAD_EXP2
 } opcode;
 
 /* Costs. A function of one or two polynomials is inline in kernels. */

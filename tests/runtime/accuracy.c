@@ -78,3 +78,37 @@ TEST_DTYPE(f16, RW_F16)
 TEST_DTYPE(bf16, RW_BF16)
 TEST_DTYPE(f32, RW_F32)
 TEST_DTYPE(f64, RW_F64)
+
+/* Each x has one term, so neighbouring lanes cross from normal terms to subnormal ones, and to 0.
+ * The exponential may be rounded before it is weighted, or not. */
+static void expect_tiny_terms(rw_dtype dtype, double weight)
+{
+    enum { POINTS = 1001 };
+    const double least = dtype == RW_F32 ? FLT_TRUE_MIN : DBL_TRUE_MIN;
+    const double tolerance = dtype == RW_F32 ? 3e-5 : 1e-12;
+    rw_tensor *x = blank(dtype, RW_SHAPE(POINTS, 1, 1)), *got = blank(dtype, RW_SHAPE(POINTS, 1));
+    for (int i = 0; i < POINTS; i++)
+        set_value(x, i, sqrt(-log(least) - 30 + 40.0 * (i * 37 % POINTS) / POINTS));
+    const rw_tensor *zero = filled(dtype, RW_SHAPE(1, 1, 1), 0);
+    const rw_tensor *b = filled(dtype, RW_SHAPE(1, 1, 1), weight);
+    IN_EACH_SETTING() {
+        ASSERT_OK(weight == 1 ? rw_gauss_sum(NULL, got, x, zero, b, RW_AXES(1))
+                              : rw_gauss_conv(NULL, got, x, zero, b, 1, RW_AXES(1)));
+        for (int i = 0; i < POINTS; i++) {
+            const long double at = value_at(x, i), wanted = expl(-at * at) * weight;
+            cr_assert_leq(fabsl(value_at(got, i) - wanted),
+                          tolerance * fabsl(wanted) + (1 + fabsl(weight)) * least,
+                          "%s, weight %g, point %d, on %s", rw_dtype_name(dtype), weight, i,
+                          setting_name());
+        }
+    }
+}
+
+Test(accuracy, of_exponential_terms_that_are_subnormal)
+{
+    const double weights[] = {1, -3, 0x1p100, 0x1p-10};
+    for (int i = 0; i < LENGTH(weights); i++) {
+        expect_tiny_terms(RW_F32, weights[i]);
+        expect_tiny_terms(RW_F64, weights[i]);
+    }
+}

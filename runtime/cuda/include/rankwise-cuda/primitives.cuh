@@ -159,6 +159,16 @@ RW_LONG_1(erf) RW_LONG_1(erfc)
 RW_LONG_2(pow) RW_LONG_2(fmod) RW_LONG_2(atan2) RW_LONG_2(nextafter)
 /* clang-format on */
 
+template <class T> RW_DEVICE T op_mad_exp(T a, T b, T c)
+{
+    return op_mad(op_exp(a), b, c);
+}
+
+template <class T> RW_DEVICE T op_mad_exp2(T a, T b, T c)
+{
+    return op_mad(op_exp2(a), b, c);
+}
+
 } // namespace rankwise
 
 #endif

@@ -164,11 +164,22 @@ RW_DEFINE_EXTREMES(u64, rw_raw, epu64)
 RW_DEFINE_FLOAT_PRIMITIVES(f32, ps, _mm512_roundscale_ps)
 RW_DEFINE_FLOAT_PRIMITIVES(f64, pd, _mm512_roundscale_pd)
 
-/* a * 2^floor(b), or 0 where b is below c. Intel's cores take thirty times as long to find a 0
- * by underflow. Other targets build the power from its bits, and need no fraction or look_up. */
+/* a * 2^floor(b), in the `wanted` lanes, and 0 in the others. Other targets build the power from
+ * its bits, and need no fraction or look_up. */
 #define RW_HAS_SCALE
-RW_TERNARY(scale, f32, _mm512_maskz_scalef_ps(_mm512_cmp_ps_mask(b, c, _CMP_NLT_UQ), a, b))
-RW_TERNARY(scale, f64, _mm512_maskz_scalef_pd(_mm512_cmp_pd_mask(b, c, _CMP_NLT_UQ), a, b))
+RW_INLINE rw_f32 rw_scale_f32(rw_f32 a, rw_f32 b, rw_m32 wanted)
+{
+    return _mm512_maskz_scalef_ps(wanted, a, b);
+}
+
+RW_INLINE rw_f64 rw_scale_f64(rw_f64 a, rw_f64 b, rw_m64 wanted)
+{
+    return _mm512_maskz_scalef_pd(wanted, a, b);
+}
+
+/* not (a < b), in one instruction. */
+RW_BINARY(rw_m32, not_lt, f32, _mm512_cmp_ps_mask(a, b, _CMP_NLT_UQ))
+RW_BINARY(rw_m64, not_lt, f64, _mm512_cmp_pd_mask(a, b, _CMP_NLT_UQ))
 /* a minus the nearest whole number; 0 for an infinity. */
 RW_UNARY(rw_f32, fraction, f32, _mm512_reduce_ps(a, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC))
 RW_UNARY(rw_f64, fraction, f64, _mm512_reduce_pd(a, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC))

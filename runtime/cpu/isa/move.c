@@ -311,7 +311,10 @@ RW_INLINE int64_t interleave(char *to, const char *from, rw_side inner, rw_side 
     const int side = PIECE / size, lanes = VECTOR / size;
     const int64_t safe = outer.size - (inner.size < side ? (PIECE - 1) / outer.to : 0);
     int64_t done = 0;
+    /* Rows this close are one run of memory, and stores that miss wait for each other. */
+    const int64_t run = outer.to <= RW_CACHE_LINE ? lanes * outer.to : 0;
     for (; done + lanes <= safe; done += lanes) {
+        prefetch_run(to + done * outer.to, AHEAD / 4, run);
         for (int64_t next = 0; next < inner.size; next += side) {
             const int64_t column = rw_most(0, rw_least(next, inner.size - side));
             turn_strip(to + done * outer.to + column * size, outer.to,

@@ -94,11 +94,14 @@ static bool is_left_to_hardware(const rw_tiling *tiling, int64_t size, run own)
            tiling->program->cost <= MOST_COST_PER_BYTE * size && own.length >= IN_FLIGHT;
 }
 
-/* Stores that miss wait for each other. What follows a short run may be another thread's. */
-static int64_t look_ahead_of_stores(run own)
+/* Stores that miss wait for each other. But what follows a run may be another thread's, so only a
+ * long run that is not in the second cache is prefetched along itself. */
+static int64_t look_ahead_of_stores(const rw_tiling *tiling, int t, int64_t size, run own)
 {
-    return own.length > PAGE ? RW_NEARBY
-                             : rw_divide_up(RW_NEARBY, rw_most(own.length, 1)) * own.pitch;
+    if (own.length <= PAGE)
+        return rw_divide_up(RW_NEARBY, rw_most(own.length, 1)) * own.pitch;
+    const int64_t near = tiling->workers * rw_cache_bytes.second / 2;
+    return tiling->request->footprints[t].count < near / size ? 0 : RW_NEARBY;
 }
 
 /* The first pass over a panel finds it in memory, and prefetches what it reads next. */
@@ -131,8 +134,10 @@ static rw_look_ahead look_ahead(const rw_tiling *tiling, int t, const rw_strides
     if ((tiling->packed & RW_BIT(t)) || !strides->by_loop[0] ||
         is_left_to_hardware(tiling, size, own))
         return (rw_look_ahead){0, 0};
-    if (t >= tiling->request->op->input_count)
-        return (rw_look_ahead){look_ahead_of_stores(own), look_ahead_of_stores(own)};
+    if (t >= tiling->request->op->input_count) {
+        const int64_t ahead = look_ahead_of_stores(tiling, t, size, own);
+        return (rw_look_ahead){ahead, ahead};
+    }
     if (tiling->strip)
         return (rw_look_ahead){0, tiling->strip * strides->by_cut[tiling->strip_cut] * size};
     const int64_t first = look_ahead_in_panel(tiling, size, strides->by_loop[1]);

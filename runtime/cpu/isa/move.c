@@ -166,6 +166,17 @@ RW_INLINE int64_t thin_rows(char *to, const char *from, rw_side inner, rw_side o
     return vectors * lanes;
 }
 
+/* Inlined among all the other loops, these would keep their pointers in memory. */
+RW_OUTLINE int64_t thin(char *to, const char *from, rw_side inner, rw_side outer, int any_size)
+{
+    switch (any_size) {
+    case 1: return thin_rows(to, from, inner, outer, 1);
+    case 2: return thin_rows(to, from, inner, outer, 2);
+    case 4: return thin_rows(to, from, inner, outer, 4);
+    default: return thin_rows(to, from, inner, outer, 8);
+    }
+}
+
 /* ---- Transposes: the source is dense along `outer`, the destination along `inner` ---- */
 
 /* Transposes the square of elements that each 16 bytes of the vectors form. */
@@ -340,7 +351,7 @@ RW_INLINE void move_sized(char *to, const char *from, rw_side inner, rw_side out
     }
     const bool turns = inner.to == size && outer.from == size && outer.size > 1;
     if (suits_thinning(inner, size) && (!turns || suits_dealing(inner, outer, size))) {
-        along = thin_rows(to, from, inner, outer, size);
+        along = thin(to, from, inner, outer, size);
     } else if (turns) {
         if (row_bytes < VECTOR)
             across = row_bytes >= PIECE || outer.to == row_bytes

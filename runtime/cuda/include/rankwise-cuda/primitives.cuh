@@ -157,17 +157,9 @@ RW_LONG_1(sin) RW_LONG_1(cos) RW_LONG_1(tan) RW_LONG_1(asin) RW_LONG_1(acos) RW_
 RW_LONG_1(sinh) RW_LONG_1(cosh) RW_LONG_1(asinh) RW_LONG_1(acosh) RW_LONG_1(atanh)
 RW_LONG_1(erf) RW_LONG_1(erfc)
 RW_LONG_2(pow) RW_LONG_2(fmod) RW_LONG_2(atan2) RW_LONG_2(nextafter)
+template <class T> RW_DEVICE T op_mad_exp(T a, T b, T c) { return op_mad(op_exp(a), b, c); }
+template <class T> RW_DEVICE T op_mad_exp2(T a, T b, T c) { return op_mad(op_exp2(a), b, c); }
 /* clang-format on */
-
-template <class T> RW_DEVICE T op_mad_exp(T a, T b, T c)
-{
-    return op_mad(op_exp(a), b, c);
-}
-
-template <class T> RW_DEVICE T op_mad_exp2(T a, T b, T c)
-{
-    return op_mad(op_exp2(a), b, c);
-}
 
 } // namespace rankwise
 

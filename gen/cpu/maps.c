@@ -66,15 +66,16 @@ static void print_short_rows(kernel *k)
 
 /* ---- Any rows ---- */
 
-/* After a fold, a map finds its inputs in cache. The next panel's are then on their way too, unless
- * this is only the second pass. */
+/* After a fold, a map finds its inputs in cache, and a second fold fetches the next ones. With no
+ * second fold the map does that, but not across results, whose rows would crowd the first cache. */
 static bool fetches_inputs(const kernel *k)
 {
     const program *whole = k->printer.whole;
     int folds = 0;
     EACH(part, whole->stages)
         folds += part->kind == STAGE_FOLD;
-    return tensors_read(whole, k->part) && folds <= (k->shape == FORM_MAP_ALONG);
+    return tensors_read(whole, k->part) &&
+           (folds == 0 || (folds == 1 && k->shape == FORM_MAP_ALONG));
 }
 
 /* These share the stores' branch. But a long chain leaves the core no room to wait even for the

@@ -10,7 +10,7 @@ typedef struct rw_strides {
     int64_t by_loop[RW_MAX_LOOPS];
 } rw_strides;
 
-/* Bytes from what a kernel reads to what it prefetches. */
+/* Bytes from what a kernel reads or writes to what it prefetches. */
 typedef struct rw_look_ahead {
     int64_t first_pass, later_passes;
 } rw_look_ahead;
@@ -29,5 +29,8 @@ typedef struct rw_layout {
 } rw_layout;
 
 void rw_make_layout(const rw_tiling *tiling, rw_layout *layout);
+
+/* prefetch.c */
+rw_look_ahead rw_choose_look_ahead(const rw_tiling *tiling, int t, const rw_strides *strides);
 
 #endif

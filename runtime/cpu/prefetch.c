@@ -1,0 +1,87 @@
+/* Choosing how far ahead of its work a kernel prefetches each tensor. */
+#include "caches.h"
+#include "dtype.h"
+#include "layout.h"
+#include "numbers.h"
+
+/* Enough bytes in flight to cover the latency of memory. */
+enum { IN_FLIGHT = 12 << 10, PAGE = 4096 };
+
+/* In bytes: how far a tile goes through a tensor without a break, and where it goes on. */
+typedef struct run {
+    int64_t length, pitch;
+} run;
+
+static run find_run(const rw_tiling *tiling, int64_t size, const rw_strides *strides)
+{
+    int64_t length = rw_row_length(tiling);
+    for (int c = tiling->lane_cuts; c < tiling->rank; c++) {
+        if (tiling->cuts[c].extent > 1 && strides->by_cut[c] != length)
+            return (run){length * size, strides->by_cut[c] * size};
+        length *= tiling->cuts[c].extent;
+    }
+    return (run){length * size, length * size};
+}
+
+/* Whether a tile reads long runs of a tensor, and steadily. The hardware goes ahead only while a
+ * kernel reads on, so a costly one still needs prefetches. */
+static bool is_left_to_hardware(const rw_tiling *tiling, int64_t size, run own)
+{
+    enum { MOST_COST_PER_BYTE = 12 };
+    return rw_cache_filling.leaves_runs && !tiling->abreast &&
+           tiling->program->cost <= MOST_COST_PER_BYTE * size && own.length >= IN_FLIGHT;
+}
+
+/* Stores that miss wait for each other. But what follows a run may be another thread's, so only a
+ * long run that is not in the second cache is prefetched along itself. */
+static int64_t look_ahead_of_stores(const rw_tiling *tiling, int t, int64_t size, run own)
+{
+    if (own.length <= PAGE)
+        return rw_divide_up(RW_NEARBY, rw_most(own.length, 1)) * own.pitch;
+    const int64_t near = tiling->workers * rw_cache_bytes.second / 2;
+    return tiling->request->footprints[t].count < near / size ? 0 : RW_NEARBY;
+}
+
+/* The first pass over a panel finds it in memory, and prefetches what it reads next. */
+static int64_t look_ahead_in_panel(const rw_tiling *tiling, int64_t size, int64_t row_stride)
+{
+    enum { NARROW_ROWS = 32, ROWS_IN_A_SET = 4 };
+    const int64_t rows =
+        tiling->lane_cuts < tiling->rank ? tiling->cuts[tiling->lane_cuts].extent : 1;
+    const int64_t row_bytes = rw_most(rw_row_length(tiling) * size, 1);
+    if (tiling->abreast)
+        return tiling->form == RW_FORM_ACROSS ? rw_cache_filling.ahead_abreast : 0;
+    if (rows <= 1)
+        return IN_FLIGHT;
+    if (tiling->form == RW_FORM_ACROSS && rows < NARROW_ROWS && row_stride == rw_row_length(tiling))
+        return rows * row_bytes; /* the tile is one run, and the next follows it */
+    if (tiling->form == RW_FORM_ACROSS)
+        return rows < NARROW_ROWS ? IN_FLIGHT / rows : NARROW_ROWS * row_stride * size;
+    if (row_bytes >= IN_FLIGHT)
+        return IN_FLIGHT;
+    /* Rows that lie pages apart may all fall in the same few sets of the cache. */
+    const int64_t most = rw_magnitude(row_stride) * size >= PAGE ? ROWS_IN_A_SET : IN_FLIGHT;
+    return rw_least(most, rw_divide_up(IN_FLIGHT, row_bytes)) * row_stride * size;
+}
+
+/* Later passes find it in cache, and prefetch the same place in the next panel or strip. */
+rw_look_ahead rw_choose_look_ahead(const rw_tiling *tiling, int t, const rw_strides *strides)
+{
+    const int64_t size = rw_dtype_table[tiling->request->variant->dtypes[t]].size;
+    const run own = find_run(tiling, size, strides);
+    if ((tiling->packed & RW_BIT(t)) || !strides->by_loop[0] ||
+        is_left_to_hardware(tiling, size, own))
+        return (rw_look_ahead){0, 0};
+    if (t >= tiling->request->op->input_count) {
+        const int64_t ahead = look_ahead_of_stores(tiling, t, size, own);
+        return (rw_look_ahead){ahead, ahead};
+    }
+    if (tiling->strip)
+        return (rw_look_ahead){0, tiling->strip * strides->by_cut[tiling->strip_cut] * size};
+    const int64_t first = look_ahead_in_panel(tiling, size, strides->by_loop[1]);
+    for (int c = 0; c < tiling->rank && !tiling->chunks && !tiling->abreast; c++)
+        if (!tiling->cuts[c].axis->reduced && tiling->cuts[c].pieces > 1)
+            return (rw_look_ahead){tiling->fetched ? 0 : first,
+                                   tiling->cuts[c].extent * strides->by_cut[c] * size};
+    return (rw_look_ahead){first, first};
+}

@@ -180,9 +180,17 @@ RW_INLINE rw_f64 rw_scale_f64(rw_f64 a, rw_f64 b, rw_m64 wanted)
 /* not (a < b), in one instruction. */
 RW_BINARY(rw_m32, not_lt, f32, _mm512_cmp_ps_mask(a, b, _CMP_NLT_UQ))
 RW_BINARY(rw_m64, not_lt, f64, _mm512_cmp_pd_mask(a, b, _CMP_NLT_UQ))
-/* a minus the nearest whole number; 0 for an infinity. */
-RW_UNARY(rw_f32, fraction, f32, _mm512_reduce_ps(a, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC))
-RW_UNARY(rw_f64, fraction, f64, _mm512_reduce_pd(a, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC))
+
+/* a minus the nearest whole number; 0 for an infinity. The empty asm puts `a` in a register: given
+ * memory, this instruction makes Zen 5 wait for whatever last wrote its destination. */
+#define RW_DEFINE_FRACTION(T, suffix)                                                    \
+    RW_INLINE rw_##T rw_fraction_##T(rw_##T a)                                           \
+    {                                                                                    \
+        __asm__("" : "+v"(a));                                                           \
+        return _mm512_reduce_##suffix(a, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC); \
+    }
+RW_DEFINE_FRACTION(f32, ps)
+RW_DEFINE_FRACTION(f64, pd)
 
 /* a is its significand, from 1 to 2, times 2 to its exponent. That of 0 is -infinity, and that of
  * infinity is infinity. Their significands are 1, and a negative number's is NaN. */

@@ -62,12 +62,17 @@ static long double log_rest(long double x)
     return sum;
 }
 
-static long double atanh_rest(long double square)
+static long double atanh_tail(long double square)
 {
     long double sum = 0;
-    for (int k = SERIES_TERMS; k >= 1; k--)
+    for (int k = SERIES_TERMS; k >= 2; k--)
         sum = 2.0L / (2 * k + 1) + square * sum;
     return sum;
+}
+
+static long double atanh_rest(long double square)
+{
+    return 2.0L / 3 + square * atanh_tail(square);
 }
 
 static long double asin_rest(long double square)
@@ -191,6 +196,13 @@ int main(void)
         {"exp2", "2^x for |x| <= 1 / 2", exp2_rest, -0.5L, 0.5L, {6, 11}, 1},
         {"log", "(log(1 + x) - x) / x^2", log_rest, 1 / root2 - 1, root2 - 1, {9, 0}, 0},
         {"log", "(2 atanh(s) - 2 s) / s^3, in s^2", atanh_rest, 0, s * s, {0, 7}, 0},
+        {"log_tail",
+         "(2 atanh(s) - 2 s - 2 s^3 / 3) / s^5, in s^2",
+         atanh_tail,
+         0,
+         s * s,
+         {4, 8},
+         0},
         {"sinh", "(sinh(x) - x) / x^3, in x^2", sinh_rest, 0, 1, {3, 7}, 0},
         {"tanh", "(tanh(x) - x) / x^3, in x^2", tanh_rest, 0, TANH_NEAR * TANH_NEAR, {5, 0}, 0},
         {"sin", "(sin(x) - x) / x^3, in x^2", sin_rest, 0, eighth_turn, {4, 7}, 0},

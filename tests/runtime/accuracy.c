@@ -5,6 +5,7 @@
 
 #include <criterion/logging.h>
 #include <float.h>
+#include <string.h>
 
 /* As many as a half has values. */
 enum { SAMPLES = 1 << 16 };
@@ -14,6 +15,11 @@ static const double specials[] = {
     1e22,   FLT_MAX, FLT_MIN, DBL_MAX,  DBL_MIN, FLT_TRUE_MIN, DBL_TRUE_MIN, M_PI,
     M_PI_2, 65504,   0x1p-24, INFINITY, NAN};
 enum { SIGNED_SPECIALS = 2 * LENGTH(specials) };
+
+static double roll_signed_unit(dice *random)
+{
+    return (double)roll(random, INT64_C(1) << 53) * 0x1p-52 - 1;
+}
 
 /* A third are spread over every bit pattern, and the rest over the range in which results vary
  * most. They start with every pair of special values. One half argument takes every value instead.
@@ -30,7 +36,7 @@ static rw_tensor *make_samples(dice *random, const exact_function *function, rw_
     for (size_t i = 0; i < SAMPLES * rw_dtype_size(dtype); i++)
         ((uint8_t *)x->data)[i] = (uint8_t)roll(random, 256);
     for (int i = SAMPLES / 3; i < SAMPLES; i++) {
-        const double unit = (double)roll(random, INT64_C(1) << 53) * 0x1p-52 - 1;
+        const double unit = roll_signed_unit(random);
         set_value(x, i, unit * (dtype == RW_F64 ? 1100 : 160) / (1 << roll(random, 12)));
     }
     for (int i = 0; i < SIGNED_SPECIALS * SIGNED_SPECIALS; i++) {
@@ -40,11 +46,10 @@ static rw_tensor *make_samples(dice *random, const exact_function *function, rw_
     return x;
 }
 
-static void expect_within_bound(const exact_function *function, rw_dtype dtype)
+static void expect_within_bound(const exact_function *function, const rw_tensor *a,
+                                const rw_tensor *b)
 {
-    dice random = {test_seed()};
-    const rw_tensor *a = make_samples(&random, function, dtype, 0),
-                    *b = function->of_one ? a : make_samples(&random, function, dtype, 1);
+    const rw_dtype dtype = a->dtype;
     rw_tensor *y = blank(dtype, RW_SHAPE(SAMPLES));
     static long double wanted[SAMPLES];
     for (int i = 0; i < SAMPLES; i++)
@@ -68,16 +73,42 @@ static void expect_within_bound(const exact_function *function, rw_dtype dtype)
     }
 }
 
-#define TEST_DTYPE(type, dtype)                                                \
-    Test(accuracy, of_every_function_in_##type)                                \
-    {                                                                          \
-        for (const exact_function *each = exact_functions; each->name; each++) \
-            expect_within_bound(each, dtype);                                  \
+static void sample_every_function(rw_dtype dtype)
+{
+    for (const exact_function *each = exact_functions; each->name; each++) {
+        dice random = {test_seed()};
+        const rw_tensor *a = make_samples(&random, each, dtype, 0);
+        expect_within_bound(each, a, each->of_one ? a : make_samples(&random, each, dtype, 1));
+    }
+}
+
+#define TEST_DTYPE(type, dtype)                 \
+    Test(accuracy, of_every_function_in_##type) \
+    {                                           \
+        sample_every_function(dtype);           \
     }
 TEST_DTYPE(f16, RW_F16)
 TEST_DTYPE(bf16, RW_BF16)
 TEST_DTYPE(f32, RW_F32)
 TEST_DTYPE(f64, RW_F64)
+
+/* Results over the whole range, from bases near 1, magnify the error of a logarithm most. */
+Test(accuracy, of_pow_with_large_exponents)
+{
+    const exact_function *function = exact_functions;
+    while (strcmp(function->name, "pow") != 0)
+        function++;
+    dice random = {test_seed()};
+    for (rw_dtype dtype = RW_F32; dtype <= RW_F64; dtype++) {
+        rw_tensor *a = blank(dtype, RW_SHAPE(SAMPLES)), *b = blank(dtype, RW_SHAPE(SAMPLES));
+        for (int i = 0; i < SAMPLES; i++) {
+            set_value(a, i, exp2(ldexp(roll_signed_unit(&random), i % 2 ? 0 : -i % 20)));
+            const double result_bits = roll_signed_unit(&random) * (dtype == RW_F64 ? 1100 : 160);
+            set_value(b, i, result_bits / log2(value_at(a, i)));
+        }
+        expect_within_bound(function, a, b);
+    }
+}
 
 /* Each x has one term, so neighbouring lanes cross from normal terms to subnormal ones, and to 0.
  * The exponential may be rounded before it is weighted, or not. */

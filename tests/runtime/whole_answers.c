@@ -21,3 +21,34 @@ Test(whole_answers, of_log10_and_cbrt_are_exact)
         }
     }
 }
+
+/* The powers of each base from 2 to 500 that the type holds, and the roots of the even ones. */
+static void expect_exact_powers(rw_dtype dtype, double largest)
+{
+    enum { BASES = 499, EXPONENTS = 53 };
+    const rw_tensor *bases = counting(dtype, RW_SHAPE(BASES, 1), 2);
+    const rw_tensor *exponents = counting(dtype, RW_SHAPE(EXPONENTS), 1);
+    const rw_tensor *half = filled(dtype, RW_SHAPE(1), 0.5);
+    rw_tensor *powers = blank(dtype, RW_SHAPE(BASES, EXPONENTS));
+    rw_tensor *roots = blank(dtype, RW_SHAPE(BASES, EXPONENTS));
+    IN_EACH_SETTING() {
+        ASSERT_OK(rw_pow(NULL, powers, bases, exponents));
+        ASSERT_OK(rw_pow(NULL, roots, powers, half));
+        for (int base = 2, row = 0; base < 2 + BASES; base++, row += EXPONENTS) {
+            double wanted = base;
+            for (int n = 1; wanted < largest; n++, wanted *= base) {
+                cr_assert_eq(value_at(powers, row + n - 1), wanted, "%d^%d on %s", base, n,
+                             setting_name());
+                if (n % 2 == 0)
+                    cr_assert_eq(value_at(roots, row + n - 1), sqrt(wanted), "root of %d^%d on %s",
+                                 base, n, setting_name());
+            }
+        }
+    }
+}
+
+Test(whole_answers, of_pow_are_exact)
+{
+    expect_exact_powers(RW_F32, 0x1p24);
+    expect_exact_powers(RW_F64, 0x1p53);
+}

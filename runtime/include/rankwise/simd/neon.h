@@ -48,6 +48,8 @@ RW_DEFINE_EXTREMES_BY_SELECT(i64, 64, int64_t)
 RW_DEFINE_EXTREMES_BY_SELECT(u64, 64, uint64_t)
 RW_EACH_FLOAT(RW_DEFINE_EXTREMES_BY_SELECT)
 
+#define RW_HAS_FMA
+
 /* FMIN and FMAX propagate NaN and put -0 below +0, which is just what minimum and maximum ask. */
 #define RW_DEFINE_FLOAT_PRIMITIVES(T, type)                          \
     RW_DEFINE_EXTREMES(T, minimum, maximum, type, T)                 \

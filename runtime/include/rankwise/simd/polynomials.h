@@ -50,6 +50,15 @@ static const double rw_log_terms_f64[] = {
     0x1.2492492df15cp-2, 0x1.99999999952e1p-2, 0x1.5555555555558p-1,
 };
 
+/* (2 atanh(s) - 2 s - 2 s^3 / 3) / s^5, in s^2 */
+static const float rw_log_tail_terms_f32[] = {
+    0x1.8795bep-3F, 0x1.c6c0ecp-3F, 0x1.24928ep-2F, 0x1.99999ap-2F,
+};
+static const double rw_log_tail_terms_f64[] = {
+    0x1.e02bf43f506bfp-4, 0x1.df7d0f987dd56p-4, 0x1.1118c6559b8e7p-3, 0x1.3b1395dae091ep-3,
+    0x1.745d177a7cb0ap-3, 0x1.c71c71c6eac2fp-3, 0x1.2492492492521p-2, 0x1.999999999999ap-2,
+};
+
 /* (sinh(x) - x) / x^3, in x^2 */
 static const float rw_sinh_terms_f32[] = {
     0x1.a8dc1p-13F, 0x1.1103e4p-7F, 0x1.555562p-3F,

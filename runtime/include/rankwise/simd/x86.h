@@ -43,6 +43,7 @@ RW_DEFINE_EXTREMES(u16, rw_raw, epu16)
 RW_DEFINE_EXTREMES(i32, rw_raw, epi32)
 RW_DEFINE_EXTREMES(u32, rw_raw, epu32)
 
+#define RW_HAS_FMA
 #define RW_DEFINE_FLOAT_PRIMITIVES(T, suffix, round_to)                                    \
     RW_DEFINE_EXTREMES(T, rw_##T, suffix)                                                  \
     RW_UNARY(rw_##T, sqrt, T, RW_X86(sqrt_##suffix)(a))                                    \

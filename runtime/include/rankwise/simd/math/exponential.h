@@ -15,6 +15,12 @@ RW_INLINE REAL F(confine)(REAL x, ELEMENT lowest, ELEMENT highest)
     return F(lesser)(K(highest), F(greater)(K(lowest), x));
 }
 
+/* Beyond these, exp is 0 or infinite. */
+RW_INLINE REAL F(confine_for_exp)(REAL x)
+{
+    return F(confine)(x, BY_WIDTH(-105, -747), BY_WIDTH(89, 710));
+}
+
 RW_INLINE REAL F(less_ln2_times)(REAL x, REAL n)
 {
     return F(mad)(n, K(-LN2_LOW), F(mad)(n, K(-LN2_HIGH), x));

@@ -23,6 +23,7 @@ RW_INLINE REAL F(flip_sign)(REAL x, BITS by)
 /* clang-format off */
 #include <rankwise/simd/math/exponential.h>
 #include <rankwise/simd/math/logarithm.h>
+#include <rankwise/simd/math/pow.h>
 #include <rankwise/simd/math/hyperbolic.h>
 #include <rankwise/simd/math/circular.h>
 #include <rankwise/simd/math/algebraic.h>

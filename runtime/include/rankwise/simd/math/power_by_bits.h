@@ -13,8 +13,7 @@ RW_INLINE REAL F(times_power)(REAL a, REAL biased)
 RW_INLINE REAL F(exp)(REAL x)
 {
     REAL biased;
-    const REAL r =
-        F(reduce_by_ln2)(F(confine)(x, BY_WIDTH(-105, -747), BY_WIDTH(89, 710)), &biased);
+    const REAL r = F(reduce_by_ln2)(F(confine_for_exp)(x), &biased);
     return F(times_power)(POLYNOMIAL(exp, r), biased);
 }
 

@@ -1,4 +1,4 @@
-/* tanh, erf, erfc and pow. */
+/* tanh, erf and erfc. */
 
 /* ---- f64 ---- */
 
@@ -24,25 +24,12 @@ RW_OUTLINE rw_f64 rw_erfc_f64(rw_f64 x)
     return x;
 }
 
-RW_OUTLINE rw_f64 rw_pow_f64(rw_f64 base, rw_f64 exponent)
-{
-    for (int i = 0; i < RW_LANES(8); i++)
-        base[i] = pow(base[i], exponent[i]);
-    return base;
-}
-
-/* An exponential magnifies the rounding of its argument. So these two take half of the lanes of
- * an f32 vector, and work in f64. */
-
+/* An exponential magnifies the rounding of its argument. So this takes half of the lanes of an f32
+ * vector, and works in f64. */
 RW_INLINE rw_f32 rw_half_of_erfc(rw_f32 size)
 {
     const rw_f64 x = rw_f64_from_f32(size), t = 1 / (x + 2);
     return rw_f32_from_f64(F(exp2)(x * x * -LOG2_E) * (t * POLYNOMIAL(erfc, x * t)));
-}
-
-RW_INLINE rw_f32 rw_half_of_pow(rw_f32 size, rw_f32 exponent)
-{
-    return rw_f32_from_f64(F(exp2)(rw_f64_from_f32(exponent) * F(log2)(rw_f64_from_f32(size))));
 }
 
 #undef BY_WIDTH
@@ -80,17 +67,6 @@ RW_OUTLINE rw_f32 rw_erfc_f32(rw_f32 x)
     const rw_f32 size = F(lesser)(K(RW_ERFC_FAR), F(abs)(x));
     const rw_f32 tail = rw_join_halves(rw_half_of_erfc(size), rw_half_of_erfc(rw_upper_half(size)));
     return IF(lt, x, K(0), 2 - tail, tail);
-}
-
-RW_OUTLINE rw_f32 rw_pow_f32(rw_f32 base, rw_f32 exponent)
-{
-    const rw_f32 size = F(abs)(base), halved = exponent * K(0.5);
-    rw_f32 power = rw_join_halves(rw_half_of_pow(size, exponent),
-                                  rw_half_of_pow(rw_upper_half(size), rw_upper_half(exponent)));
-    power = F(select)(M(or)(F(eq)(size, K(1)), F(eq)(exponent, K(0))), K(1), power);
-    const rw_f32 if_whole = IF(eq, F(floor)(halved), halved, power, F(copysign)(power, base));
-    const MASK has_no_root = M(and)(F(lt)(base, K(0)), F(lt)(size, K(INFINITY)));
-    return IF(eq, F(floor)(exponent), exponent, if_whole, F(select)(has_no_root, K(NAN), power));
 }
 
 #undef BY_WIDTH

@@ -17,11 +17,19 @@ typedef struct rw_caches {
 typedef struct rw_prefetching {
     int ahead_abreast;  /* bytes to prefetch in each of the rows that are read side by side */
     bool lines_up_rows; /* main memory is read faster as one run than as several */
-    bool leaves_runs;   /* the hardware follows a run fastest with no prefetches in its way */
+    bool leaves_runs;   /* the hardware follows a run fastest with no prefetch or strip in its way */
 } rw_prefetching;
 
 /* Set at start-up. Only tests change them. */
 extern rw_caches rw_cache_bytes;
 extern rw_prefetching rw_cache_filling;
+
+/* Whether a program of this cost is fastest if nothing breaks into its reading of `size`-byte
+ * elements. The hardware goes ahead only while a kernel reads on, which a costly one does not. */
+static inline bool rw_reads_best_undisturbed(int64_t cost, int64_t size)
+{
+    enum { MOST_COST_PER_BYTE = 12 };
+    return rw_cache_filling.leaves_runs && cost <= MOST_COST_PER_BYTE * size;
+}
 
 #endif

@@ -23,13 +23,10 @@ static run find_run(const rw_tiling *tiling, int64_t size, const rw_strides *str
     return (run){length * size, length * size};
 }
 
-/* Whether a tile reads long runs of a tensor, and steadily. The hardware goes ahead only while a
- * kernel reads on, so a costly one still needs prefetches. */
 static bool is_left_to_hardware(const rw_tiling *tiling, int64_t size, run own)
 {
-    enum { MOST_COST_PER_BYTE = 12 };
-    return rw_cache_filling.leaves_runs && !tiling->abreast &&
-           tiling->program->cost <= MOST_COST_PER_BYTE * size && own.length >= IN_FLIGHT;
+    return rw_reads_best_undisturbed(tiling->program->cost, size) && !tiling->abreast &&
+           own.length >= IN_FLIGHT;
 }
 
 /* Stores that miss wait for each other. But what follows a run may be another thread's, so only a

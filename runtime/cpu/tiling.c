@@ -60,6 +60,8 @@ static bool should_stream(const rw_tiling *tiling)
 static int64_t size_strip(const rw_tiling *tiling)
 {
     const int64_t size = widest_element(tiling->request, tiling->full);
+    if (rw_reads_best_undisturbed(tiling->program->cost, size))
+        return 0;
     if (tiling->form == RW_FORM_ACROSS)
         return suits_strips_across(tiling) ? STREAM_ROW_BYTES / size : 0;
     /* A strip shares the cache with the next one, and with results and buffers. */

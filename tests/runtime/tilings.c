@@ -253,6 +253,7 @@ Test(tilings, strips_of_any_length_change_no_bit)
     const rw_tensor *views[] = {dense, sliced(dense, 3, 1, 162, 1), sliced(dense, 1, 0, 203, 2)};
     const rw_tensor *weight = digits(RW_SHAPE(203, 1, 1));
     const char *const ops[] = {"var", "softmax", "center", "rms_norm"};
+    rw_cache_filling.leaves_runs = false; /* or cheap formulas would take no strips */
     for (int i = 0; i < LENGTH(ops) * LENGTH(views) * 2; i++) {
         const char *name = ops[i % LENGTH(ops)];
         const rw_tensor *x = views[i / LENGTH(ops) / 2];

@@ -57,13 +57,29 @@ static bool should_stream(const rw_tiling *tiling)
 }
 
 /* How many results to take through all stages at once, or 0. */
+/* Whether every row of a streamed result starts on a cache line. If not, each strip across results
+ * would have two ends that take plain stores. */
+static bool streams_whole_lines(const rw_tiling *tiling)
+{
+    const rw_request *request = tiling->request;
+    uintptr_t starts = 0;
+    RW_EACH_BIT(t, tiling->full & ~input_tensors(request)) {
+        starts |= (uintptr_t)request->tensors[t]->data;
+        for (int c = tiling->lane_cuts; c < tiling->rank; c++)
+            starts |= (uintptr_t)(tiling->cuts[c].axis->strides[t] * element_size(request, (int)t));
+    }
+    return starts % RW_CACHE_LINE == 0;
+}
+
 static int64_t size_strip(const rw_tiling *tiling)
 {
     const int64_t size = widest_element(tiling->request, tiling->full);
     if (rw_reads_best_undisturbed(tiling->program->cost, size))
         return 0;
-    if (tiling->form == RW_FORM_ACROSS)
-        return suits_strips_across(tiling) ? STREAM_ROW_BYTES / size : 0;
+    if (tiling->form == RW_FORM_ACROSS) {
+        const bool ragged = tiling->stream && !streams_whole_lines(tiling);
+        return suits_strips_across(tiling) && !ragged ? STREAM_ROW_BYTES / size : 0;
+    }
     /* A strip shares the cache with the next one, and with results and buffers. */
     const int64_t line = tiling->request->count * size;
     return line > rw_cache_bytes.first / 2 ? 0 : rw_most(rw_cache_bytes.first / 4 / line, 1);
@@ -121,8 +137,8 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
     rw_line_up_rows(tiling);
     tiling->results_per_panel = volume(tiling, false);
     pack_scattered_reduced_tensors(tiling);
+    tiling->stream = should_stream(tiling);
     choose_strips(tiling);
     tiling->fetched = is_fetched(tiling);
     tiling->outer_first = should_go_outer_first(tiling);
-    tiling->stream = should_stream(tiling);
 }

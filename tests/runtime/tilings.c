@@ -272,6 +272,22 @@ Test(tilings, strips_of_any_length_change_no_bit)
     }
 }
 
+/* Only rows of whole cache lines are streamed in strips. */
+Test(tilings, strips_across_few_rows_change_no_bit_when_streamed)
+{
+    for (int64_t length = 49152; length <= 49155; length += 3) {
+        const rw_tensor *x = digits(RW_SHAPE(21, length));
+        IN_EACH_SETTING() {
+            rw_cache_bytes.last = 1 << 30;
+            rw_tensor plain = call("softmax", x, NULL, 1);
+            rw_cache_bytes.last = 1 << 10;
+            cr_expect(holds(call("softmax", x, NULL, 1), plain.data), "%d on %s", (int)length,
+                      setting_name());
+            rw_tensor_free(&plain);
+        }
+    }
+}
+
 /* One thread reads the rows one at a time; many cut them, and read them abreast. */
 Test(tilings, columns_in_main_memory_are_summed_rightly_and_alike_on_any_cores)
 {

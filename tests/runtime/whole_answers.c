@@ -23,7 +23,7 @@ Test(whole_answers, of_log10_and_cbrt_are_exact)
 }
 
 /* The powers of each base from 2 to 500 that the type holds, and the roots of the even ones. */
-static void expect_exact_powers(rw_dtype dtype, double largest)
+static void expect_exact_powers(rw_dtype dtype, int64_t largest)
 {
     enum { BASES = 499, EXPONENTS = 53 };
     const rw_tensor *bases = counting(dtype, RW_SHAPE(BASES, 1), 2);
@@ -35,13 +35,13 @@ static void expect_exact_powers(rw_dtype dtype, double largest)
         ASSERT_OK(rw_pow(NULL, powers, bases, exponents));
         ASSERT_OK(rw_pow(NULL, roots, powers, half));
         for (int base = 2, row = 0; base < 2 + BASES; base++, row += EXPONENTS) {
-            double wanted = base;
+            int64_t wanted = base;
             for (int n = 1; wanted < largest; n++, wanted *= base) {
-                cr_assert_eq(value_at(powers, row + n - 1), wanted, "%d^%d on %s", base, n,
+                cr_assert_eq(value_at(powers, row + n - 1), (double)wanted, "%d^%d on %s", base, n,
                              setting_name());
                 if (n % 2 == 0)
-                    cr_assert_eq(value_at(roots, row + n - 1), sqrt(wanted), "root of %d^%d on %s",
-                                 base, n, setting_name());
+                    cr_assert_eq(value_at(roots, row + n - 1), sqrt((double)wanted),
+                                 "root of %d^%d on %s", base, n, setting_name());
             }
         }
     }
@@ -49,6 +49,6 @@ static void expect_exact_powers(rw_dtype dtype, double largest)
 
 Test(whole_answers, of_pow_are_exact)
 {
-    expect_exact_powers(RW_F32, 0x1p24);
-    expect_exact_powers(RW_F64, 0x1p53);
+    expect_exact_powers(RW_F32, 1 << 24);
+    expect_exact_powers(RW_F64, INT64_C(1) << 53);
 }

@@ -11,6 +11,7 @@
 typedef struct arm_test {
     const char *suite, *name;
     void (*run)(void), (*init)(void), (*fini)(void);
+    int timeout; /* not kept to, since emulation is slow */
     int process;
     struct arm_test *next;
 } arm_test;
@@ -41,12 +42,14 @@ void report_failure(const char *file, int line, const char *condition, const cha
 #define cr_assert(condition, ...) CHECK(condition, exit(EXIT_FAILURE), __VA_ARGS__)
 #define cr_assert_eq(a, b, ...) cr_assert((a) == (b), __VA_ARGS__)
 #define cr_assert_fail(...) cr_assert(false, __VA_ARGS__)
+#define cr_assert_leq(a, b, ...) cr_assert((a) <= (b), __VA_ARGS__)
 #define cr_assert_not_null(a, ...) cr_assert((a) != NULL, __VA_ARGS__)
 
 #define cr_expect(condition, ...) CHECK(condition, (void)0, __VA_ARGS__)
 #define cr_expect_arr_eq(a, b, bytes, ...) cr_expect(memcmp(a, b, bytes) == 0, __VA_ARGS__)
 #define cr_expect_eq(a, b, ...) cr_expect((a) == (b), __VA_ARGS__)
 #define cr_expect_fail(...) cr_expect(false, __VA_ARGS__)
+#define cr_expect_geq(a, b, ...) cr_expect((a) >= (b), __VA_ARGS__)
 #define cr_expect_gt(a, b, ...) cr_expect((a) > (b), __VA_ARGS__)
 #define cr_expect_leq(a, b, ...) cr_expect((a) <= (b), __VA_ARGS__)
 #define cr_expect_lt(a, b, ...) cr_expect((a) < (b), __VA_ARGS__)

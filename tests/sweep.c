@@ -59,9 +59,7 @@ static void sweep_batch(const exact_function *function, double (*exact)(double),
 
 static bool sweep(const struct reference *known)
 {
-    const exact_function *function = exact_functions;
-    while (strcmp(function->name, known->name) != 0)
-        function++;
+    const exact_function *function = exact_function_named(known->name);
     record worst[RW_ISA_COUNT] = {0};
     for (uint64_t first = 0; first <= UINT32_MAX; first += BATCH)
         sweep_batch(function, known->exact, (uint32_t)first, worst);

@@ -56,7 +56,6 @@ static bool should_stream(const rw_tiling *tiling)
            rw_row_length(tiling) * size >= STREAM_ROW_BYTES;
 }
 
-/* How many results to take through all stages at once, or 0. */
 /* Whether every row of a streamed result starts on a cache line. If not, each strip across results
  * would have two ends that take plain stores. */
 static bool streams_whole_lines(const rw_tiling *tiling)
@@ -71,6 +70,7 @@ static bool streams_whole_lines(const rw_tiling *tiling)
     return starts % RW_CACHE_LINE == 0;
 }
 
+/* How many results to take through all stages at once, or 0. */
 static int64_t size_strip(const rw_tiling *tiling)
 {
     const int64_t size = widest_element(tiling->request, tiling->full);

@@ -5,7 +5,6 @@
 
 #include <criterion/logging.h>
 #include <float.h>
-#include <string.h>
 
 /* As many as a half has values. */
 enum { SAMPLES = 1 << 16 };
@@ -95,9 +94,7 @@ TEST_DTYPE(f64, RW_F64)
 /* Results over the whole range, from bases near 1, magnify the error of a logarithm most. */
 Test(accuracy, of_pow_with_large_exponents)
 {
-    const exact_function *function = exact_functions;
-    while (strcmp(function->name, "pow") != 0)
-        function++;
+    const exact_function *function = exact_function_named("pow");
     dice random = {test_seed()};
     for (rw_dtype dtype = RW_F32; dtype <= RW_F64; dtype++) {
         rw_tensor *a = blank(dtype, RW_SHAPE(SAMPLES)), *b = blank(dtype, RW_SHAPE(SAMPLES));

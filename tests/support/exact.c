@@ -4,6 +4,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 #define DEFINE(name, formula)                        \
     static long double name##_exactly(long double x) \
@@ -58,6 +59,14 @@ const exact_function exact_functions[] = {
     {0},
 };
 /* clang-format on */
+
+const exact_function *exact_function_named(const char *name)
+{
+    const exact_function *function = exact_functions;
+    while (strcmp(function->name, name) != 0)
+        function++;
+    return function;
+}
 
 double error_in_ulps(const exact_function *function, double got, long double exact, rw_dtype dtype)
 {

@@ -15,6 +15,8 @@ typedef struct exact_function {
 
 /* Up to one without a name. Params have their defaults. */
 extern const exact_function exact_functions[];
+/* It must be one of them. */
+const exact_function *exact_function_named(const char *name);
 
 /* Infinite for a wrong special value. */
 double error_in_ulps(const exact_function *function, double got, long double exact, rw_dtype dtype);

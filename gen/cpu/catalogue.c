@@ -63,7 +63,7 @@ static int add_entry(lister *l, kernel_entry wanted, form shape)
 static stage_kernels add_stage(lister *l, kernel_entry wanted)
 {
     const stage *part = wanted.part;
-    stage_kernels made = {0};
+    stage_kernels made = {.windows = -1};
     if (!has_states(part)) {
         made.map = add_entry(l, wanted, part->kind == STAGE_MAP ? FORM_MAP : FORM_FINISH);
         made.across = made.pairs = made.map;
@@ -79,6 +79,9 @@ static stage_kernels add_stage(lister *l, kernel_entry wanted)
             ? add_entry(l, wanted, FORM_PAIRS)
             : made.across;
     made.map = add_entry(l, wanted, FORM_MERGE);
+    /* A variant's later programs are for long lines. */
+    if (part == wanted.typed->programs.items->stages.items && has_windows(wanted.within))
+        made.windows = add_entry(l, wanted, FORM_WINDOWS);
     return made;
 }
 

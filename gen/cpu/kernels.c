@@ -13,9 +13,12 @@ static void put_title(text *out, const kernel_entry *entry)
 
 static void put_body(text *out, const kernel_entry *entry, naming names)
 {
+    const bool optional = entry->shape == FORM_WINDOWS;
     line(out, "{");
+    put(out, "%s", optional ? "#if RW_SHORT_ROWS\n" : "");
     print_kernel(out, entry->within, entry->part, entry->shape,
                  loops_of(entry->routine, entry->typed), names);
+    put(out, "%s", optional ? "#else\n    (void)tile, (void)ports;\n#endif\n" : "");
     line(out, "}");
 }
 

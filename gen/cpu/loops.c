@@ -1,17 +1,31 @@
 #include "pieces.h"
 
 const char *const form_names[] = {"map",   "map_along", "finish", "merge",
-                                  "along", "across",    "pairs"};
+                                  "along", "across",    "pairs",  "windows"};
+
+/* Whether a port is in memory, rather than in the kernel's registers. */
+static bool is_in_memory(const kernel *k, int port)
+{
+    return k->shape != FORM_WINDOWS || k->printer.whole->ports.items[port].kind == PORT_TENSOR;
+}
+
+static void widen_lanes(kernel *k, const block *code)
+{
+    if (width_of(code) > k->printer.width)
+        k->printer.width = width_of(code);
+}
 
 static void survey(kernel *k, const block *code)
 {
+    widen_lanes(k, code);
     EACH(each, code->nodes) {
-        if ((*each)->op == OP_LOAD)
+        if ((*each)->op == OP_LOAD && is_in_memory(k, (*each)->slot))
             add_number(k->out->memory, &k->loaded, (*each)->slot);
         k->indexes |= (*each)->op == OP_INDEX;
     }
     EACH(each, code->stores)
-        if (k->printer.whole->ports.items[each->port].kind != PORT_STATE)
+        if (k->printer.whole->ports.items[each->port].kind != PORT_STATE &&
+            is_in_memory(k, each->port))
             APPEND(k->out->memory, k->stored, each->port);
 }
 
@@ -27,7 +41,7 @@ static const lane_step *find_steps(arena *memory, const program *whole, form sha
         else if (shape == FORM_PAIRS)
             *step = each->shared ? CONSTANT : CONTIGUOUS;
         else
-            *step = each->contiguous ? CONTIGUOUS : EITHER;
+            *step = each->contiguous && shape != FORM_WINDOWS ? CONTIGUOUS : EITHER;
     }
     return steps;
 }
@@ -39,10 +53,9 @@ static void print_dense_vector(kernel *k, const block *code, const char *live)
                     .live = live,
                     .state_a = "data_@ + i0",
                     .state_b = "data_@ + tile->second_state + i0"};
-    /* Short lines have many results. The next panel's then arrive while it is folded. */
     EACH(port, k->stored)
         if (k->printer.whole->ports.items[*port].kind == PORT_TENSOR)
-            port_line(k, *port, "rw_prefetch(data_@ + i0, size0 * sizeof($), LANES * sizeof($));");
+            print_prefetch(k, *port, "data_@ + i0", "LANES * sizeof($)");
     print_block(&k->printer, code, where, true);
     close_loops(k, 1);
 }
@@ -66,21 +79,20 @@ int_list print_kernel(text *out, const program *whole, const stage *part, form s
 {
     const block *code = shape == FORM_MERGE ? &part->merge : &part->body;
     const bool scans = part->kind == STAGE_SCAN && shape != FORM_MERGE;
-    int width = width_of(code);
-    if ((shape == FORM_ALONG || scans) && width_of(&part->merge) > width)
-        width = width_of(&part->merge);
-    if (scans && width_of(&part->emit) > width)
-        width = width_of(&part->emit);
     int_list used = {0};
-    kernel k = {{out, whole, width, {0}, names, &used, find_steps(out->memory, whole, shape)},
+    kernel k = {{out, whole, 1, {0}, names, &used, find_steps(out->memory, whole, shape)},
                 out,
                 part,
                 shape,
                 .loops = loops};
     survey(&k, code);
+    if (shape == FORM_ALONG || scans)
+        widen_lanes(&k, &part->merge);
     if (scans)
         survey(&k, &part->emit);
-    line(out, "enum { LANES = RW_LANES(%d) };", width);
+    for (int s = 1; shape == FORM_WINDOWS && s < whole->stages.count; s++)
+        survey(&k, &whole->stages.items[s].body);
+    line(out, "enum { LANES = RW_LANES(%d) };", k.printer.width);
     print_uniforms(&k.printer, code);
     switch (shape) {
     case FORM_MAP:
@@ -90,6 +102,7 @@ int_list print_kernel(text *out, const program *whole, const stage *part, form s
     case FORM_ALONG: (scans ? print_scan_along : print_along)(&k); break;
     case FORM_ACROSS:
     case FORM_PAIRS: print_across(&k); break;
+    case FORM_WINDOWS: print_windows(&k); break;
     }
     return used;
 }

@@ -11,7 +11,8 @@ typedef enum form {
     FORM_MERGE,     /* likewise, joining two states of each result */
     FORM_ALONG,     /* lanes along a reduced axis */
     FORM_ACROSS,    /* lanes across results, reduced rows streaming by */
-    FORM_PAIRS      /* likewise, but they share some loads, and the rest stays in registers */
+    FORM_PAIRS,     /* likewise, but they share some loads, and the rest stays in registers */
+    FORM_WINDOWS    /* lanes across results, with their whole lines and every stage in registers */
 } form;
 
 extern const char *const form_names[];
@@ -23,5 +24,7 @@ int_list print_kernel(text *out, const program *whole, const stage *part, form s
 
 /* Whether its kernel has a loop for short rows. */
 bool has_short_rows(const program *whole, int loops);
+/* Whether it is worth a kernel for windows, and can have one. */
+bool has_windows(const program *whole);
 
 #endif

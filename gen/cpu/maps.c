@@ -39,7 +39,9 @@ static void print_short_rows(kernel *k)
 {
     arena *memory = k->out->memory;
     const printer *p = &k->printer;
-    line(k->out, "if (RW_SHORT_ROWS && size0 < RW_ALIGNED_ROW * LANES && !stream) {");
+    port_line(
+        k, k->stored.items[0],
+        "if (RW_SHORT_ROWS && rw_is_short_row(data_@, sizeof($), LANES, size0) && !stream) {");
     line(k->out, "const int64_t live = size0 & (LANES - 1), whole = size0 - live;");
     open_loops(k, k->loops - 1, 2);
     EACH(port, k->loaded)

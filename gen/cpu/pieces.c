@@ -43,7 +43,7 @@ void declare_tile(kernel *k, int loops, bool strided)
     EACH(port, k->loaded)
         declare_port(k, *port, true, 0, strided ? loops : 0);
     EACH(port, k->stored)
-        declare_port(k, *port, false, 1, loops);
+        declare_port(k, *port, false, k->shape == FORM_WINDOWS ? 2 : 1, loops);
 }
 
 void open_loops(kernel *k, int outermost, int innermost)
@@ -85,6 +85,15 @@ static void find_row(kernel *k, int port, bool loaded)
         port_line(k, port, "next_@ += stride1_@;");
 }
 
+void open_row_loop(kernel *k)
+{
+    if (k->indexes)
+        line(k->out, "for (int64_t i1 = 0, index = first_index; i1 < size1; i1++, index += "
+                     "index_stride1) {");
+    else
+        open_loops(k, k->loops > 1, 1);
+}
+
 /* Left to itself, gcc multiplies for every row. */
 void open_rows(kernel *k)
 {
@@ -93,25 +102,26 @@ void open_rows(kernel *k)
         port_line(k, *port, format(memory, "const $ *next_@ = %s;", plane_start(k)));
     EACH(port, k->stored)
         port_line(k, *port, format(memory, "$ *next_@ = %s;", plane_start(k)));
-    if (k->indexes)
-        line(k->out, "for (int64_t i1 = 0, index = first_index; i1 < size1; i1++, index += "
-                     "index_stride1) {");
-    else
-        open_loops(k, k->loops > 1, 1);
+    open_row_loop(k);
     EACH(port, k->loaded)
         find_row(k, *port, true);
     EACH(port, k->stored)
         find_row(k, *port, false);
 }
 
+void print_prefetch(kernel *k, int port, const char *address, const char *bytes)
+{
+    port_line(k, port,
+              format(k->out->memory, "rw_prefetch(%s, ports[%d].ahead, %s);", address,
+                     place_of(&k->printer, port), bytes));
+}
+
 void print_prefetches(kernel *k, const char *lanes)
 {
     EACH(port, k->loaded)
         if (k->printer.whole->ports.items[*port].kind == PORT_TENSOR && k->shape != FORM_PAIRS)
-            port_line(k, *port,
-                      format(k->out->memory,
-                             "rw_prefetch(row_@ + i0 * step_@, ports[%d].ahead, %s * sizeof($));",
-                             place_of(&k->printer, *port), lanes));
+            print_prefetch(k, *port, "row_@ + i0 * step_@",
+                           format(k->out->memory, "%s * sizeof($)", lanes));
 }
 
 static access access_at(const kernel *k, const block *code, const char *at, const char *state,

@@ -32,8 +32,10 @@ void open_partial_vectors(kernel *k);
 
 /* A pattern for a port's address, in the loops outside the one over rows. */
 const char *plane_start(const kernel *k);
-/* Opens loop 1, if the kernel has one, and finds each port's row. */
+/* Both open loop 1, if the kernel has one. The second also finds each port's row. */
+void open_row_loop(kernel *k);
 void open_rows(kernel *k);
+void print_prefetch(kernel *k, int port, const char *address, const char *bytes);
 /* For so many lanes of each tensor that the kernel loads. */
 void print_prefetches(kernel *k, const char *lanes);
 /* Prints a block for the vector that starts at lane `at` of the current rows. */
@@ -50,5 +52,8 @@ void print_map(kernel *k);
 void print_along(kernel *k);
 void print_scan_along(kernel *k);
 void print_across(kernel *k);
+
+/* windows.c */
+void print_windows(kernel *k);
 
 #endif

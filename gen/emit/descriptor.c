@@ -48,6 +48,8 @@ static const stage_kernels *put_program(text *out, const op *own, const variant 
         line(out, ".contiguous = 0x1,");
     if (has_short_rows(listed, loops_of(own, typed)))
         line(out, ".short_rows = true,");
+    if (kernels->windows >= 0)
+        line(out, ".short_rows = true, .windows = %d,", kernels->windows);
     line(out, ".stages = (const rw_stage[]){");
     EACH(part, listed->stages)
         put_stage(out, listed, part, *kernels++);

@@ -31,6 +31,8 @@ void rw_trace_tiling(const rw_tiling *tiling)
         const char *const kinds[] = {fold, "finish", "map", "scan"};
         rw_phrase_add(&kernels, " %s", kinds[tiling->program->stages[s].kind]);
     }
+    if (tiling->windows)
+        rw_phrase_add(&notes, ", in windows");
     if (tiling->copies > 1)
         rw_phrase_add(&notes, ", %" PRId64 " rows side by side", tiling->copies);
     if (tiling->strip)

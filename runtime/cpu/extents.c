@@ -61,6 +61,35 @@ static void grow(const rw_tiling *tiling, rw_cut *cut, int64_t most, int64_t pac
     rw_set_extent(cut, most);
 }
 
+/* The full tensors that are packed, and that have an element for each one of the domain. */
+static uint32_t packed_whole(const rw_tiling *tiling)
+{
+    uint32_t whole = tiling->packed & tiling->full;
+    RW_EACH_BIT(t, tiling->packed & tiling->full)
+        for (const rw_cut *cut = tiling->cuts; cut < tiling->cuts + tiling->rank; cut++)
+            whole &= cut->axis->strides[t] || cut->axis->size == 1 ? UINT32_MAX : ~RW_BIT(t);
+    return whole;
+}
+
+/* For copies that are worth more than a place in the first-level cache. */
+static int64_t roomy_bytes(void)
+{
+    return rw_cache_bytes.second / 4;
+}
+
+/* Whether packing reads stepped rows from afar, on a core that is slow to take a run up again. */
+static bool packs_in_long_runs(const rw_tiling *tiling)
+{
+    if (!rw_cache_filling.leaves_runs || !is_far(tiling->request, packed_whole(tiling)))
+        return false;
+    bool stepped = true;
+    for (const rw_cut *cut = tiling->cuts; cut < tiling->cuts + tiling->rank; cut++)
+        stepped &= !transposes(tiling, cut->axis);
+    RW_EACH_BIT(t, packed_whole(tiling))
+        stepped &= tiling->cuts[0].axis->strides[t] > 1;
+    return stepped;
+}
+
 /* The longest run that leaves a tile room for rows that stream. */
 static int64_t choose_far_run(const rw_tiling *tiling, int64_t pack_bytes)
 {
@@ -74,7 +103,7 @@ static void size_map(rw_tiling *tiling)
     rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *end = tiling->cuts + tiling->rank;
     /* The copies share the first-level cache with the tensors that pass through it. */
     int64_t pack_bytes = rw_cache_bytes.first / (__builtin_popcount(tiling->packed) > 1 ? 2 : 4);
-    const int64_t roomy = rw_cache_bytes.second / 4;
+    const int64_t roomy = roomy_bytes();
     if (lanes + 1 < end && lanes[1].axis->size >= WORTHWHILE_REUSE &&
         !rw_packed_bytes(tiling, tiling->packed, &lanes[1])) {
         /* Many rows use the same copies. Cutting them would break the other tensors' runs. */
@@ -83,10 +112,15 @@ static void size_map(rw_tiling *tiling)
         const bool far = is_far(tiling->request, tiling->packed & tiling->full);
         rw_set_extent(&lanes[1], far ? choose_far_run(tiling, roomy) : FINE_RUN);
         pack_bytes = lanes[1].extent > SHORT_ROW ? roomy : pack_bytes;
+    } else if (packs_in_long_runs(tiling)) {
+        pack_bytes = roomy;
     }
+    /* A tile that spans more axes packs its stretched inputs less often. */
+    const int64_t outer_bytes = packed_whole(tiling) ? pack_bytes : roomy;
     for (rw_cut *cut = lanes; cut < end; cut++)
         if (cut->extent == 1)
-            grow(tiling, cut, MAP_TILE / volume(tiling, false), pack_bytes);
+            grow(tiling, cut, MAP_TILE / volume(tiling, false),
+                 cut == lanes ? pack_bytes : outer_bytes);
 }
 
 /* How many results' states stay in the first-level cache. */
@@ -123,12 +157,13 @@ static void fill_panel(rw_tiling *tiling, int first)
     const int64_t elements = rw_least(MAP_TILE, rw_cache_bytes.second / 2 / rw_most(bytes, 1));
     const int64_t results =
         rw_least(elements / rw_most(tiling->request->count, 4), count_states(tiling->program));
+    const int64_t pack_bytes = packs_in_long_runs(tiling) ? roomy_bytes() : PACK_BYTES;
     for (int c = 0; c < tiling->rank; c++) {
         rw_cut *cut = &tiling->cuts[c];
         if (cut->axis->reduced)
             continue;
         if (c >= first && cut->extent == 1)
-            grow(tiling, cut, results / volume(tiling, false), PACK_BYTES);
+            grow(tiling, cut, results / volume(tiling, false), pack_bytes);
         if (cut->pieces > 1)
             return;
     }
@@ -234,12 +269,22 @@ static void size_pairs(rw_tiling *tiling)
             grow(tiling, cut, results / volume(tiling, false), PACK_BYTES);
 }
 
+/* No state goes to memory, so a panel need only be long enough to hide the cost of finding it. */
+static void size_windows(rw_tiling *tiling)
+{
+    for (rw_cut *cut = tiling->cuts; cut < tiling->cuts + tiling->rank; cut++)
+        rw_set_extent(cut, cut->axis->reduced ? RW_WINDOW
+                                              : MAP_TILE / RW_WINDOW / volume(tiling, false));
+}
+
 void rw_choose_extents(rw_tiling *tiling)
 {
     switch (tiling->form) {
     case RW_FORM_MAP: size_map(tiling); break;
     case RW_FORM_ALONG: size_along(tiling); break;
-    case RW_FORM_ACROSS: (tiling->pairs ? size_pairs : size_across)(tiling); break;
+    case RW_FORM_ACROSS:
+        (tiling->pairs ? size_pairs : tiling->windows ? size_windows : size_across)(tiling);
+        break;
     }
 }
 

@@ -92,7 +92,7 @@ static void place_buffers(const rw_tiling *tiling, rw_layout *layout)
     /* Merging n leaves pairwise never holds more states than n has binary digits. A scan also holds
      * the merger of them all. */
     int64_t levels = 64 - __builtin_clzll((uint64_t)tiling->leaves) + tiling->request->op->scans;
-    layout->slot = rw_round_up(tiling->results_per_panel, 16);
+    layout->slot = tiling->windows ? 0 : rw_round_up(tiling->results_per_panel, 16);
     const int64_t elements[] = {[RW_BUFFER_STATE] = levels * layout->slot,
                                 [RW_BUFFER_REDUCED] = layout->slot,
                                 [RW_BUFFER_FULL] = arrange_buffers(tiling, layout)};

@@ -164,8 +164,7 @@ static int64_t wanted_row(const rw_tiling *tiling, const rw_plan *plan, uint32_t
         return STREAM_ROW_BYTES / element_size(request, request->op->input_count);
     if (packing_is_reused(plan, outer, broken, length))
         return MIDDLING_ROW;
-    const int64_t bytes =
-        tiling->program->short_rows ? tiling->tuning->short_row_bytes : SHORT_MAP_ROW_BYTES;
+    const int64_t bytes = takes_short_rows(tiling) ? SHORTEST_MAP_ROW_BYTES : SHORT_MAP_ROW_BYTES;
     return rw_least(MIDDLING_ROW, bytes / widest_element(request, tiling->full));
 }
 
@@ -233,6 +232,23 @@ static void assign_loops(rw_tiling *tiling, const rw_plan *plan, int pairs_axis)
         add_cut(tiling, plan, &reduced, i, false);
 }
 
+/* Whether the kernel for windows can read every full tensor in place. */
+static bool suits_windows(const rw_tiling *tiling)
+{
+    const rw_request *request = tiling->request;
+    const rw_axis *lanes = tiling->cuts[0].axis, *line = tiling->cuts[1].axis;
+    if (tiling->form != RW_FORM_ACROSS || !takes_short_rows(tiling) || tiling->lane_cuts > 1 ||
+        request->shard || line->size != request->count || line->size > RW_WINDOW)
+        return false;
+    bool suits = tiling->full;
+    RW_EACH_BIT(t, tiling->full)
+        suits &= (uint64_t)lanes->strides[t] <= RW_WINDOW &&
+                 (uint64_t)line->strides[t] < RW_WINDOW &&
+                 line->strides[t] * (line->size - 1) < RW_WINDOW &&
+                 request->tensors[t]->dtype == request->variant->dtypes[t];
+    return suits;
+}
+
 void rw_choose_loops(rw_tiling *tiling, const rw_plan *plan)
 {
     const int pairs_axis = find_pairs_axis(tiling, plan);
@@ -244,4 +260,6 @@ void rw_choose_loops(rw_tiling *tiling, const rw_plan *plan)
     if (tiling->copies > 1)
         widen(tiling, plan, &wide);
     assign_loops(tiling, tiling->copies > 1 ? &wide : plan, pairs_axis);
+    tiling->windows = suits_windows(tiling);
+    tiling->packed = tiling->windows ? 0 : tiling->packed;
 }

@@ -63,13 +63,27 @@ static int64_t look_ahead_in_panel(const rw_tiling *tiling, int64_t size, int64_
     return rw_least(most, rw_divide_up(IN_FLIGHT, row_bytes)) * row_stride * size;
 }
 
+/* Short lines have many results. The next panel's arrive while it is folded. */
+static int64_t look_ahead_in_results(const rw_tiling *tiling, int64_t size)
+{
+    if (rw_cache_filling.leaves_stores)
+        return 0;
+    return tiling->windows ? RW_NEARBY
+                           : size * (tiling->strip ? tiling->strip : tiling->results_per_panel);
+}
+
 /* Later passes find it in cache, and prefetch the same place in the next panel or strip. */
 rw_look_ahead rw_choose_look_ahead(const rw_tiling *tiling, int t, const rw_strides *strides)
 {
     const int64_t size = rw_dtype_table[tiling->request->variant->dtypes[t]].size;
+    if (tiling->packed & RW_BIT(t))
+        return (rw_look_ahead){0, 0};
+    if (tiling->reduced & RW_BIT(t))
+        return (rw_look_ahead){look_ahead_in_results(tiling, size), 0};
+    if (tiling->windows)
+        return (rw_look_ahead){IN_FLIGHT, 0};
     const run own = find_run(tiling, size, strides);
-    if ((tiling->packed & RW_BIT(t)) || !strides->by_loop[0] ||
-        is_left_to_hardware(tiling, size, own))
+    if (!strides->by_loop[0] || is_left_to_hardware(tiling, size, own))
         return (rw_look_ahead){0, 0};
     if (t >= tiling->request->op->input_count) {
         const int64_t ahead = look_ahead_of_stores(tiling, t, size, own);

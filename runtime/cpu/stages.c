@@ -93,7 +93,12 @@ static void run_panels(const void *shared, int number, rw_queue *queue)
     rw_start_worker(&worker, job, number, number);
     for (int64_t panel; rw_take_item(queue, number, &panel);) {
         rw_enter_panel(&worker, panel);
-        (job->tiling.strip ? rw_run_strips : run_whole_panel)(&worker);
+        if (job->tiling.windows)
+            rw_run_windows(&worker);
+        else if (job->tiling.strip)
+            rw_run_strips(&worker);
+        else
+            run_whole_panel(&worker);
     }
     stop_worker(&worker);
 }

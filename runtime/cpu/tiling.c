@@ -44,10 +44,11 @@ static bool should_go_outer_first(const rw_tiling *tiling)
 static bool should_stream(const rw_tiling *tiling)
 {
     const rw_request *request = tiling->request;
-    uint32_t full_results = tiling->full & ~input_tensors(request);
-    if (!full_results)
+    const uint32_t results =
+        (tiling->windows ? tiling->reduced : tiling->full) & ~input_tensors(request);
+    if (!results)
         return false;
-    int t = __builtin_ctz(full_results);
+    int t = __builtin_ctz(results);
     int64_t size = element_size(request, t);
     for (int input = 0; input < request->op->input_count; input++)
         if (request->tensors[input]->data == request->tensors[t]->data)
@@ -93,7 +94,7 @@ static void choose_strips(rw_tiling *tiling)
     const int c = tiling->form == RW_FORM_ALONG ? tiling->lane_cuts + 1 : 0;
     tiling->strip = 0;
     if (count_passes(tiling->program) < 2 || tiling->tiles != 1 || tiling->packed ||
-        request->shard || request->op->scans || c >= tiling->rank ||
+        tiling->windows || request->shard || request->op->scans || c >= tiling->rank ||
         tiling->cuts[c].loop >= tiling->program->loops ||
         tiling->cuts[c].extent != tiling->results_per_panel)
         return;

@@ -16,8 +16,6 @@ typedef struct rw_tuning {
     /* How many long rows to read side by side. They may all fall in one set of the first-level
      * cache, along with their states. */
     int rows_abreast;
-    /* A map whose program has a loop for short rows fuses only rows of fewer bytes than this. */
-    int short_row_bytes;
     bool splits_rows; /* a long row in main memory is read as several runs */
 } rw_tuning;
 
@@ -25,10 +23,10 @@ static inline const rw_tuning *rw_tuning_for(rw_isa isa)
 {
     /* clang-format off */
     static const rw_tuning tunings[RW_ISA_COUNT] = {
-        [RW_ISA_PORTABLE] = {{160, 160, 48, 0},  8192, 8, 256, false},
-        [RW_ISA_NEON]     = {{160, 160, 48, 0},  8192, 8, 256, false},
-        [RW_ISA_AVX2]     = {{ 96, 144, 24, 1},  8192, 6, 256, true},
-        [RW_ISA_AVX512]   = {{160, 160, 48, 0}, 16384, 8,  64, false},
+        [RW_ISA_PORTABLE] = {{160, 160, 48, 0},  8192, 8, false},
+        [RW_ISA_NEON]     = {{160, 160, 48, 0},  8192, 8, false},
+        [RW_ISA_AVX2]     = {{ 96, 144, 24, 1},  8192, 6, true},
+        [RW_ISA_AVX512]   = {{160, 160, 48, 0}, 16384, 8, false},
     };
     /* clang-format on */
     return &tunings[isa];

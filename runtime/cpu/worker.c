@@ -21,7 +21,8 @@ void rw_start_worker(rw_worker *worker, const rw_job *job, int number, int host)
     for (int t = 0; t < request->tensor_count; t++) {
         worker->packed[t].from = NULL;
         /* A full tensor with no elements may have null data, which kernels must not offset. */
-        worker->ports[t] = (rw_port){worker, layout->tensors[t].by_loop, 0};
+        worker->ports[t] =
+            (rw_port){worker, layout->tensors[t].by_loop, layout->ahead[t].first_pass};
     }
     for (int b = 0, port = request->tensor_count; b < tiling->program->buffer_count; b++, port++) {
         bool full = tiling->program->buffers[b].kind == RW_BUFFER_FULL;
@@ -281,6 +282,16 @@ void rw_run_strips(rw_worker *worker)
                 (char *)port->data + finish.sizes[0] * port->strides[loop] * port_size(tiling, t);
         }
     }
+}
+
+void rw_run_windows(rw_worker *worker)
+{
+    const rw_job *job = worker->job;
+    const rw_tiling *tiling = &job->tiling;
+    describe_tile(worker);
+    open_tensors(worker, tiling->full | tiling->reduced);
+    run_loops(worker, job->kernels[tiling->program->windows], job->layout.loops, worker->ports);
+    close_tensors(worker, tiling->reduced);
 }
 
 void rw_run_on_results(rw_worker *worker, uint32_t tensors, int kernel)

@@ -44,8 +44,9 @@ void rw_enter_panel(rw_worker *worker, int64_t panel);
 /* Runs a pass's kernel on one tile of the current panel. */
 void rw_run_tile(rw_worker *worker, const rw_stage *stage, int kernel, int64_t tile);
 
-/* Runs every stage on the current panel, a strip at a time. */
+/* These run every stage on the current panel: a strip at a time, or a vector of results. */
 void rw_run_strips(rw_worker *worker);
+void rw_run_windows(rw_worker *worker);
 
 /* Runs a finish or merge kernel on the current panel's results. */
 void rw_run_on_results(rw_worker *worker, uint32_t tensors, int kernel);

@@ -77,6 +77,14 @@ Test(building, the_library_exports_nothing_without_its_prefix)
     EXPECT_OUTPUT(LIST_PREFIXES("\"$TREE/build/lib/librankwise.a\""), "rw\n");
 }
 
+/* Or an edit to it would be neither installed nor compiled. */
+Test(building, the_build_names_every_installed_header)
+{
+    EXPECT_OUTPUT("cd \"$TREE/runtime\"; find include cuda/include -type f -printf '%f\\n' |\n"
+                  "while read -r name; do grep -qwF \"$name\" build.ninja || echo \"$name\"; done",
+                  "");
+}
+
 Test(building, the_headers_are_pedantic_c11_and_cpp17)
 {
     const char *script = "strict='-Wall -Wextra -Werror -pedantic-errors -fsyntax-only'\n"

@@ -2,6 +2,7 @@
  * Within this file strides count bytes, and `size` is a constant. */
 #include <rankwise/simd.h>
 
+#include "cpu/caches.h"
 #include "cpu/movers.h"
 #include "numbers.h"
 
@@ -157,11 +158,12 @@ RW_INLINE int64_t thin_rows(char *to, const char *from, rw_side inner, rw_side o
     const int64_t lanes = VECTOR / size, vectors = (inner.size - (hands < step)) / lanes;
     /* What follows a row that is cut short may not be read for a long time. */
     const bool one_run = outer.size == hands || outer.from <= (inner.size + 1) * inner.from;
+    const int64_t ahead = one_run && !rw_cache_filling.leaves_runs ? AHEAD : 0;
     for (int64_t row = 0; row < outer.size; row += hands, to += outer.to, from += outer.from) {
         if (size < WORD)
             thin_narrow_row(to, from, vectors, size);
         else
-            deal(to, outer.to, from, vectors, size, step, hands, one_run ? AHEAD : 0);
+            deal(to, outer.to, from, vectors, size, step, hands, ahead);
     }
     return vectors * lanes;
 }
@@ -389,7 +391,8 @@ const rw_movers RW_FOR_ISA(rw_movers) = {move,
                                          fence,
                                          RW_FOR_ISA(rw_find_nth),
                                          RW_FOR_ISA(rw_skip),
-                                         RW_FOR_ISA(rw_set_bar)};
+                                         RW_FOR_ISA(rw_set_bar),
+                                         RW_SHORT_ROWS};
 
 /* The kernel of rw_copy. Its param is the dtype. */
 static void copy(const rw_tile *tile, const rw_port *ports)

@@ -67,10 +67,16 @@ typedef struct rw_program {
     /* Its kernels for pairs want these inputs constant along the lanes, and no other full one. */
     uint32_t shared;
     uint32_t contiguous; /* inputs that none of its kernels takes constant along the lanes */
-    bool short_rows;     /* its map has a loop for them, on instruction sets with RW_SHORT_ROWS */
+    /* On instruction sets with RW_SHORT_ROWS, its map has a loop for them. Or, if it folds, kernel
+     * `windows` runs all of its stages. */
+    bool short_rows;
+    int windows;
 } rw_program;
 
 /* ---- CPU kernels ---- */
+
+/* A kernel for windows takes lines that start at most this far apart, and span at most this. */
+#define RW_WINDOW 4 /* elements */
 
 /* A fold may need a loop of one result and a loop of one row besides the axes. */
 #define RW_MAX_LOOPS (RW_MAX_RANK + 2)
@@ -95,7 +101,7 @@ typedef struct rw_tile {
     int64_t second_state;            /* merge: elements from state a to state b */
     bool resume;                     /* across: go on from the stored state, not the identity */
     bool abreast;     /* along: each vector of states may take its own part of a row */
-    bool stream;      /* map, scan: write the first result past the caches */
+    bool stream;      /* write the first result past the caches */
     bool prefixed;    /* scan: the second state is that of all the earlier leaves */
     bool totals_only; /* scan: write no results */
 } rw_tile;

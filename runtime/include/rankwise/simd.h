@@ -32,7 +32,7 @@
 #ifndef RW_SLOW_PARTS
 #define RW_SLOW_PARTS 0
 #endif
-/* Whether partial vectors are so cheap that a short row is worth its own loop. */
+/* Whether partial vectors are so cheap that short rows and lines are worth their own loops. */
 #ifndef RW_SHORT_ROWS
 #define RW_SHORT_ROWS 0
 #endif
@@ -49,6 +49,9 @@
 #include <rankwise/simd/scan.h>
 #include <rankwise/simd/math.h>
 /* clang-format on */
+#if RW_SHORT_ROWS
+#include <rankwise/simd/window.h>
+#endif
 #endif
 
 #endif

@@ -63,13 +63,15 @@ static int add_entry(lister *l, kernel_entry wanted, form shape)
 static stage_kernels add_stage(lister *l, kernel_entry wanted)
 {
     const stage *part = wanted.part;
-    stage_kernels made = {.windows = -1};
+    stage_kernels made = {.short_rows = -1};
     if (!has_states(part)) {
         made.map = add_entry(l, wanted, part->kind == STAGE_MAP ? FORM_MAP : FORM_FINISH);
         made.across = made.pairs = made.map;
         made.along = part->kind == STAGE_MAP && wanted.routine->has_axes
                          ? add_entry(l, wanted, FORM_MAP_ALONG)
                          : made.map;
+        if (!wanted.routine->has_axes && has_short_rows(wanted.within, loops_of(wanted.routine, wanted.typed)))
+            made.short_rows = add_entry(l, wanted, FORM_SHORT_ROWS);
         return made;
     }
     made.along = add_entry(l, wanted, FORM_ALONG);
@@ -81,7 +83,7 @@ static stage_kernels add_stage(lister *l, kernel_entry wanted)
     made.map = add_entry(l, wanted, FORM_MERGE);
     /* A variant's later programs are for long lines. */
     if (part == wanted.typed->programs.items->stages.items && has_windows(wanted.within))
-        made.windows = add_entry(l, wanted, FORM_WINDOWS);
+        made.short_rows = add_entry(l, wanted, FORM_WINDOWS);
     return made;
 }
 

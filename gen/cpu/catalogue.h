@@ -29,7 +29,7 @@ typedef struct kernel_code {
 /* Positions in the op's table of kernels. A fold's `map` merges states. */
 typedef struct stage_kernels {
     int map, along, across, pairs;
-    int windows; /* of the whole program, with its first stage; or -1 */
+    int short_rows; /* or windows; -1 if there is neither */
 } stage_kernels;
 
 typedef struct op_kernels {

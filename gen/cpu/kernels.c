@@ -13,7 +13,7 @@ static void put_title(text *out, const kernel_entry *entry)
 
 static void put_body(text *out, const kernel_entry *entry, naming names)
 {
-    const bool optional = entry->shape == FORM_WINDOWS;
+    const bool optional = entry->shape == FORM_SHORT_ROWS || entry->shape == FORM_WINDOWS;
     line(out, "{");
     put(out, "%s", optional ? "#if RW_SHORT_ROWS\n" : "");
     print_kernel(out, entry->within, entry->part, entry->shape,

@@ -5,14 +5,15 @@
 #include "statements.h"
 
 typedef enum form {
-    FORM_MAP,       /* lanes along the inner axis, which is not reduced */
-    FORM_MAP_ALONG, /* lanes along a reduced axis, so reduced values are the same in all */
-    FORM_FINISH,    /* lanes across results, all of them dense */
-    FORM_MERGE,     /* likewise, joining two states of each result */
-    FORM_ALONG,     /* lanes along a reduced axis */
-    FORM_ACROSS,    /* lanes across results, reduced rows streaming by */
-    FORM_PAIRS,     /* likewise, but they share some loads, and the rest stays in registers */
-    FORM_WINDOWS    /* lanes across results, with their whole lines and every stage in registers */
+    FORM_MAP,        /* lanes along the inner axis, which is not reduced */
+    FORM_MAP_ALONG,  /* lanes along a reduced axis, so reduced values are the same in all */
+    FORM_SHORT_ROWS, /* a map of rows that have few vectors */
+    FORM_FINISH,     /* lanes across results, all of them dense */
+    FORM_MERGE,      /* likewise, joining two states of each result */
+    FORM_ALONG,      /* lanes along a reduced axis */
+    FORM_ACROSS,     /* lanes across results, reduced rows streaming by */
+    FORM_PAIRS,      /* likewise, but they share some loads, and the rest stays in registers */
+    FORM_WINDOWS     /* lanes across results, with their whole lines and every stage in registers */
 } form;
 
 extern const char *const form_names[];
@@ -22,9 +23,9 @@ extern const char *const form_names[];
 int_list print_kernel(text *out, const program *whole, const stage *part, form shape, int loops,
                       naming names);
 
-/* Whether its kernel has a loop for short rows. */
+/* Whether a program is worth a kernel of that form, and can have one. Only instruction sets with
+ * RW_SHORT_ROWS compile either. */
 bool has_short_rows(const program *whole, int loops);
-/* Whether it is worth a kernel for windows, and can have one. */
 bool has_windows(const program *whole);
 
 #endif

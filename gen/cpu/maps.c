@@ -1,6 +1,12 @@
 /* The kernels that write full results and keep no state. */
 #include "pieces.h"
 
+static void declare_result_prefetch(kernel *k)
+{
+    line(k->out, "const int64_t ahead = ports[%d].ahead;",
+         place_of(&k->printer, k->stored.items[0]));
+}
+
 static void print_result_prefetch(kernel *k, const char *lanes)
 {
     port_line(k, k->stored.items[0],
@@ -35,13 +41,12 @@ static void print_short_vector(kernel *k, const char *live)
 
 /* Aligning a short row's stores, or spreading a constant over a slot, costs as much as the row's
  * work. So here a constant stays in the register that a load would replace. */
-static void print_short_rows(kernel *k)
+void print_short_rows(kernel *k)
 {
     arena *memory = k->out->memory;
     const printer *p = &k->printer;
-    port_line(
-        k, k->stored.items[0],
-        "if (RW_SHORT_ROWS && rw_is_short_row(data_@, sizeof($), LANES, size0) && !stream) {");
+    declare_tile(k, k->loops, true);
+    declare_result_prefetch(k);
     line(k->out, "const int64_t live = size0 & (LANES - 1), whole = size0 - live;");
     open_loops(k, k->loops - 1, 2);
     EACH(port, k->loaded)
@@ -62,8 +67,6 @@ static void print_short_rows(kernel *k)
     EACH(port, k->stored)
         port_line(k, *port, "row_@ += stride1_@;");
     close_loops(k, k->loops - 1);
-    line(k->out, "return;");
-    close_loops(k, 1);
 }
 
 /* ---- Any rows ---- */
@@ -106,10 +109,7 @@ void print_map(kernel *k)
                                      : "enum { VECTORS = 1 };");
     declare_tile(k, k->loops, true);
     line(k->out, "const bool stream = tile->stream;");
-    line(k->out, "const int64_t ahead = ports[%d].ahead;",
-         place_of(&k->printer, k->stored.items[0]));
-    if (has_short_rows(k->printer.whole, k->loops))
-        print_short_rows(k);
+    declare_result_prefetch(k);
     open_loops(k, k->loops - 1, 2);
     open_rows(k);
     port_line(

@@ -47,6 +47,7 @@ void print_overlapped(kernel *k, const char *gap, const char *state);
 
 /* maps.c */
 void print_map(kernel *k);
+void print_short_rows(kernel *k);
 
 /* folds.c */
 void print_along(kernel *k);

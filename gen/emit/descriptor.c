@@ -46,10 +46,9 @@ static const stage_kernels *put_program(text *out, const op *own, const variant 
         line(out, ".shared = 0x%" PRIx32 ",", own->shared);
     if (listed->ports.items[0].contiguous)
         line(out, ".contiguous = 0x1,");
-    if (has_short_rows(listed, loops_of(own, typed)))
-        line(out, ".short_rows = true,");
-    if (kernels->windows >= 0)
-        line(out, ".short_rows = true, .windows = %d,", kernels->windows);
+    if (kernels->short_rows >= 0)
+        line(out, ".short_rows = {.kernel = %d, .lane_bytes = %d},", kernels->short_rows,
+             width_of(&listed->stages.items->body));
     line(out, ".stages = (const rw_stage[]){");
     EACH(part, listed->stages)
         put_stage(out, listed, part, *kernels++);

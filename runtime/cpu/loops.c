@@ -164,7 +164,8 @@ static int64_t wanted_row(const rw_tiling *tiling, const rw_plan *plan, uint32_t
         return STREAM_ROW_BYTES / element_size(request, request->op->input_count);
     if (packing_is_reused(plan, outer, broken, length))
         return MIDDLING_ROW;
-    const int64_t bytes = takes_short_rows(tiling) ? SHORTEST_MAP_ROW_BYTES : SHORT_MAP_ROW_BYTES;
+    const int64_t bytes = rw_has_short_rows(tiling->program, tiling->isa) ? SHORTEST_MAP_ROW_BYTES
+                                                                          : SHORT_MAP_ROW_BYTES;
     return rw_least(MIDDLING_ROW, bytes / widest_element(request, tiling->full));
 }
 
@@ -237,8 +238,9 @@ static bool suits_windows(const rw_tiling *tiling)
 {
     const rw_request *request = tiling->request;
     const rw_axis *lanes = tiling->cuts[0].axis, *line = tiling->cuts[1].axis;
-    if (tiling->form != RW_FORM_ACROSS || !takes_short_rows(tiling) || tiling->lane_cuts > 1 ||
-        request->shard || line->size != request->count || line->size > RW_WINDOW)
+    if (tiling->form != RW_FORM_ACROSS || !rw_has_short_rows(tiling->program, tiling->isa) ||
+        tiling->lane_cuts > 1 || request->shard || line->size != request->count ||
+        line->size > RW_WINDOW)
         return false;
     bool suits = tiling->full;
     RW_EACH_BIT(t, tiling->full)

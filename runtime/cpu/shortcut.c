@@ -123,7 +123,9 @@ static bool run_as_one_tile(const rw_context *ctx, const shortcut *call, const r
     tile.stream = false;
     if (ctx->trace)
         rw_trace_shortcut(op, variant, &tile, ctx->isa);
-    op->kernels->by_isa[ctx->isa][program->stages->map](&tile, ports);
+    const bool short_rows = rw_are_short_rows(program, ctx->isa, tile.sizes[0], call->domain->data);
+    const int kernel = short_rows ? program->short_rows.kernel : program->stages->map;
+    op->kernels->by_isa[ctx->isa][kernel](&tile, ports);
     return true;
 }
 

@@ -8,6 +8,8 @@
 
 static int kernel_of_pass(const rw_tiling *tiling, const rw_stage *stage)
 {
+    if (tiling->short_rows)
+        return tiling->program->short_rows.kernel;
     return tiling->form == RW_FORM_ALONG ? stage->along
            : tiling->pairs               ? stage->pairs
                                          : stage->across;

@@ -4,7 +4,6 @@
 
 #include "caches.h"
 #include "dtype.h"
-#include "movers.h"
 #include "tiling.h"
 
 /* Lengths are in elements unless they say otherwise. Whatever sets the order of a fold is a
@@ -12,7 +11,8 @@
 enum {
     /* Shorter rows leave most lanes idle, so they are fused with the next axis. */
     SHORT_ROW = 8,
-    /* In a map, that pays up to four of the widest vectors, or one if it has a loop for short rows.
+    /* In a map, that pays up to four of the widest vectors, or one if it has a kernel for short
+     * rows.
      */
     SHORT_MAP_ROW_BYTES = 256,
     SHORTEST_MAP_ROW_BYTES = 64,
@@ -95,11 +95,6 @@ static inline int element_size(const rw_request *request, int t)
 static inline bool must_be_contiguous(const rw_request *request, int t)
 {
     return request->variant->programs->contiguous & RW_BIT(t);
-}
-
-static inline bool takes_short_rows(const rw_tiling *tiling)
-{
-    return tiling->program->short_rows && rw_movers_for(tiling->isa)->short_rows;
 }
 
 static inline int buffer_bytes(const rw_program *program, rw_buffer_kind kind)

@@ -139,6 +139,9 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
     tiling->results_per_panel = volume(tiling, false);
     pack_scattered_reduced_tensors(tiling);
     tiling->stream = should_stream(tiling);
+    tiling->short_rows = tiling->form == RW_FORM_MAP && !tiling->stream &&
+                         rw_are_short_rows(tiling->program, isa, rw_row_length(tiling),
+                                           request->tensors[request->op->input_count]->data);
     choose_strips(tiling);
     tiling->fetched = is_fetched(tiling);
     tiling->outer_first = should_go_outer_first(tiling);

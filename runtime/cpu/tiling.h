@@ -10,6 +10,7 @@
 #ifndef RW_CPU_TILING_H
 #define RW_CPU_TILING_H
 
+#include "movers.h"
 #include "plan.h"
 #include "tuning.h"
 
@@ -40,6 +41,7 @@ typedef struct rw_tiling {
     uint32_t packed;           /* tensors that kernels see as a copy in scratch */
     bool abreast;     /* a fold reads several long runs at once, for the hardware to prefetch */
     bool pairs;       /* across, by the kernels for pairs */
+    bool short_rows;  /* a map, by the kernel for those */
     bool windows;     /* across, by the one kernel that runs every stage */
     bool outer_first; /* panels follow one another along the outermost axis, not along the lanes */
     bool fetched;     /* a later fold prefetches all that the next panel's first one reads */
@@ -67,6 +69,22 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
 
 /* Whether a dense map is too small to share, and has too few short rows to be worth fusing. */
 bool rw_is_one_tile(const rw_program *program, int64_t elements, int64_t row);
+
+static inline bool rw_has_short_rows(const rw_program *program, rw_isa isa)
+{
+    return program->short_rows.lane_bytes && rw_movers_for(isa)->short_rows;
+}
+
+/* Whether a map is faster by its kernel for short rows, which aligns no store and takes one vector
+ * in a step. So rows that are aligned already may be longer. */
+static inline bool rw_are_short_rows(const rw_program *program, rw_isa isa, int64_t length,
+                                     const void *result)
+{
+    enum { LONGEST = 8 * RW_CACHE_LINE };
+    const int64_t bytes = length * program->short_rows.lane_bytes;
+    const bool aligned = ((uintptr_t)result | (uintptr_t)bytes) % RW_CACHE_LINE == 0;
+    return bytes < (aligned ? 2 * LONGEST : LONGEST) && rw_has_short_rows(program, isa);
+}
 
 /* The elements of a tile along its lanes. */
 int64_t rw_row_length(const rw_tiling *tiling);

@@ -290,7 +290,8 @@ void rw_run_windows(rw_worker *worker)
     const rw_tiling *tiling = &job->tiling;
     describe_tile(worker);
     open_tensors(worker, tiling->full | tiling->reduced);
-    run_loops(worker, job->kernels[tiling->program->windows], job->layout.loops, worker->ports);
+    run_loops(worker, job->kernels[tiling->program->short_rows.kernel], job->layout.loops,
+              worker->ports);
     close_tensors(worker, tiling->reduced);
 }
 

@@ -131,7 +131,7 @@ Test(output, explain_says_what_each_op_became_and_writes_nothing)
         "  dtypes   share(f32) -> f32\n"
         "  dtypes   share(f64) -> f64\n"
         "  stages   fold(sum), map\n"
-        "  kernels  10 for each CPU instruction set, 4 for CUDA\n"
+        "  kernels  up to 10 for each CPU instruction set, 4 for CUDA\n"
         "\n"
         "rw_status my_reach(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, const "
         "rw_tensor *in_y,\n"
@@ -139,7 +139,7 @@ Test(output, explain_says_what_each_op_became_and_writes_nothing)
         "  dtypes   reach(f32, f32) -> f32\n"
         "  stages   if d = 2: finish, fold(negated), finish along the axes\n"
         "  stages   fold(sum), finish along d; fold(negated), finish along the axes; map\n"
-        "  kernels  16 for each CPU instruction set, 9 for CUDA\n"
+        "  kernels  up to 17 for each CPU instruction set, 9 for CUDA\n"
         "before\nmy.rw\nout\ntwo.rw\n");
 }
 

@@ -182,7 +182,7 @@ static void add_column_to_rows_up_to(int64_t longest)
 
 Test(tilings, a_column_is_added_to_rows_of_every_short_length)
 {
-    add_column_to_rows_up_to(131);
+    add_column_to_rows_up_to(259);
 }
 
 Test(tilings, a_column_is_added_to_rows_that_are_fused_to_stream)

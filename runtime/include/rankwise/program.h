@@ -67,10 +67,11 @@ typedef struct rw_program {
     /* Its kernels for pairs want these inputs constant along the lanes, and no other full one. */
     uint32_t shared;
     uint32_t contiguous; /* inputs that none of its kernels takes constant along the lanes */
-    /* On instruction sets with RW_SHORT_ROWS, its map has a loop for them. Or, if it folds, kernel
-     * `windows` runs all of its stages. */
-    bool short_rows;
-    int windows;
+    /* A kernel that only instruction sets with RW_SHORT_ROWS have. A map's takes short rows as they
+     * lie, and a reduction's takes windows through every stage. With none, lane_bytes is 0. */
+    struct {
+        int kernel, lane_bytes;
+    } short_rows;
 } rw_program;
 
 /* ---- CPU kernels ---- */

@@ -32,7 +32,7 @@
 #ifndef RW_SLOW_PARTS
 #define RW_SLOW_PARTS 0
 #endif
-/* Whether partial vectors are so cheap that short rows and lines are worth their own loops. */
+/* Whether partial vectors are so cheap that short rows are worth their own kernels. */
 #ifndef RW_SHORT_ROWS
 #define RW_SHORT_ROWS 0
 #endif

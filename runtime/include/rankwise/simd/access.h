@@ -109,14 +109,6 @@ RW_INLINE int64_t rw_lead_in(const void *row, int size, int bytes)
 /* Aligning the stores of a row of fewer vectors would cost more than it saves. */
 enum { RW_ALIGNED_ROW = 8 };
 
-/* Whether a result's rows are best written as they lie. Those that are aligned already may be
- * longer, until taking two vectors in a step pays for its set-up. */
-RW_INLINE bool rw_is_short_row(const void *row, int size, int lanes, int64_t length)
-{
-    const bool aligned = rw_is_aligned(row, lanes * size) && length % lanes == 0;
-    return length < (int64_t)lanes * (aligned ? 2 * RW_ALIGNED_ROW : RW_ALIGNED_ROW);
-}
-
 /* The part of a result's row in which to take whole steps, with aligned stores if it is long. A
  * streamed part is whole cache lines, since one that takes both kinds of store stalls for long. The
  * lines after it are prefetched, since a plain store that misses holds up the streaming ones. */

@@ -44,8 +44,12 @@ static bool should_share_panels(const rw_tiling *tiling, int64_t workers, double
     narrow_panels(&narrowed, workers * ITEMS_PER_WORKER);
     const int64_t batch = count_batch(tiling, workers);
     const int64_t meetings = rw_divide_up(tiling->panels, batch) * count_passes(tiling->program);
-    return worth * busiest(batch * tiling->leaves, workers) + (double)meetings / 2 <
-           1.1 * worth * busiest(narrowed.panels, workers);
+    const double shared = worth * busiest(batch * tiling->leaves, workers) + (double)meetings / 2;
+    const double apart = worth * busiest(narrowed.panels, workers);
+    /* If every worker has panels as they are, their lines are better left in one core's caches. */
+    if (narrowed.panels == tiling->panels && tiling->panels >= workers)
+        return shared + (double)meetings / 2 < apart;
+    return shared < 1.1 * apart;
 }
 
 void rw_choose_workers(rw_tiling *tiling, int threads)

@@ -107,10 +107,21 @@ static void run_panels(const void *shared, int number, rw_queue *queue)
 
 /* ---- Few panels: the workers share each pass over a batch of them ---- */
 
+static int64_t count_batches(const rw_tiling *tiling)
+{
+    return rw_divide_up(tiling->panels, tiling->batch);
+}
+
+/* A batch's panels lie far apart. Cores that write neighbouring ones contend for cache lines. */
+static int64_t find_panel(const rw_tiling *tiling, int64_t batch, int host)
+{
+    return batch + host * count_batches(tiling);
+}
+
 typedef struct shared_pass {
     const rw_job *job;
     const rw_stage *stage;
-    int64_t first_panel, chunks; /* those of each panel that the pass takes */
+    int64_t batch, chunks; /* those of each panel that the pass takes */
     bool totals_only;
 } shared_pass;
 
@@ -136,7 +147,7 @@ static void run_chunks(const void *shared, int number, rw_queue *queue)
         if (host < 0 || host != item / pass->chunks) {
             host = (int)(item / pass->chunks);
             rw_start_worker(&worker, pass->job, number, host);
-            rw_enter_panel(&worker, pass->first_panel + host);
+            rw_enter_panel(&worker, find_panel(tiling, pass->batch, host));
             worker.tile.totals_only = pass->totals_only;
         }
         const int64_t chunk = item % pass->chunks;
@@ -172,19 +183,20 @@ static void settle_panel(const rw_job *job, const rw_stage *stage, int64_t panel
     }
 }
 
-static void run_batch(rw_context *ctx, const rw_job *job, int64_t first)
+static void run_batch(rw_context *ctx, const rw_job *job, int64_t batch)
 {
     const rw_tiling *tiling = &job->tiling;
-    const int64_t panels = rw_least(tiling->batch, tiling->panels - first), chunks = tiling->chunks;
+    const int64_t panels = rw_divide_up(tiling->panels - batch, count_batches(tiling));
+    const int64_t chunks = tiling->chunks;
     for (const rw_stage *stage = tiling->program->stages; stage < job->end; stage++) {
         if (stage->kind == RW_STAGE_SCAN)
             rw_share_work(ctx, tiling->workers, panels * (chunks - 1), run_chunks,
-                          &(shared_pass){job, stage, first, chunks - 1, true});
+                          &(shared_pass){job, stage, batch, chunks - 1, true});
         if (stage->kind != RW_STAGE_FINISH && !is_combined(job, stage))
             rw_share_work(ctx, tiling->workers, panels * chunks, run_chunks,
-                          &(shared_pass){job, stage, first, chunks, false});
+                          &(shared_pass){job, stage, batch, chunks, false});
         for (int host = 0; host < panels; host++)
-            settle_panel(job, stage, first + host, host);
+            settle_panel(job, stage, find_panel(tiling, batch, host), host);
     }
 }
 
@@ -192,8 +204,8 @@ void rw_run_stages(rw_context *ctx, rw_job *job, const rw_stage *end)
 {
     job->end = end;
     if (job->tiling.chunks)
-        for (int64_t first = 0; first < job->tiling.panels; first += job->tiling.batch)
-            run_batch(ctx, job, first);
+        for (int64_t batch = 0; batch < count_batches(&job->tiling); batch++)
+            run_batch(ctx, job, batch);
     else
         rw_share_work(ctx, job->tiling.workers, job->tiling.panels, run_panels, job);
 }

@@ -103,6 +103,16 @@ Test(tilings, every_choice_of_short_and_long_axes_is_reduced_rightly)
     }
 }
 
+/* Seven threads share these in batches, whose panels are not neighbours. */
+Test(tilings, a_few_long_lines_are_each_taken_once)
+{
+    const int64_t lines[] = {6, 8, 11};
+    for (int i = 0; i < LENGTH(lines); i++) {
+        const rw_tensor *x = digits(RW_SHAPE(lines[i], 200003));
+        check_axes(x, x, 2);
+    }
+}
+
 Test(tilings, the_columns_of_a_large_stepped_matrix_are_reduced_rightly)
 {
     const rw_shape shapes[] = {RW_SHAPE(4101, 131), RW_SHAPE(203, 2777)};

@@ -70,7 +70,8 @@ static stage_kernels add_stage(lister *l, kernel_entry wanted)
         made.along = part->kind == STAGE_MAP && wanted.routine->has_axes
                          ? add_entry(l, wanted, FORM_MAP_ALONG)
                          : made.map;
-        if (!wanted.routine->has_axes && has_short_rows(wanted.within, loops_of(wanted.routine, wanted.typed)))
+        if (!wanted.routine->has_axes &&
+            has_short_rows(wanted.within, loops_of(wanted.routine, wanted.typed)))
             made.short_rows = add_entry(l, wanted, FORM_SHORT_ROWS);
         return made;
     }

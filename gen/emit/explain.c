@@ -87,8 +87,8 @@ static void explain_op(text *out, const library *whole, const op *own, const op_
             EACH(each, work)
                 put(out, "  stages   %s\n", *each);
     }
-    put(out, "  kernels  up to %d for each CPU instruction set, %d for CUDA\n", kernels->entries.count,
-        count_cuda_kernels(memory, on_cuda));
+    put(out, "  kernels  up to %d for each CPU instruction set, %d for CUDA\n",
+        kernels->entries.count, count_cuda_kernels(memory, on_cuda));
 }
 
 void write_explanation(text *out, const library *whole)

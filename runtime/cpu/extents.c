@@ -104,16 +104,15 @@ static void size_map(rw_tiling *tiling)
     /* The copies share the first-level cache with the tensors that pass through it. */
     int64_t pack_bytes = rw_cache_bytes.first / (__builtin_popcount(tiling->packed) > 1 ? 2 : 4);
     const int64_t roomy = roomy_bytes();
-    if (lanes + 1 < end && lanes[1].axis->size >= WORTHWHILE_REUSE &&
-        !rw_packed_bytes(tiling, tiling->packed, &lanes[1])) {
-        /* Many rows use the same copies. Cutting them would break the other tensors' runs. */
+    /* If many rows use the same copies, cutting those would break the other tensors' runs. */
+    const bool reused = lanes + 1 < end && lanes[1].axis->size >= WORTHWHILE_REUSE &&
+                        !rw_packed_bytes(tiling, tiling->packed, &lanes[1]);
+    if (reused || packs_in_long_runs(tiling)) {
         pack_bytes = roomy;
     } else if (lanes + 1 < end && transposes(tiling, lanes[1].axis)) {
         const bool far = is_far(tiling->request, tiling->packed & tiling->full);
         rw_set_extent(&lanes[1], far ? choose_far_run(tiling, roomy) : FINE_RUN);
         pack_bytes = lanes[1].extent > SHORT_ROW ? roomy : pack_bytes;
-    } else if (packs_in_long_runs(tiling)) {
-        pack_bytes = roomy;
     }
     /* A tile that spans more axes packs its stretched inputs less often. */
     const int64_t outer_bytes = packed_whole(tiling) ? pack_bytes : roomy;

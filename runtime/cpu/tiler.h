@@ -11,9 +11,7 @@
 enum {
     /* Shorter rows leave most lanes idle, so they are fused with the next axis. */
     SHORT_ROW = 8,
-    /* In a map, that pays up to four of the widest vectors, or one if it has a kernel for short
-     * rows.
-     */
+    /* In a map, that pays up to four of the widest vectors; with a kernel for short rows, one. */
     SHORT_MAP_ROW_BYTES = 256,
     SHORTEST_MAP_ROW_BYTES = 64,
     /* Up to here a row's start and tail still cost much; fusing pays if the packing is reused. */

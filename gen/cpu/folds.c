@@ -10,29 +10,33 @@ enum { ONE_INSTRUCTION = 2 };
     for (int(port) = (k)->part->first_state; \
          (port) < (k)->part->first_state + (k)->part->state_count; (port)++)
 
-/* A line for each state. In the pattern, % stands for its vector's type. */
 static void state_lines(kernel *k, const char *pattern)
 {
-    EACH_STATE(port, k) {
-        const char *type = vector_type(&k->printer, k->printer.whole->ports.items[port].type);
-        text typed = new_text(k->out->memory);
-        for (const char *c = pattern; *c; c++)
-            put(&typed, "%.*s", *c == '%' ? INT8_MAX : 1, *c == '%' ? type : c);
-        port_line(k, port, typed.bytes);
-    }
+    EACH_STATE(port, k)
+        port_line(k, port, pattern);
+}
+
+static void declare_vectors(kernel *k)
+{
+    const stage *part = k->part;
+    const int cost = cost_of(&part->body);
+    const bool pairs = k->shape == FORM_PAIRS;
+    const bool roomy = part->state_count * MOST_VECTORS <= STATE_REGISTERS;
+    /* The vectors of a kernel for pairs share what they load, so more always pay. */
+    const int vectors = roomy && (pairs || cost < COSTLY_STEP) ? MOST_VECTORS : MOST_VECTORS / 2;
+    /* A short step would wait for the last one's state, and too few long chains for themselves. */
+    const bool waits =
+        roomy ? part->state_count == 1 && cost < SHORT_STEP : has_long_chain(&part->body);
+    if (pairs && waits)
+        line(k->out, "enum { VECTORS = RW_NEAR_SIGHTED ? %d : %d };", 2 * vectors, vectors);
+    else
+        line(k->out, "enum { VECTORS = %d };", vectors);
 }
 
 static void declare_fold(kernel *k)
 {
     const stage *part = k->part;
-    bool roomy = part->state_count * MOST_VECTORS <= STATE_REGISTERS;
-    /* The vectors of a kernel for pairs share what they load, so more always pay. */
-    bool pays = cost_of(&part->body) < COSTLY_STEP || k->shape == FORM_PAIRS;
-    /* A step this short would wait for the last one's state. */
-    if (k->shape == FORM_PAIRS && part->state_count == 1 && cost_of(&part->body) < SHORT_STEP)
-        line(k->out, "enum { VECTORS = %d * RW_OVERLAP };", MOST_VECTORS);
-    else
-        line(k->out, "enum { VECTORS = %d };", roomy && pays ? MOST_VECTORS : MOST_VECTORS / 2);
+    declare_vectors(k);
     print_uniforms(&k->printer, &part->identity);
     if (k->shape == FORM_ALONG || part->kind == STAGE_SCAN)
         print_uniforms(&k->printer, &part->merge);
@@ -197,7 +201,7 @@ void print_scan_along(kernel *k)
     open_rows(k);
     /* A tail's plain stores would share a cache line with streaming ones. */
     port_line(k, k->stored.items[0],
-              "const bool stream = tile->stream && size0 % LANES == 0 && "
+              "const bool stream = tile->stream && !(size0 & (LANES - 1)) && "
               "rw_is_aligned(row_@, LANES * sizeof($));");
     line(k->out, "int64_t i0 = 0;");
     line(k->out, "for (; i0 <= size0 - LANES; i0 += LANES) {");
@@ -231,6 +235,8 @@ void print_across(kernel *k)
     open_results(k);
     line(k->out, "int64_t i0 = 0;");
     line(k->out, "for (; i0 <= size0 - VECTORS * LANES; i0 += VECTORS * LANES) {");
+    if (k->shape == FORM_PAIRS)
+        print_early_loop(k);
     open_vectors(k, "0");
     resume_states(k, "saved_@ + i0 + v * LANES", "state_@[v]", NULL);
     close_loops(k, 1);

@@ -15,7 +15,8 @@ static void put_body(text *out, const kernel_entry *entry, naming names)
 {
     const bool optional = entry->shape == FORM_SHORT_ROWS || entry->shape == FORM_WINDOWS;
     line(out, "{");
-    put(out, "%s", optional ? "#if RW_SHORT_ROWS\n" : "");
+    if (optional)
+        put(out, "#if RW_%s\n", upper_case(out->memory, form_names[entry->shape]));
     print_kernel(out, entry->within, entry->part, entry->shape,
                  loops_of(entry->routine, entry->typed), names);
     put(out, "%s", optional ? "#else\n    (void)tile, (void)ports;\n#endif\n" : "");

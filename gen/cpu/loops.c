@@ -15,7 +15,7 @@ static void widen_lanes(kernel *k, const block *code)
         k->printer.width = width_of(code);
 }
 
-static void survey(kernel *k, const block *code)
+void survey(kernel *k, const block *code)
 {
     widen_lanes(k, code);
     EACH(each, code->nodes) {

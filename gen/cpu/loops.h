@@ -24,7 +24,7 @@ int_list print_kernel(text *out, const program *whole, const stage *part, form s
                       naming names);
 
 /* Whether a program is worth a kernel of that form, and can have one. Only instruction sets with
- * RW_SHORT_ROWS compile either. */
+ * RW_SHORT_ROWS or RW_WINDOWS compile it. */
 bool has_short_rows(const program *whole, int loops);
 bool has_windows(const program *whole);
 

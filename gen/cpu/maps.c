@@ -25,7 +25,7 @@ bool has_short_rows(const program *whole, int loops)
            __builtin_popcount(tensors_read(whole, part)) > 1 && is_cheap(&part->body);
 }
 
-static void print_short_vector(kernel *k, const char *live)
+static void print_short_vector(kernel *k, const char *live, const char *held)
 {
     EACH(port, k->loaded) {
         port_line(k, *port, "if (step_@) {");
@@ -33,10 +33,30 @@ static void print_short_vector(kernel *k, const char *live)
              load_call(&k->printer, *port, "row_@ + i0", live));
         close_loops(k, 1);
     }
-    const access where = {.store = "row_@ + i0", .live = live, .taken = "lanes_@"};
+    const access where = {.store = "row_@ + i0", .live = live, .held = held, .taken = "lanes_@"};
     print_block(&k->printer, &k->part->body, where, false);
-    print_result_prefetch(k, "LANES");
+    if (!held)
+        print_result_prefetch(k, "LANES");
     close_loops(k, 1);
+}
+
+/* Where partial vectors are slow, the last one is whole and overlaps the one before. It is computed
+ * first, since a result may take the place of an input. */
+static void print_short_row(kernel *k)
+{
+    EACH(port, k->stored)
+        port_line(k, *port, "rw_% last_@ = {0};");
+    line(k->out, "int64_t i0 = whole;");
+    line(k->out, "if (overlaps) {");
+    print_short_vector(k, NULL, "last_@");
+    line(k->out, "for (i0 = 0; i0 < whole; i0 += LANES) {");
+    print_short_vector(k, NULL, NULL);
+    line(k->out, "if (overlaps) {");
+    EACH(port, k->stored)
+        print_store(&k->printer, *port, "row_@ + whole", fill_in(&k->printer, "last_@", *port),
+                    NULL);
+    line(k->out, "} else if (live) {");
+    print_short_vector(k, "live", NULL);
 }
 
 /* Aligning a short row's stores, or spreading a constant over a slot, costs as much as the row's
@@ -47,7 +67,9 @@ void print_short_rows(kernel *k)
     const printer *p = &k->printer;
     declare_tile(k, k->loops, true);
     declare_result_prefetch(k);
-    line(k->out, "const int64_t live = size0 & (LANES - 1), whole = size0 - live;");
+    line(k->out, "const bool overlaps = RW_SLOW_PARTS && size0 >= LANES;");
+    line(k->out,
+         "const int64_t live = overlaps ? LANES : size0 & (LANES - 1), whole = size0 - live;");
     open_loops(k, k->loops - 1, 2);
     EACH(port, k->loaded)
         port_line(k, *port, format(memory, "const $ *row_@ = %s;", plane_start(k)));
@@ -55,13 +77,8 @@ void print_short_rows(kernel *k)
         port_line(k, *port, format(memory, "$ *row_@ = %s;", plane_start(k)));
     open_loops(k, 1, 1);
     EACH(port, k->loaded)
-        line(k->out, "rw_%s %s = %s;", vector_type(p, p->whole->ports.items[*port].type),
-             fill_in(p, "lanes_@", *port), splat_call(p, *port, "row_@"));
-    line(k->out, "int64_t i0 = 0;");
-    line(k->out, "for (; i0 < whole; i0 += LANES) {");
-    print_short_vector(k, NULL);
-    line(k->out, "if (live) {");
-    print_short_vector(k, "live");
+        line(k->out, "%s = %s;", fill_in(p, "rw_% lanes_@", *port), splat_call(p, *port, "row_@"));
+    print_short_row(k);
     EACH(port, k->loaded)
         port_line(k, *port, "row_@ += stride1_@;");
     EACH(port, k->stored)
@@ -105,7 +122,7 @@ void print_map(kernel *k)
     const bool cheap = k->loaded.count && is_cheap(code);
     port_line(k, k->stored.items[0],
               cheap                  ? "enum { VECTORS = RW_CHEAP_STEP(LANES * sizeof($)) };"
-              : has_long_chain(code) ? "enum { VECTORS = RW_OVERLAP };"
+              : has_long_chain(code) ? "enum { VECTORS = RW_NEAR_SIGHTED ? 4 : 1 };"
                                      : "enum { VECTORS = 1 };");
     declare_tile(k, k->loops, true);
     line(k->out, "const bool stream = tile->stream;");

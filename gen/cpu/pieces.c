@@ -124,8 +124,8 @@ void print_prefetches(kernel *k, const char *lanes)
                            format(k->out->memory, "%s * sizeof($)", lanes));
 }
 
-static access access_at(const kernel *k, const block *code, const char *at, const char *state,
-                        const char *live)
+access access_at(const kernel *k, const block *code, const char *at, const char *state,
+                 const char *live)
 {
     arena *memory = k->out->memory;
     return (access){.load = format(memory, "row_@ + %s * step_@", at),
@@ -134,7 +134,8 @@ static access access_at(const kernel *k, const block *code, const char *at, cons
                     .state_a = state,
                     .index = format(memory, "index + i0 * index_step, %s - i0", at),
                     .may_stream = !live && (k->part->kind == STAGE_MAP ||
-                                            (k->shape == FORM_ALONG && code == &k->part->emit))};
+                                            (k->shape == FORM_ALONG && code == &k->part->emit)),
+                    .early = live ? NULL : k->early};
 }
 
 void print_at(kernel *k, const block *code, const char *at, const char *state, const char *live)
@@ -142,44 +143,10 @@ void print_at(kernel *k, const block *code, const char *at, const char *state, c
     print_block(&k->printer, code, access_at(k, code, at, state, live), false);
 }
 
-void print_overlapped(kernel *k, const char *gap, const char *state)
-{
-    const printer *p = &k->printer;
-    access where = access_at(k, &k->part->body, "at", state, NULL);
-    where.held = "held_@[v]";
-    EACH(port, k->stored)
-        port_line(k, *port,
-                  format(k->out->memory, "rw_%s held_@[VECTORS];",
-                         vector_type(p, p->whole->ports.items[*port].type)));
-    open_vectors(k, "0");
-    line(k->out, "const int64_t at = i0 + v * %s;", gap);
-    print_block(&k->printer, &k->part->body, where, false);
-    close_loops(k, 1);
-    open_vectors(k, "0");
-    line(k->out, "const int64_t at = i0 + v * %s;", gap);
-    EACH(port, k->stored) {
-        if (where.may_stream && port == k->stored.items)
-            print_stream(p, *port, where.store, fill_in(p, where.held, *port));
-        else
-            print_store(p, *port, where.store, fill_in(p, where.held, *port), NULL);
-    }
-    close_loops(k, 1);
-}
-
 void open_vectors(kernel *k, const char *first)
 {
     line(k->out, "RW_UNROLL");
     line(k->out, "for (int v = %s; v < VECTORS; v++) {", first);
-}
-
-bool has_long_chain(const block *code)
-{
-    EACH(each, code->nodes) {
-        const int cost = (*each)->varies ? primitives[(*each)->op].cost : 0;
-        if (cost == POLYNOMIAL || cost == 2 * POLYNOMIAL)
-            return true;
-    }
-    return false;
 }
 
 bool is_cheap(const block *code)

@@ -13,8 +13,11 @@ typedef struct kernel {
     int loops;
     int_list loaded, stored; /* ports, the stage's own states aside */
     bool indexes;
+    const node *early; /* the value that print_early_loop has computed, or NULL */
 } kernel;
 
+/* Notes what a block loads, stores and needs of the lanes. */
+void survey(kernel *k, const block *code);
 /* A line from a pattern; statements.h says what it may hold. */
 void port_line(kernel *k, int port, const char *pattern);
 void declare_port(kernel *k, int port, bool loaded, int first_loop, int loops);
@@ -22,8 +25,6 @@ void declare_tile(kernel *k, int loops, bool strided);
 void open_loops(kernel *k, int outermost, int innermost);
 void close_loops(kernel *k, int count);
 void open_vectors(kernel *k, const char *first);
-/* Whether it has an inline polynomial, whose operations wait for each other. */
-bool has_long_chain(const block *code);
 /* Whether another copy of a block would save more time than it costs the compiler. */
 bool is_cheap(const block *code);
 /* Both go on from lane i0. The second takes whatever is left, so the first is optional. */
@@ -38,12 +39,19 @@ void open_rows(kernel *k);
 void print_prefetch(kernel *k, int port, const char *address, const char *bytes);
 /* For so many lanes of each tensor that the kernel loads. */
 void print_prefetches(kernel *k, const char *lanes);
-/* Prints a block for the vector that starts at lane `at` of the current rows. */
+/* Both are for the vector that starts at lane `at` of the current rows. */
+access access_at(const kernel *k, const block *code, const char *at, const char *state,
+                 const char *live);
 void print_at(kernel *k, const block *code, const char *at, const char *state, const char *live);
 
+/* chains.c */
+/* Whether it has an inline polynomial, whose operations wait for each other. */
+bool has_long_chain(const block *code);
 /* Prints the body for VECTORS vectors, `gap` lanes apart. Their stores come last, so that the
  * compiler can interleave their chains. */
 void print_overlapped(kernel *k, const char *gap, const char *state);
+/* For pairs: computes the argument of the body's polynomial for all rows, if that would pay. */
+void print_early_loop(kernel *k);
 
 /* maps.c */
 void print_map(kernel *k);

@@ -33,6 +33,8 @@ const char *fill_in(const printer *p, const char *pattern, int port_number)
     for (; *pattern; pattern++)
         if (*pattern == '@' || *pattern == '$')
             put(&out, "%s", *pattern == '@' ? name : dtypes[own->type].c_type);
+        else if (*pattern == '%')
+            put(&out, "%s", vector_type(p, own->type));
         else
             put(&out, "%c", *pattern);
     return out.bytes;
@@ -143,8 +145,8 @@ static const char *expression(const copy *c, const node *value)
 
 static void print_value(const copy *c, const node *value)
 {
-    line(c->p->out, "const rw_%s %s = %s;", vector_type(c->p, value->type), variable(c, value),
-         expression(c, value));
+    line(c->p->out, "const rw_%s %s = %s%s;", vector_type(c->p, value->type), variable(c, value),
+         value == c->at.early ? "RW_NEAR_SIGHTED ? early[i1][v] : " : "", expression(c, value));
 }
 
 void print_uniforms(printer *p, const block *code)

@@ -24,7 +24,7 @@ typedef struct printer {
 } printer;
 
 /* Where one copy of a block finds its data. Each is a C expression, or a pattern for one in which
- * @ stands for a port's name and $ for its element's type. */
+ * @ stands for a port's name, $ for its element's type and % for its vector's. */
 typedef struct access {
     const char *load, *store; /* the address of the first lane */
     const char *live;         /* how many lanes hold elements; NULL for all */
@@ -33,6 +33,7 @@ typedef struct access {
     const char *held;  /* a variable that takes a result in place of memory, or NULL */
     const char *taken; /* a variable that gives a load's value in place of memory, or NULL */
     bool may_stream;
+    const node *early; /* a value that an earlier loop may have left in `early`, or NULL */
 } access;
 
 void print_uniforms(printer *p, const block *code);

@@ -41,9 +41,7 @@ static void print_stage(kernel *k, const stage *part)
         open_row_loop(k);
     }
     EACH(port, read) {
-        port_line(k, *port,
-                  format(k->out->memory, "lanes_@ = rw_pick_%s(window_@, at_@, LANES);",
-                         vector_type(p, p->whole->ports.items[*port].type)));
+        port_line(k, *port, "lanes_@ = rw_pick_%(window_@, at_@, LANES);");
         if (folds)
             port_line(k, *port, "at_@ += frame_@.stride;");
     }
@@ -82,7 +80,7 @@ static void print_vector(kernel *k)
         const int port = POSITION(own, p->whole->ports);
         if (own->kind != PORT_TENSOR || find_number(k->loaded, port) >= 0 ||
             find_number(k->stored, port) >= 0)
-            line(k->out, "rw_%s %s;", vector_type(p, own->type), fill_in(p, "lanes_@", port));
+            port_line(k, port, "rw_% lanes_@;");
     }
     EACH(part, p->whole->stages)
         print_stage(k, part);

@@ -54,6 +54,8 @@ typedef struct program {
     LIST(stage) stages;
 } program;
 
+/* Gives a block the nodes that its stores need. */
+void list_nodes(arena *memory, block *code);
 /* In vector instructions, for what varies. */
 int cost_of(const block *code);
 /* Bytes in the widest real type that varies or is stored. */

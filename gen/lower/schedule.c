@@ -190,11 +190,14 @@ static void list_node(arena *memory, block *code, bool *listed, const node *valu
     APPEND(memory, code->nodes, value);
 }
 
-static void list_nodes(const scheduler *s, block *code)
+void list_nodes(arena *memory, block *code)
 {
-    bool *listed = NEW_ARRAY(s->memory, bool, s->source->nodes->nodes.count);
+    int last = 0;
     EACH(each, code->stores)
-        list_node(s->memory, code, listed, each->value);
+        last = each->value->id > last ? each->value->id : last;
+    bool *listed = NEW_ARRAY(memory, bool, last + 1);
+    EACH(each, code->stores)
+        list_node(memory, code, listed, each->value);
 }
 
 program schedule(const op *whole, const variant *typed, const formula *optimised, bool keep_costly)
@@ -220,10 +223,10 @@ program schedule(const op *whole, const variant *typed, const formula *optimised
         add_pass(&s, whole, level, count);
     add_pass(&s, whole, 0, count);
     EACH(each, s.made.stages) {
-        list_nodes(&s, &each->body);
-        list_nodes(&s, &each->identity);
-        list_nodes(&s, &each->merge);
-        list_nodes(&s, &each->emit);
+        list_nodes(memory, &each->body);
+        list_nodes(memory, &each->identity);
+        list_nodes(memory, &each->merge);
+        list_nodes(memory, &each->emit);
     }
     return s.made;
 }

@@ -41,7 +41,7 @@ void line(text *out, const char *pattern, ...)
     va_start(arguments, pattern);
     put_list(out, pattern, arguments);
     va_end(arguments);
-    out->indent += pattern[strlen(pattern) - 1] == '{';
+    out->indent += out->length && out->bytes[out->length - 1] == '{';
     put(out, "\n");
 }
 

@@ -259,7 +259,7 @@ static void size_pairs(rw_tiling *tiling)
     rw_cut *lanes = tiling->cuts, *rows = lanes + 1;
     const int64_t bytes = element_bytes(tiling->request, tiling->full & ~tiling->program->shared);
     const int64_t results = count_states(tiling->program);
-    rw_set_extent(rows, LEAF_ROWS);
+    rw_set_extent(rows, RW_PAIRED_ROWS);
     rw_set_extent(lanes,
                   rw_most(WHOLE_VECTORS,
                           bytes ? rw_least(results, PACK_BYTES / bytes / rows->extent) : results));

@@ -238,9 +238,9 @@ static bool suits_windows(const rw_tiling *tiling)
 {
     const rw_request *request = tiling->request;
     const rw_axis *lanes = tiling->cuts[0].axis, *line = tiling->cuts[1].axis;
-    if (tiling->form != RW_FORM_ACROSS || !rw_has_short_rows(tiling->program, tiling->isa) ||
-        tiling->lane_cuts > 1 || request->shard || line->size != request->count ||
-        line->size > RW_WINDOW)
+    if (tiling->form != RW_FORM_ACROSS || !tiling->program->short_rows.lane_bytes ||
+        !rw_movers_for(tiling->isa)->windows || tiling->lane_cuts > 1 || request->shard ||
+        line->size != request->count || line->size > RW_WINDOW)
         return false;
     bool suits = tiling->full;
     RW_EACH_BIT(t, tiling->full)

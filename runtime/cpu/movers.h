@@ -40,7 +40,7 @@ typedef struct rw_movers {
     rw_nth_finder *find_nth;
     rw_skipper *skip;
     rw_bar_setter *set_bar;
-    bool short_rows; /* RW_SHORT_ROWS */
+    bool short_rows, windows; /* RW_SHORT_ROWS and RW_WINDOWS */
 } rw_movers;
 
 #define RW_DECLARE_MOVERS(isa, ISA, unused) \

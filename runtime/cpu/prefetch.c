@@ -66,7 +66,7 @@ static int64_t look_ahead_in_panel(const rw_tiling *tiling, int64_t size, int64_
 /* Short lines have many results. The next panel's arrive while it is folded. */
 static int64_t look_ahead_in_results(const rw_tiling *tiling, int64_t size)
 {
-    if (rw_cache_filling.leaves_stores)
+    if (rw_cache_filling.leaves_runs)
         return 0;
     return tiling->windows ? RW_NEARBY
                            : size * (tiling->strip ? tiling->strip : tiling->results_per_panel);

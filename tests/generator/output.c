@@ -119,6 +119,15 @@ Test(output, the_header_holds_the_doc)
                   "rw_status two_up(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);\n");
 }
 
+Test(output, every_kernel_ends_at_the_margin)
+{
+    write_text("my.rw", "op both(x: f32, y: f32) -> f32 = x + y\n"
+                        "op near(kept x: f32[d = 2], y: f32[d]) -> f32 = sum(exp(-sqdist(x, y)))\n"
+                        "op running(x: f32) -> f32 = scan sum(x)\n");
+    EXPECT_OUTPUT("rankwise-gen my.rw -o my; grep -h 'void ' my/kernels/*.c | cut -c 1 | sort -u",
+                  "s\n");
+}
+
 Test(output, explain_says_what_each_op_became_and_writes_nothing)
 {
     write_text("my.rw",

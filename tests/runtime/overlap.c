@@ -51,6 +51,22 @@ Test(overlap, an_op_of_several_passes_works_in_place)
     }
 }
 
+/* A row's last vector may overlap the one before it. */
+Test(overlap, short_rows_of_every_length_work_in_place)
+{
+    enum { ROWS = 70 };
+    const rw_tensor *column = counting(RW_F32, RW_SHAPE(ROWS, 1), 1);
+    for (int length = 1; length <= 70; length++)
+        IN_EACH_SETTING() {
+            rw_tensor *x = counting(RW_F32, RW_SHAPE(ROWS, length), 0);
+            ASSERT_OK(rw_add(NULL, x, x, column));
+            int wrong = 0;
+            for (int i = 0, row = 0; i < ROWS * length; row = ++i / length)
+                wrong += ((float *)x->data)[i] != (float)(i + row + 1);
+            cr_expect_eq(wrong, 0, "rows of %d on %s", length, setting_name());
+        }
+}
+
 Test(overlap, results_may_swap_places_with_inputs)
 {
     rw_tensor *a = VECTOR(RW_I32, 7, -7), *b = VECTOR(RW_I32, 2, 2);

@@ -392,7 +392,8 @@ const rw_movers RW_FOR_ISA(rw_movers) = {move,
                                          RW_FOR_ISA(rw_find_nth),
                                          RW_FOR_ISA(rw_skip),
                                          RW_FOR_ISA(rw_set_bar),
-                                         RW_SHORT_ROWS};
+                                         RW_SHORT_ROWS,
+                                         RW_WINDOWS};
 
 /* The kernel of rw_copy. Its param is the dtype. */
 static void copy(const rw_tile *tile, const rw_port *ports)

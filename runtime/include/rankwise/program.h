@@ -67,7 +67,7 @@ typedef struct rw_program {
     /* Its kernels for pairs want these inputs constant along the lanes, and no other full one. */
     uint32_t shared;
     uint32_t contiguous; /* inputs that none of its kernels takes constant along the lanes */
-    /* A kernel that only instruction sets with RW_SHORT_ROWS have. A map's takes short rows as they
+    /* A kernel that only some instruction sets have. A map's takes short rows as they
      * lie, and a reduction's takes windows through every stage. With none, lane_bytes is 0. */
     struct {
         int kernel, lane_bytes;
@@ -78,6 +78,9 @@ typedef struct rw_program {
 
 /* A kernel for windows takes lines that start at most this far apart, and span at most this. */
 #define RW_WINDOW 4 /* elements */
+
+/* The most rows that a kernel for pairs takes. */
+#define RW_PAIRED_ROWS 128
 
 /* A fold may need a loop of one result and a loop of one row besides the axes. */
 #define RW_MAX_LOOPS (RW_MAX_RANK + 2)

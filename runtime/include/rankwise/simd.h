@@ -24,17 +24,21 @@
 
 #ifndef RW_ISA_BUILT
 #define RW_ISA_BUILT 1
-/* Kernels that wait for their own results take this many times more vectors in a step. */
-#ifndef RW_OVERLAP
-#define RW_OVERLAP 1
+/* Whether its cores look too little ahead to overlap long chains by themselves. Kernels then take
+ * more vectors in a step, and those for pairs cut their chains in two. */
+#ifndef RW_NEAR_SIGHTED
+#define RW_NEAR_SIGHTED 0
 #endif
 /* Whether a whole vector is worth its own code, beside that for a partial one. */
 #ifndef RW_SLOW_PARTS
 #define RW_SLOW_PARTS 0
 #endif
-/* Whether partial vectors are so cheap that short rows are worth their own kernels. */
+/* Whether a map's short rows, and a reduction's windows, are worth their own kernels. */
 #ifndef RW_SHORT_ROWS
 #define RW_SHORT_ROWS 0
+#endif
+#ifndef RW_WINDOWS
+#define RW_WINDOWS 0
 #endif
 /* How many vectors a cheap map takes in a step, if it stores `bytes` of each. */
 #ifndef RW_CHEAP_STEP
@@ -49,7 +53,7 @@
 #include <rankwise/simd/scan.h>
 #include <rankwise/simd/math.h>
 /* clang-format on */
-#if RW_SHORT_ROWS
+#if RW_WINDOWS
 #include <rankwise/simd/window.h>
 #endif
 #endif

@@ -7,7 +7,7 @@
 #define RW_VECTOR_BYTES 32
 #define RW_FOR_ISA(name) name##_avx2
 #define RW_X86(name) _mm256_##name
-#define RW_OVERLAP 2
+#define RW_NEAR_SIGHTED 1
 #define RW_SLOW_PARTS 1
 
 /* clang-format off */

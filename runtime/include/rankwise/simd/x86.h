@@ -2,6 +2,8 @@
 #ifndef RANKWISE_SIMD_X86_H
 #define RANKWISE_SIMD_X86_H
 
+#define RW_SHORT_ROWS 1
+
 /* Two vectors halve the loop's own instructions. Streaming stores are up to twice as fast when a
  * step fills a cache line. */
 #define RW_CHEAP_STEP(bytes) ((bytes) == 16 ? 4 : 2)

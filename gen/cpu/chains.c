@@ -1,0 +1,72 @@
+/* Keeping a core busy through a long chain of operations, each of which waits for the last. */
+#include "pieces.h"
+
+static const node *find_polynomial(const block *code)
+{
+    EACH(each, code->nodes) {
+        const int cost = (*each)->varies ? primitives[(*each)->op].cost : 0;
+        if (cost == POLYNOMIAL || cost == 2 * POLYNOMIAL)
+            return *each;
+    }
+    return NULL;
+}
+
+bool has_long_chain(const block *code)
+{
+    return find_polynomial(code);
+}
+
+void print_overlapped(kernel *k, const char *gap, const char *state)
+{
+    const printer *p = &k->printer;
+    access where = access_at(k, &k->part->body, "at", state, NULL);
+    where.held = "held_@[v]";
+    EACH(port, k->stored)
+        port_line(k, *port, "rw_% held_@[VECTORS];");
+    open_vectors(k, "0");
+    line(k->out, "const int64_t at = i0 + v * %s;", gap);
+    print_block(&k->printer, &k->part->body, where, false);
+    close_loops(k, 1);
+    open_vectors(k, "0");
+    line(k->out, "const int64_t at = i0 + v * %s;", gap);
+    EACH(port, k->stored) {
+        if (where.may_stream && port == k->stored.items)
+            print_stream(p, *port, where.store, fill_in(p, where.held, *port));
+        else
+            print_store(p, *port, where.store, fill_in(p, where.held, *port), NULL);
+    }
+    close_loops(k, 1);
+}
+
+static bool is_worth_a_loop(const block *code)
+{
+    enum { LEAST_COST = 6 };
+    EACH(each, code->nodes)
+        if ((*each)->op == OP_STATE_A)
+            return false;
+    return cost_of(code) >= LEAST_COST;
+}
+
+/* A core overlaps only the chains that its scheduler has room for. Two loops have shorter ones. */
+void print_early_loop(kernel *k)
+{
+    const node *polynomial = find_polynomial(&k->part->body);
+    if (!polynomial)
+        return;
+    /* The array stands in for a state. */
+    block code = {0};
+    APPEND(k->out->memory, code.stores, (store){k->part->first_state, polynomial->operands[0]});
+    list_nodes(k->out->memory, &code);
+    if (!is_worth_a_loop(&code))
+        return;
+    kernel first = {k->printer, k->out, k->part, k->shape, .loops = k->loops};
+    survey(&first, &code);
+    k->early = polynomial->operands[0];
+    line(k->out, "rw_%s early[RW_PAIRED_ROWS][VECTORS];", vector_type(&k->printer, k->early->type));
+    line(k->out, "if (RW_NEAR_SIGHTED) {");
+    open_rows(&first);
+    open_vectors(k, "0");
+    line(k->out, "const int64_t at = i0 + v * LANES;");
+    print_at(&first, &code, "at", "early[i1][v]", NULL);
+    close_loops(k, 3);
+}

@@ -5,18 +5,6 @@
 /* Fills a loop that has no axis of the plan. */
 static const rw_axis unit_axis = {.size = 1, .reduced = true};
 
-/* The tensors that a kernel cannot walk in place when its lanes run along `lanes`. */
-static uint32_t unfit_for_lanes(const rw_request *request, const rw_axis *lanes)
-{
-    uint32_t unfit = 0;
-    for (int t = 0; t < request->tensor_count; t++)
-        if ((uint64_t)lanes->strides[t] > 1 ||
-            (!lanes->strides[t] && must_be_contiguous(request, t)) ||
-            request->tensors[t]->dtype != request->variant->dtypes[t])
-            unfit |= RW_BIT(t);
-    return unfit;
-}
-
 static int64_t row_end_bytes(const rw_tiling *tiling, bool innermost)
 {
     const rw_request *request = tiling->request;
@@ -34,7 +22,7 @@ static rw_form choose_form(const rw_tiling *tiling, const rw_plan *plan)
     const rw_request *request = tiling->request;
     if (!request->op->has_axes)
         return RW_FORM_MAP;
-    if (request->count <= 1)
+    if (request->count <= 1 || tiling->pairs || tiling->copies > 1)
         return RW_FORM_ACROSS;
     const int64_t size = widest_element(request, tiling->full & input_tensors(request));
     for (int i = 0; i < plan->rank; i++) {
@@ -61,56 +49,6 @@ static int find_pairs_axis(const rw_tiling *tiling, const rw_plan *plan)
         found = suits && (found < 0 || axis->size > plan->axes[found]->size) ? i : found;
     }
     return found;
-}
-
-static int64_t floor_power_of_two(int64_t n)
-{
-    return INT64_C(1) << (63 - __builtin_clzll((uint64_t)n | 1));
-}
-
-/* How many rows to set side by side: so many as make whole vectors, or long runs of memory. */
-static int64_t count_copies(const rw_tiling *tiling, const rw_plan *plan)
-{
-    const rw_request *request = tiling->request;
-    if (!request->op->has_axes || request->op->scans || request->variant->in_order ||
-        tiling->pairs || plan->rank > RW_MAX_RANK)
-        return 1;
-    const rw_axis *columns = plan->axes[0], *rows = plan->axes[1];
-    if (columns->reduced || !rows->reduced || columns->size == 1)
-        return 1;
-    uint32_t streamed = 0;
-    RW_EACH_BIT(t, tiling->full) {
-        if (rows->strides[t] && rows->strides[t] != columns->strides[t] * columns->size)
-            return 1;
-        streamed |= rows->strides[t] ? RW_BIT(t) : 0;
-    }
-    int64_t most = 1;
-    if (columns->size < MIDDLING_ROW)
-        most = rw_least(
-            rw_least(WHOLE_VECTORS / (columns->size & -columns->size), WIDENED_ROW / columns->size),
-            rows->size / rw_most(FEWEST_WIDENED, columns->size));
-    if (is_far(request, streamed) && !(streamed & unfit_for_lanes(request, columns)) &&
-        !keeps_panels(request->variant->programs, request->count, WHOLE_VECTORS))
-        most = rw_most(most, rw_least(FAR_ROW / columns->size, rows->size / FEWEST_FAR_ROWS));
-    const int64_t copies = floor_power_of_two(most);
-    return copies * columns->size < SHORT_REDUCED_ROW ? 1 : copies;
-}
-
-/* Splits the rows into copies and wide rows. */
-static void widen(rw_tiling *tiling, const rw_plan *plan, rw_plan *wide)
-{
-    const rw_axis *rows = plan->axes[1];
-    rw_axis *copies = &tiling->widened[0], *wide_rows = &tiling->widened[1];
-    *copies = *wide_rows = *rows;
-    copies->reduced = false;
-    copies->size = tiling->copies;
-    wide_rows->size = rows->size / tiling->copies;
-    tiling->leftover_rows = rows->size % tiling->copies;
-    for (int t = 0; t < tiling->request->tensor_count; t++)
-        wide_rows->strides[t] *= tiling->copies;
-    wide->rank = plan->rank + 1;
-    for (int i = 0; i < wide->rank; i++)
-        wide->axes[i] = i == 1 || i == 2 ? &tiling->widened[i - 1] : plan->axes[i - (i > 0)];
 }
 
 static const rw_program *choose_program(const rw_tiling *tiling)
@@ -255,12 +193,12 @@ void rw_choose_loops(rw_tiling *tiling, const rw_plan *plan)
 {
     const int pairs_axis = find_pairs_axis(tiling, plan);
     tiling->pairs = pairs_axis >= 0;
-    tiling->copies = count_copies(tiling, plan);
-    tiling->form = tiling->pairs || tiling->copies > 1 ? RW_FORM_ACROSS : choose_form(tiling, plan);
+    tiling->copies = rw_count_copies(tiling, plan);
+    tiling->form = choose_form(tiling, plan);
     tiling->program = choose_program(tiling);
     rw_plan wide;
     if (tiling->copies > 1)
-        widen(tiling, plan, &wide);
+        rw_widen(tiling, plan, &wide);
     assign_loops(tiling, tiling->copies > 1 ? &wide : plan, pairs_axis);
     tiling->windows = suits_windows(tiling);
     tiling->packed = tiling->windows ? 0 : tiling->packed;

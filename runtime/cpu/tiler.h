@@ -1,4 +1,4 @@
-/* What the steps of making a tiling share: loops.c, extents.c, sharing.c and then tiling.c. */
+/* What the steps of making a tiling share: widen.c, loops.c, extents.c, sharing.c and tiling.c. */
 #ifndef RW_CPU_TILER_H
 #define RW_CPU_TILER_H
 
@@ -79,6 +79,11 @@ void rw_choose_workers(rw_tiling *tiling, int threads);
  * known that no panel cuts them. Each leaf keeps its rows, so no bit changes. */
 void rw_line_up_rows(rw_tiling *tiling);
 
+/* How many rows to set side by side. */
+int64_t rw_count_copies(const rw_tiling *tiling, const rw_plan *plan);
+/* Splits the rows into copies and wide rows. */
+void rw_widen(rw_tiling *tiling, const rw_plan *plan, rw_plan *wide);
+
 /* The size of the packed copies of those `tensors` that extend along a cut. */
 int64_t rw_packed_bytes(const rw_tiling *tiling, uint32_t tensors, const rw_cut *cut);
 
@@ -93,6 +98,18 @@ static inline int element_size(const rw_request *request, int t)
 static inline bool must_be_contiguous(const rw_request *request, int t)
 {
     return request->variant->programs->contiguous & RW_BIT(t);
+}
+
+/* The tensors that a kernel cannot walk in place when its lanes run along `lanes`. */
+static inline uint32_t unfit_for_lanes(const rw_request *request, const rw_axis *lanes)
+{
+    uint32_t unfit = 0;
+    for (int t = 0; t < request->tensor_count; t++)
+        if ((uint64_t)lanes->strides[t] > 1 ||
+            (!lanes->strides[t] && must_be_contiguous(request, t)) ||
+            request->tensors[t]->dtype != request->variant->dtypes[t])
+            unfit |= RW_BIT(t);
+    return unfit;
 }
 
 static inline int buffer_bytes(const rw_program *program, rw_buffer_kind kind)

@@ -48,9 +48,9 @@ typedef struct rw_tiling {
     bool fetched;     /* a later fold prefetches all that the next panel's first one reads */
     bool stream;
 
-    /* A narrow matrix that is reduced down its columns is read as a wide one: each of its rows is
-     * several of the real ones side by side. The second cut runs over those, and every result has
-     * that many copies, which merge after each fold. Otherwise 1. */
+    /* A narrow matrix that is reduced down its columns, or that meets a row, is read as a wide one:
+     * each of its rows is several of the real ones side by side. The second cut runs over those. A
+     * reduced result has that many copies, which merge after each fold. Otherwise 1. */
     int64_t copies;
     int64_t leftover_rows; /* real rows, after the last wide one */
     rw_axis widened[2];    /* the copies, and the wide rows */

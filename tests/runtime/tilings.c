@@ -173,6 +173,41 @@ Test(tilings, a_bias_is_added_to_every_image_of_a_batch)
     }
 }
 
+static void add_row_to_matrices(int64_t rows, int64_t length, rw_dtype dtype, bool transposed)
+{
+    enum { BATCH = 3 };
+    const rw_tensor *values = digits(RW_SHAPE(BATCH, rows, length));
+    const rw_tensor *row = counting(RW_F32, RW_SHAPE(BATCH, 1, length), 0);
+    rw_tensor *x = transposed
+                       ? permuted(blank(dtype, RW_SHAPE(rows, length, BATCH)), RW_AXES(2, 0, 1))
+                       : blank(dtype, RW_SHAPE(BATCH, rows, length));
+    ASSERT_OK(rw_copy(NULL, x, values));
+    float *right = values->data;
+    for (int64_t i = 0, count = count_elements(x); i < count; i++)
+        right[i] += ((float *)row->data)[i / (rows * length) * length + i % length];
+    rw_tensor *sum = blank(RW_F32, RW_SHAPE(BATCH, rows, length));
+    const size_t bytes = (size_t)count_elements(sum) * sizeof(float);
+    IN_EACH_SETTING() {
+        memset(sum->data, 0, bytes);
+        ASSERT_OK(rw_add(NULL, sum, x, row));
+        cr_expect_eq(memcmp(sum->data, right, bytes), 0, "%d rows of %d on %s", (int)rows,
+                     (int)length, setting_name());
+    }
+}
+
+/* Such rows are set side by side, and most counts of them leave some over. */
+Test(tilings, a_short_row_is_added_to_any_number_of_rows)
+{
+    const int64_t lengths[] = {2, 3, 16, 61, 127}, counts[] = {63, 71, 128, 1023, 4609};
+    for (int i = 0; i < LENGTH(lengths) * LENGTH(counts); i++) {
+        const int64_t rows = counts[i / LENGTH(lengths)], length = lengths[i % LENGTH(lengths)];
+        rw_cache_bytes.last = i % 2 ? 1 << 10 : 1 << 30;
+        add_row_to_matrices(rows, length, RW_F32, false);
+        add_row_to_matrices(rows, length, RW_I16, false);
+        add_row_to_matrices(rows, length, RW_F32, true);
+    }
+}
+
 static void add_column_to_rows_up_to(int64_t longest)
 {
     enum { ROWS = 301 };

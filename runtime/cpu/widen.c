@@ -1,0 +1,80 @@
+/* Reading a narrow matrix as a wide one, with several of its rows side by side. */
+#include "tiler.h"
+
+static int64_t floor_power_of_two(int64_t n)
+{
+    return INT64_C(1) << (63 - __builtin_clzll((uint64_t)n | 1));
+}
+
+/* A fold wants whole vectors, or long runs of memory. */
+static int64_t count_fold_copies(const rw_tiling *tiling, const rw_axis *columns,
+                                 const rw_axis *rows, uint32_t streamed)
+{
+    const rw_request *request = tiling->request;
+    if (request->op->scans || request->variant->in_order || tiling->pairs || columns->reduced ||
+        !rows->reduced)
+        return 1;
+    int64_t most = 1;
+    if (columns->size < MIDDLING_ROW)
+        most = rw_least(
+            rw_least(WHOLE_VECTORS / (columns->size & -columns->size), WIDENED_ROW / columns->size),
+            rows->size / rw_most(FEWEST_WIDENED, columns->size));
+    if (is_far(request, streamed) && !(streamed & unfit_for_lanes(request, columns)) &&
+        !keeps_panels(request->variant->programs, request->count, WHOLE_VECTORS))
+        most = rw_most(most, rw_least(FAR_ROW / columns->size, rows->size / FEWEST_FAR_ROWS));
+    return most;
+}
+
+/* A map packs the other tensors once, as one wide row, which then serves tiles of any size. */
+static int64_t count_map_copies(const rw_tiling *tiling, const rw_axis *columns,
+                                const rw_axis *rows, uint32_t streamed)
+{
+    enum { FEWEST = 8, MOST = 512 };
+    const rw_request *request = tiling->request;
+    /* The wide rows must be the next loop, which a transposed tensor would take for itself. */
+    RW_EACH_BIT(t, tiling->full)
+        if ((uint64_t)columns->strides[t] > 1)
+            return 1;
+    const int64_t bytes = element_bytes(request, tiling->full & ~streamed);
+    if (!bytes || columns->size >= MIDDLING_ROW)
+        return 1;
+    const int64_t most = rw_least(rw_least(MOST, rows->size / FEWEST),
+                                  rw_cache_bytes.first / 4 / bytes / columns->size);
+    const int64_t result_row =
+        floor_power_of_two(most) * columns->size * element_size(request, request->op->input_count);
+    return most < FEWEST || (result_row < STREAM_ROW_BYTES && exceeds_caches(tiling)) ? 1 : most;
+}
+
+/* Every tensor must go on from row to row, or repeat its row. */
+int64_t rw_count_copies(const rw_tiling *tiling, const rw_plan *plan)
+{
+    if (plan->rank < 2 || plan->rank > RW_MAX_RANK || plan->axes[0]->size == 1)
+        return 1;
+    const rw_axis *columns = plan->axes[0], *rows = plan->axes[1];
+    uint32_t streamed = 0;
+    RW_EACH_BIT(t, tiling->full) {
+        if (rows->strides[t] && rows->strides[t] != columns->strides[t] * columns->size)
+            return 1;
+        streamed |= rows->strides[t] ? RW_BIT(t) : 0;
+    }
+    const int64_t copies =
+        floor_power_of_two((tiling->request->op->has_axes ? count_fold_copies : count_map_copies)(
+            tiling, columns, rows, streamed));
+    return copies * columns->size < SHORT_REDUCED_ROW ? 1 : copies;
+}
+
+void rw_widen(rw_tiling *tiling, const rw_plan *plan, rw_plan *wide)
+{
+    const rw_axis *rows = plan->axes[1];
+    rw_axis *copies = &tiling->widened[0], *wide_rows = &tiling->widened[1];
+    *copies = *wide_rows = *rows;
+    copies->reduced = false;
+    copies->size = tiling->copies;
+    wide_rows->size = rows->size / tiling->copies;
+    tiling->leftover_rows = rows->size % tiling->copies;
+    for (int t = 0; t < tiling->request->tensor_count; t++)
+        wide_rows->strides[t] *= tiling->copies;
+    wide->rank = plan->rank + 1;
+    for (int i = 0; i < wide->rank; i++)
+        wide->axes[i] = i == 1 || i == 2 ? &tiling->widened[i - 1] : plan->axes[i - (i > 0)];
+}

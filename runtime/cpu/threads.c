@@ -22,7 +22,6 @@ typedef struct share {
 
 struct rw_queue {
     int workers;
-    int64_t handful;
     rw_work *work;
     const void *job;
     share shares[RW_MAX_WORKERS];
@@ -53,13 +52,23 @@ int rw_context_threads(rw_context *ctx)
 #endif
 }
 
+/* Taking from a share waits for the thread's stores, so items go many at a time. They get fewer
+ * toward its end, so that the workers end together. */
+static int64_t size_handful(share *from)
+{
+    enum { PARTS = 4 };
+    const int64_t left = from->end - atomic_load_explicit(&from->next, memory_order_relaxed);
+    return rw_most(1, rw_divide_up(left, PARTS));
+}
+
 bool rw_take_item(rw_queue *queue, int worker, int64_t *item)
 {
     share *own = &queue->shares[worker];
     while (own->held >= own->held_end) {
         share *from = &queue->shares[own->helping];
-        own->held = atomic_fetch_add_explicit(&from->next, queue->handful, memory_order_relaxed);
-        own->held_end = rw_least(own->held + queue->handful, from->end);
+        const int64_t handful = size_handful(from);
+        own->held = atomic_fetch_add_explicit(&from->next, handful, memory_order_relaxed);
+        own->held_end = rw_least(own->held + handful, from->end);
         if (own->held < own->held_end)
             break;
         own->helping = own->helping + 1 == queue->workers ? 0 : own->helping + 1;
@@ -90,10 +99,7 @@ __attribute__((noinline)) static void run_in_openmp(rw_queue *queue)
 void rw_share_work(rw_context *ctx, int workers, int64_t items, rw_work *work, const void *job)
 {
     rw_queue queue;
-    /* Taking from a share waits for the thread's stores, so small items go several at a time. */
-    enum { HANDFULS_PER_SHARE = 64 };
     queue.workers = workers;
-    queue.handful = 1 + items / HANDFULS_PER_SHARE / workers;
     queue.work = work;
     queue.job = job;
     int64_t start = 0;

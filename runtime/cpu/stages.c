@@ -52,7 +52,7 @@ static void run_pass(rw_worker *worker, const rw_stage *stage, int64_t first, in
 
 static void stop_worker(const rw_worker *worker)
 {
-    if (worker->tile.stream)
+    if (worker->job->tiling.stream)
         worker->job->movers->fence();
 }
 
@@ -95,6 +95,8 @@ static void run_panels(const void *shared, int number, rw_queue *queue)
     rw_start_worker(&worker, job, number, number);
     for (int64_t panel; rw_take_item(queue, number, &panel);) {
         rw_enter_panel(&worker, panel);
+        worker.tile.stream =
+            job->tiling.stream && panel % RW_PANEL_CYCLE >= job->tiling.cached_panels;
         if (job->tiling.windows)
             rw_run_windows(&worker);
         else if (job->tiling.strip)

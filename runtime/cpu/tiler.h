@@ -178,11 +178,16 @@ static inline double full_bytes(const rw_tiling *tiling)
     return bytes;
 }
 
-/* Whether the full tensors are too large to stay in cache from one call to the next. No program has
- * all of the shared cache to itself. */
+/* The bytes by which the full tensors are too large to stay in cache from one call to the next. No
+ * program has all of the shared cache to itself. */
+static inline double excess_bytes(const rw_tiling *tiling)
+{
+    return full_bytes(tiling) - (double)rw_cache_bytes.last * 5 / 8;
+}
+
 static inline bool exceeds_caches(const rw_tiling *tiling)
 {
-    return full_bytes(tiling) >= (double)rw_cache_bytes.last * 5 / 8;
+    return excess_bytes(tiling) >= 0;
 }
 
 /* Whether some packed tensor is contiguous along `axis` and strided along the lanes. */

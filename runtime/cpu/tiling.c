@@ -57,6 +57,19 @@ static bool should_stream(const rw_tiling *tiling)
            rw_row_length(tiling) * size >= STREAM_ROW_BYTES;
 }
 
+/* The caches take stores faster than memory does, so a map streams only what they have no room for.
+ * An op of several passes gains nothing by that. */
+static int count_cached_panels(const rw_tiling *tiling)
+{
+    const rw_request *request = tiling->request;
+    if (!tiling->stream || tiling->form != RW_FORM_MAP)
+        return 0;
+    const double bytes =
+        (double)request->domain_size * element_size(request, request->op->input_count);
+    const double excess = excess_bytes(tiling);
+    return excess < bytes ? (int)(RW_PANEL_CYCLE * (1 - excess / bytes)) : 0;
+}
+
 /* Whether every row of a streamed result starts on a cache line. If not, each strip across results
  * would have two ends that take plain stores. */
 static bool streams_whole_lines(const rw_tiling *tiling)
@@ -139,6 +152,7 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
     tiling->results_per_panel = volume(tiling, false);
     pack_scattered_reduced_tensors(tiling);
     tiling->stream = should_stream(tiling);
+    tiling->cached_panels = count_cached_panels(tiling);
     tiling->short_rows = tiling->form == RW_FORM_MAP && !tiling->stream &&
                          rw_are_short_rows(tiling->program, isa, rw_row_length(tiling),
                                            request->tensors[request->op->input_count]->data);

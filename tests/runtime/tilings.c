@@ -236,6 +236,22 @@ Test(tilings, a_column_is_added_to_rows_that_are_fused_to_stream)
     add_column_to_rows_up_to(270);
 }
 
+Test(tilings, a_result_is_whole_whatever_part_of_it_streams)
+{
+    enum { ROWS = 1200, COLUMNS = 1031 };
+    const rw_tensor *x = digits(RW_SHAPE(ROWS, COLUMNS));
+    const rw_tensor *row = counting(RW_F32, RW_SHAPE(COLUMNS), 0);
+    float *right = dense_copy(x)->data;
+    for (int i = 0; i < ROWS * COLUMNS; i++)
+        right[i] += (float)(i % COLUMNS);
+    for (int mebibytes = 7; mebibytes <= 16; mebibytes++) {
+        rw_cache_bytes.last = mebibytes << 20;
+        IN_EACH_SETTING()
+            cr_expect(holds(call("add", x, row, 0), right), "%d MiB on %s", mebibytes,
+                      setting_name());
+    }
+}
+
 /* A row of odd length starts at each place in a cache line in turn. */
 Test(tilings, streaming_changes_no_bit_wherever_a_row_starts)
 {

@@ -57,12 +57,13 @@ static bool should_stream(const rw_tiling *tiling)
            rw_row_length(tiling) * size >= STREAM_ROW_BYTES;
 }
 
-/* The caches take stores faster than memory does, so a map streams only what they have no room for.
- * An op of several passes gains nothing by that. */
+/* A result that is still in cache takes stores faster than memory does. So a map that might fit the
+ * last cache streams only its excess. An op of several passes gains nothing by that. */
 static int count_cached_panels(const rw_tiling *tiling)
 {
     const rw_request *request = tiling->request;
-    if (!tiling->stream || tiling->form != RW_FORM_MAP)
+    if (!tiling->stream || tiling->form != RW_FORM_MAP ||
+        full_bytes(tiling) > (double)rw_cache_bytes.last)
         return 0;
     const double bytes =
         (double)request->domain_size * element_size(request, request->op->input_count);

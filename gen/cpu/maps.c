@@ -63,7 +63,6 @@ static void print_short_row(kernel *k)
  * work. So here a constant stays in the register that a load would replace. */
 void print_short_rows(kernel *k)
 {
-    arena *memory = k->out->memory;
     const printer *p = &k->printer;
     declare_tile(k, k->loops, true);
     declare_result_prefetch(k);
@@ -71,10 +70,7 @@ void print_short_rows(kernel *k)
     line(k->out,
          "const int64_t live = overlaps ? LANES : size0 & (LANES - 1), whole = size0 - live;");
     open_loops(k, k->loops - 1, 2);
-    EACH(port, k->loaded)
-        port_line(k, *port, format(memory, "const $ *row_@ = %s;", plane_start(k)));
-    EACH(port, k->stored)
-        port_line(k, *port, format(memory, "$ *row_@ = %s;", plane_start(k)));
+    point_at_plane(k, "row");
     open_loops(k, 1, 1);
     EACH(port, k->loaded)
         line(k->out, "%s = %s;", fill_in(p, "rw_% lanes_@", *port), splat_call(p, *port, "row_@"));

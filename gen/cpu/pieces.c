@@ -67,6 +67,15 @@ const char *plane_start(const kernel *k)
     return start.bytes;
 }
 
+void point_at_plane(kernel *k, const char *name)
+{
+    const char *pointer = format(k->out->memory, "$ *%s_@ = %s;", name, plane_start(k));
+    EACH(port, k->loaded)
+        port_line(k, *port, format(k->out->memory, "const %s", pointer));
+    EACH(port, k->stored)
+        port_line(k, *port, pointer);
+}
+
 static void find_row(kernel *k, int port, bool loaded)
 {
     arena *memory = k->out->memory;
@@ -97,11 +106,7 @@ void open_row_loop(kernel *k)
 /* Left to itself, gcc multiplies for every row. */
 void open_rows(kernel *k)
 {
-    arena *memory = k->out->memory;
-    EACH(port, k->loaded)
-        port_line(k, *port, format(memory, "const $ *next_@ = %s;", plane_start(k)));
-    EACH(port, k->stored)
-        port_line(k, *port, format(memory, "$ *next_@ = %s;", plane_start(k)));
+    point_at_plane(k, "next");
     open_row_loop(k);
     EACH(port, k->loaded)
         find_row(k, *port, true);

@@ -33,6 +33,8 @@ void open_partial_vectors(kernel *k);
 
 /* A pattern for a port's address, in the loops outside the one over rows. */
 const char *plane_start(const kernel *k);
+/* Declares a pointer of that name to there, for each port that the kernel loads or stores. */
+void point_at_plane(kernel *k, const char *name);
 /* Both open loop 1, if the kernel has one. The second also finds each port's row. */
 void open_row_loop(kernel *k);
 void open_rows(kernel *k);

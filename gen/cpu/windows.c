@@ -89,17 +89,13 @@ static void print_vector(kernel *k)
 
 void print_windows(kernel *k)
 {
-    arena *memory = k->out->memory;
     EACH(part, k->printer.whole->stages) {
         print_uniforms(&k->printer, &part->identity);
         print_uniforms(&k->printer, &part->body);
     }
     declare_tile(k, k->loops, true);
     open_loops(k, k->loops - 1, 2);
-    EACH(port, k->loaded)
-        port_line(k, *port, format(memory, "const $ *row_@ = %s;", plane_start(k)));
-    EACH(port, k->stored)
-        port_line(k, *port, format(memory, "$ *row_@ = %s;", plane_start(k)));
+    point_at_plane(k, "row");
     port_line(k, k->stored.items[0],
               "const bool stream = tile->stream && rw_is_aligned(row_@, LANES * sizeof($));");
     line(k->out, "/* A second round takes the tail. */");

@@ -103,7 +103,7 @@ static void size_map(rw_tiling *tiling)
     rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *end = tiling->cuts + tiling->rank;
     if (tiling->copies > 1)
         rw_set_extent(lanes, tiling->copies);
-    /* The copies share the first-level cache with the tensors that pass through it. */
+    /* Packed copies share the first-level cache with the tensors that pass through it. */
     int64_t pack_bytes = rw_cache_bytes.first / (__builtin_popcount(tiling->packed) > 1 ? 2 : 4);
     const int64_t roomy = roomy_bytes();
     /* If many rows use the same copies, cutting those would break the other tensors' runs. */

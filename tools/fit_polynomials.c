@@ -12,7 +12,10 @@ enum { MAX_TERMS = 24, SERIES_TERMS = 80 };
 #define PI 3.14159265358979323846264L
 #define LN2 0.69314718055994530941723L
 #define TANH_NEAR 0.625L
-#define ERFC_FAR 10.25L /* where an f32 erfc is 0 */
+#define ERFC_MIDDLE 3.0L
+/* Where erfc is 0. */
+#define ERFC_FAR_F32 10.25L
+#define ERFC_FAR_F64 27.25L
 
 /* The sum of x^k / (first + k * step)! */
 static long double factorial_series(long double x, int first, int step)
@@ -103,7 +106,7 @@ static long double erf_rest(long double square)
 /* exp(x^2) erfc(x); far from 0 by Laplace's continued fraction. */
 static long double scaled_erfc(long double x)
 {
-    if (x < 2)
+    if (x < 1)
         return (1 + x * x * factorial_series(x * x, 1, 1)) * (1 - x - x * erf_rest(x * x));
     long double fraction = x;
     for (int k = 4 * SERIES_TERMS; k >= 1; k--)
@@ -117,10 +120,15 @@ static long double erf_tail(long double x)
     return log2l(erfcl(1 + x));
 }
 
-static long double erfc_rest(long double share)
+static long double erfc_rest(long double centred)
 {
-    const long double x = 2 * share / (1 - share);
-    return (x + 2) * scaled_erfc(x);
+    const long double share = centred + 0.5L, x = ERFC_MIDDLE * share / (1 - share);
+    return ((1 + 2 * x) * scaled_erfc(x) - 1) / share;
+}
+
+static long double centred_share(long double x)
+{
+    return x / (x + ERFC_MIDDLE) - 0.5L;
 }
 
 typedef struct fit {
@@ -184,6 +192,7 @@ int main(void)
     const long double root2 = sqrtl(2), s = (root2 - 1) / (root2 + 1);
     /* A little more than ln(2) / 2 and (pi / 4)^2, since the argument is reduced with rounding. */
     const long double half_ln2 = 0.3466L, eighth_turn = 0.64L;
+    const char *excess = "((1 + 2 x) exp(x^2) erfc(x) - 1) / s, in s - 1 / 2, where s = x / (x + middle)";
     const fit fits[] = {
         {"exp", "exp(x) for |x| <= ln(2) / 2", exp_rest, -half_ln2, half_ln2, {5, 10}, 2},
         {"exp_fine",
@@ -209,20 +218,16 @@ int main(void)
         {"cos", "(cos(x) - 1 + x^2 / 2) / x^4, in x^2", cos_rest, 0, eighth_turn, {3, 6}, 0},
         {"asin", "(asin(x) - x) / x^3, in x^2", asin_rest, 0, 0.25L, {6, 13}, 0},
         {"atan", "(atan(x) - x) / x^3, in x^2", atan_rest, 0, 1, {9, 21}, 0},
-        {"erf", "(erf(x) - x) / x, in x^2", erf_rest, 0, 1, {7, 0}, 0},
+        {"erf", "(erf(x) - x) / x, in x^2", erf_rest, 0, 1, {7, 12}, 0},
         {"erf_tail", "log2(erfc(1 + x))", erf_tail, 0, 3, {9, 0}, 0},
-        {"erfc",
-         "(x + 2) exp(x^2) erfc(x), in x / (x + 2), as precisely as f32 needs",
-         erfc_rest,
-         0,
-         ERFC_FAR / (ERFC_FAR + 2),
-         {0, 12},
-         0},
+        {"erfc", excess, erfc_rest, -0.5L, centred_share(ERFC_FAR_F32), {10, 0}, 0},
+        {"erfc", excess, erfc_rest, -0.5L, centred_share(ERFC_FAR_F64), {0, 23}, 0},
     };
     printf("/* Written by tools/fit_polynomials.c. Coefficients start at the highest power. */\n"
            "#ifndef RANKWISE_SIMD_POLYNOMIALS_H\n#define RANKWISE_SIMD_POLYNOMIALS_H\n\n"
-           "/* clang-format off */\n#define RW_TANH_NEAR %LgF\n#define RW_ERFC_FAR %LgF\n",
-           TANH_NEAR, ERFC_FAR);
+           "/* clang-format off */\n#define RW_TANH_NEAR %LgF\n#define RW_ERFC_MIDDLE %Lg\n"
+           "#define RW_ERFC_FAR_F32 %LgF\n#define RW_ERFC_FAR_F64 %Lg\n",
+           TANH_NEAR, ERFC_MIDDLE, ERFC_FAR_F32, ERFC_FAR_F64);
     for (const fit *f = fits; f < fits + sizeof fits / sizeof *fits; f++) {
         printf("\n/* %s */\n", f->meaning);
         for (int wide = 0; wide < 2; wide++)

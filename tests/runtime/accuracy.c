@@ -107,6 +107,41 @@ Test(accuracy, of_pow_with_large_exponents)
     }
 }
 
+static const double usual_exponents[] = {2, 0.5, 3, -1, 1, 4, 2.5};
+
+Test(accuracy, of_pow_with_one_exponent_for_all)
+{
+    const exact_function *function = exact_function_named("pow");
+    dice random = {test_seed()};
+    for (rw_dtype dtype = RW_F32; dtype <= RW_F64; dtype++) {
+        const rw_tensor *a = make_samples(&random, function, dtype, 0);
+        for (int i = 0; i < LENGTH(usual_exponents); i++)
+            expect_within_bound(function, a, filled(dtype, RW_SHAPE(SAMPLES), usual_exponents[i]));
+    }
+}
+
+/* A vector whose exponents are all alike may take a shorter way. */
+Test(accuracy, of_a_power_does_not_depend_on_its_neighbours)
+{
+    enum { BASES = 1001, EXPONENTS = LENGTH(usual_exponents) };
+    for (rw_dtype dtype = RW_F32; dtype <= RW_F64; dtype++) {
+        rw_tensor *bases = counting(dtype, RW_SHAPE(BASES, 1), 1);
+        ASSERT_OK(rw_log(NULL, bases, bases));
+        const rw_tensor *b = tensor_of(dtype, RW_SHAPE(1, EXPONENTS), EXPONENTS, usual_exponents);
+        rw_tensor *mixed = blank(dtype, RW_SHAPE(BASES, EXPONENTS));
+        rw_tensor *alike = blank(dtype, RW_SHAPE(BASES, 1));
+        IN_EACH_SETTING() {
+            ASSERT_OK(rw_pow(NULL, mixed, bases, b));
+            for (int e = 0; e < EXPONENTS; e++) {
+                ASSERT_OK(rw_pow(NULL, alike, bases, sliced(b, 1, e, e + 1, 1)));
+                for (int i = 0; i < BASES; i++)
+                    cr_assert_eq(value_at(mixed, i * EXPONENTS + e), value_at(alike, i),
+                                 "base %d to %g on %s", i, usual_exponents[e], setting_name());
+            }
+        }
+    }
+}
+
 /* Each x has one term, so neighbouring lanes cross from normal terms to subnormal ones, and to 0.
  * The exponential may be rounded before it is weighted, or not. */
 static void expect_tiny_terms(rw_dtype dtype, double weight)

@@ -39,9 +39,6 @@
 #include <rankwise/simd/math/functions.h>
 #undef BY_WIDTH
 
-/* These differ in method between the types. */
-#include <rankwise/simd/math/unshared.h>
-
 #undef ELEMENT
 #undef REAL
 #undef BITS

@@ -4,7 +4,9 @@
 
 /* clang-format off */
 #define RW_TANH_NEAR 0.625F
-#define RW_ERFC_FAR 10.25F
+#define RW_ERFC_MIDDLE 3
+#define RW_ERFC_FAR_F32 10.25F
+#define RW_ERFC_FAR_F64 27.25
 
 /* exp(x) for |x| <= ln(2) / 2 */
 static const float rw_exp_terms_f32[] = {
@@ -124,6 +126,11 @@ static const float rw_erf_terms_f32[] = {
     0x1.4a569p-14F, -0x1.a45088p-11F, 0x1.54127p-8F, -0x1.b7fabap-6F,
     0x1.ce2d1p-4F, -0x1.81273ep-2F, 0x1.06eba8p-3F,
 };
+static const double rw_erf_terms_f64[] = {
+    -0x1.ac96c66bd1f0cp-31, 0x1.d76b7b2e2e7c9p-27, -0x1.5c132c723c08p-23, 0x1.b981dc35b1f4cp-20,
+    -0x1.f4ca841f1e7e2p-17, 0x1.f9a2be5b47157p-14, -0x1.c02db066fa515p-11, 0x1.565bccfa491ffp-8,
+    -0x1.b82ce31203a7dp-6, 0x1.ce2f21a040f75p-4, -0x1.812746b0379c1p-2, 0x1.06eba8214db68p-3,
+};
 
 /* log2(erfc(1 + x)) */
 static const float rw_erf_tail_terms_f32[] = {
@@ -132,11 +139,21 @@ static const float rw_erf_tail_terms_f32[] = {
     -0x1.558eaep+1F,
 };
 
-/* (x + 2) exp(x^2) erfc(x), in x / (x + 2), as precisely as f32 needs */
+/* ((1 + 2 x) exp(x^2) erfc(x) - 1) / s, in s - 1 / 2, where s = x / (x + middle) */
+static const float rw_erfc_terms_f32[] = {
+    -0x1.2efabp-2F, -0x1.1b6be8p-2F, 0x1.49abaap-1F, 0x1.402a04p-7F,
+    -0x1.86c7cep+0F, 0x1.796d2cp+1F, -0x1.b0fd76p+1F, 0x1.5d40b2p+1F,
+    -0x1.8df4cep+0F, 0x1.03148cp-1F,
+};
+
+/* ((1 + 2 x) exp(x^2) erfc(x) - 1) / s, in s - 1 / 2, where s = x / (x + middle) */
 static const double rw_erfc_terms_f64[] = {
-    0x1.06f0cbd252216p-4, -0x1.d6f0014a0f3dfp-3, 0x1.1e5a1cfbb3a66p-2, -0x1.4da82f95bb99ep-3,
-    0x1.3ae25422491d2p-3, -0x1.6feeeb9c3bdc2p-5, -0x1.6f8576d6aaae4p-3, -0x1.97b204e023585p-3,
-    0x1.b1a261a631f4fp-2, 0x1.f22853b565fbbp-1, -0x1.41bae9a4eb0fdp+1, 0x1.ffffffff6d4f1p+0,
+    -0x1.806ab64700801p-7, -0x1.998b92c5c8d43p-6, 0x1.4d5b8c2183ac8p-10, 0x1.74f1db2816e3fp-5,
+    0x1.9526fe14c0b4cp-6, -0x1.a3483255bdd7ap-5, -0x1.bb113e354dbdap-5, 0x1.a0c8d15ec6ee8p-5,
+    0x1.695304eefd20cp-4, -0x1.cc0bb6a685ee8p-5, -0x1.17b53ca5156d5p-3, 0x1.6ac5513040cb8p-4,
+    0x1.b202ee162a9a3p-3, -0x1.b58ae03d6e9a6p-3, -0x1.2b7898d31042p-2, 0x1.426c153b42bc3p-1,
+    0x1.238721955dfdfp-7, -0x1.86984b2e5293fp+0, 0x1.79703b43817d1p+1, -0x1.b0fdddbee4347p+1,
+    0x1.5d40a2324c5bdp+1, -0x1.8df4cdbd61a98p+0, 0x1.03148b5f9261dp-1,
 };
 
 /* 2^(i / 16) */

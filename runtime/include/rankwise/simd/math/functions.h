@@ -14,6 +14,17 @@ RW_INLINE bool F(any)(MASK among)
     return M(count_leading)(M(not )(among)) < RW_LANES((int)sizeof(ELEMENT));
 }
 
+RW_INLINE bool F(all)(MASK among)
+{
+    return !F(any)(M(not )(among));
+}
+
+/* Rounds toward 0, to so many binary digits. */
+RW_INLINE REAL F(keep_digits)(REAL x, int digits)
+{
+    return (REAL)((BITS)x & ~(BITS){0} << (FRACTION_BITS + 1 - digits));
+}
+
 /* -x where the sign bit of `by` is set. */
 RW_INLINE REAL F(flip_sign)(REAL x, BITS by)
 {
@@ -27,4 +38,5 @@ RW_INLINE REAL F(flip_sign)(REAL x, BITS by)
 #include <rankwise/simd/math/hyperbolic.h>
 #include <rankwise/simd/math/circular.h>
 #include <rankwise/simd/math/algebraic.h>
+#include <rankwise/simd/math/erf.h>
 /* clang-format on */

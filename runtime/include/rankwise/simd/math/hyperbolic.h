@@ -1,4 +1,4 @@
-/* Hyperbolic functions, but for tanh, and their inverses. */
+/* Hyperbolic functions and their inverses. */
 
 RW_OUTLINE REAL F(cosh)(REAL x)
 {
@@ -12,6 +12,21 @@ RW_OUTLINE REAL F(sinh)(REAL x)
     const REAL near = F(mad)(size * square, POLYNOMIAL(sinh, square), size);
     return F(copysign)(IF(lt, size, K(1), near, half - K(0.25) / half), x);
 }
+
+#if FRACTION_BITS < 32
+RW_INLINE REAL F(tanh)(REAL x)
+{
+    const REAL size = F(abs)(x), square = x * x;
+    const REAL near = F(mad)(size * square, POLYNOMIAL(tanh, square), size);
+    return F(copysign)(IF(lt, size, K(RW_TANH_NEAR), near, 1 - 2 / (F(exp)(size + size) + 1)), x);
+}
+#else
+RW_OUTLINE REAL F(tanh)(REAL x)
+{
+    const REAL grown = F(expm1)(2 * F(lesser)(K(20), F(abs)(x)));
+    return F(copysign)(grown / (grown + 2), x);
+}
+#endif
 
 /* log(1 + excess), where 1 + excess tends to 2 x. For a huge x the excess may have overflowed. */
 RW_INLINE REAL F(area)(REAL x, REAL excess)

@@ -72,7 +72,7 @@ RW_INLINE REAL F(precise_exp)(PAIR u)
     return F(times_power)(linear.high + rest, biased);
 }
 
-RW_OUTLINE REAL F(pow)(REAL base, REAL exponent)
+RW_INLINE REAL F(any_power)(REAL base, REAL exponent)
 {
     const REAL size = F(abs)(base), halved = exponent * K(0.5);
     PAIR logarithm = F(precise_log)(size);
@@ -88,7 +88,7 @@ RW_OUTLINE REAL F(pow)(REAL base, REAL exponent)
 
 #else
 
-RW_OUTLINE REAL F(pow)(REAL base, REAL exponent)
+RW_INLINE REAL F(any_power)(REAL base, REAL exponent)
 {
     for (int i = 0; i < RW_LANES((int)sizeof(ELEMENT)); i++)
         base[i] = LIBM(pow)(base[i], exponent[i]);
@@ -96,3 +96,36 @@ RW_OUTLINE REAL F(pow)(REAL base, REAL exponent)
 }
 
 #endif
+
+/* The usual exponents need no logarithm. A lane takes this way whatever its neighbours do.
+ * As pow has it, the root of -0 is 0, and that of -infinity is infinity. */
+RW_INLINE REAL F(plain_power)(REAL base, ELEMENT exponent)
+{
+    if (exponent == 0.5)
+        return IF(eq, base, K(-INFINITY), K(INFINITY), F(abs)(F(sqrt)(base)));
+    if (exponent == -1)
+        return 1 / base;
+    return exponent == 1 ? base : exponent == 2 ? base * base : base * base * base;
+}
+
+RW_OUTLINE REAL F(other_power)(REAL base, REAL exponent)
+{
+    static const ELEMENT plain[] = {0.5, 3, -1, 1, 2};
+    const bool may_be_plain = F(any)(F(eq)(exponent, F(keep_digits)(exponent, 2)));
+    RW_UNROLL
+    for (int i = 0; i < TERMS(plain); i++)
+        if (may_be_plain && F(all)(F(eq)(exponent, K(plain[i]))))
+            return F(plain_power)(base, plain[i]);
+    REAL power = F(any_power)(base, exponent);
+    RW_UNROLL
+    for (int i = 0; i < TERMS(plain); i++)
+        if (may_be_plain && F(any)(F(eq)(exponent, K(plain[i]))))
+            power = IF(eq, exponent, K(plain[i]), F(plain_power)(base, plain[i]), power);
+    return power;
+}
+
+/* A call would take longer than a square. */
+RW_INLINE REAL F(pow)(REAL base, REAL exponent)
+{
+    return F(all)(F(eq)(exponent, K(2))) ? base * base : F(other_power)(base, exponent);
+}

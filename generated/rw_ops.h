@@ -255,23 +255,23 @@ rw_status rw_nextafter(rw_context *ctx, rw_tensor *out, const rw_tensor *in_a,
                        const rw_tensor *in_b);
 
 /* Whether the sign bit is set, as it is for -0.
- * x: floats -> out: bool
+ * x: integers or floats -> out: bool
  * From rounding.rw:43. */
 rw_status rw_signbit(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* Whether x is neither infinite nor NaN.
- * x: floats, c64 or c128 -> out: bool
- * From rounding.rw:47. */
+ * x: integers, floats, c64 or c128 -> out: bool
+ * From rounding.rw:48. */
 rw_status rw_isfinite(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* Whether x is infinite.
- * x: floats, c64 or c128 -> out: bool
- * From rounding.rw:51. */
+ * x: integers, floats, c64 or c128 -> out: bool
+ * From rounding.rw:53. */
 rw_status rw_isinf(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* Whether x is NaN.
- * x: floats, c64 or c128 -> out: bool
- * From rounding.rw:55. */
+ * x: integers, floats, c64 or c128 -> out: bool
+ * From rounding.rw:58. */
 rw_status rw_isnan(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x);
 
 /* The real part. A real number is its own.

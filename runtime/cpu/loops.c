@@ -5,6 +5,15 @@
 /* Fills a loop that has no axis of the plan. */
 static const rw_axis unit_axis = {.size = 1, .reduced = true};
 
+static bool turns_slowly(const rw_tiling *tiling)
+{
+    int widest = 0;
+    RW_EACH_BIT(t, tiling->full & input_tensors(tiling->request))
+        widest =
+            (int)rw_most(widest, rw_dtype_table[tiling->request->variant->dtypes[t]].alignment);
+    return tiling->tuning->slow_to_turn & widest;
+}
+
 static int64_t row_end_bytes(const rw_tiling *tiling, bool innermost)
 {
     const rw_request *request = tiling->request;
@@ -14,7 +23,9 @@ static int64_t row_end_bytes(const rw_tiling *tiling, bool innermost)
                           (int64_t)tuning->row_end.per_merge * program->merge_cost +
                           (int64_t)tuning->row_end.per_cost * program->cost;
     /* A row's end hides behind the wait for main memory, while a transpose adds to that wait. */
-    return innermost && full_bytes(tiling) >= DISTANT_BYTES ? bytes * 3 / 8 : bytes;
+    if (innermost && full_bytes(tiling) >= DISTANT_BYTES)
+        return bytes * 3 / 8;
+    return turns_slowly(tiling) ? bytes / 2 : bytes;
 }
 
 static rw_form choose_form(const rw_tiling *tiling, const rw_plan *plan)

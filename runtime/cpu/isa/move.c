@@ -181,6 +181,8 @@ RW_OUTLINE int64_t thin(char *to, const char *from, rw_side inner, rw_side outer
 
 /* ---- Transposes: the source is dense along `outer`, the destination along `inner` ---- */
 
+enum { FEW = 8 }; /* elements in a short row, and vectors in a long one */
+
 /* Transposes the square of elements that each 16 bytes of the vectors form. */
 RW_INLINE void turn(rw_raw *vectors, int size)
 {
@@ -286,17 +288,54 @@ RW_INLINE int64_t transpose(char *to, const char *from, rw_side inner, rw_side o
     return inner.size;
 }
 
-/* For source rows shorter than 16 bytes: reads on into the next ones, so it stops early. */
-RW_INLINE int64_t deinterleave(char *to, const char *from, rw_side inner, rw_side outer, int size)
+/* For short source rows, which take a constant number of blocks. A row of under 16 bytes is read on
+ * into the next ones, so then it stops early. */
+RW_INLINE int64_t deinterleave_by(char *to, const char *from, rw_side inner, rw_side outer,
+                                  int size, int blocks)
 {
-    const int lanes = VECTOR / size;
-    int64_t done = 0, safe = inner.size - rw_divide_up(PIECE - outer.size * size, inner.from);
-    for (; done + lanes <= safe; done += lanes) {
-        rw_prefetch(from + done * inner.from, AHEAD, lanes * PIECE);
-        turn_block(to + done * size, outer.to, from + done * inner.from, inner.from, outer.size,
-                   size);
+    const int side = PIECE / size, lanes = VECTOR / size;
+    const int64_t rows = blocks > 1 ? side : outer.size;
+    int64_t done = 0, safe = inner.size - rw_divide_up(PIECE - rows * size, inner.from);
+    for (; done + lanes <= safe; done += lanes, to += VECTOR, from += lanes * inner.from) {
+        rw_prefetch(from, AHEAD, lanes * blocks * PIECE);
+        RW_UNROLL
+        for (int block = 0; block < blocks; block++) {
+            const int64_t row = block + 1 < blocks ? block * side : outer.size - rows;
+            turn_block(to + row * outer.to, outer.to, from + row * size, inner.from, rows, size);
+        }
     }
     return done;
+}
+
+RW_INLINE int64_t deinterleave_rows(char *to, const char *from, rw_side inner, rw_side outer,
+                                    int size)
+{
+    int64_t done = 0;
+    RW_UNROLL
+    for (int known = 1; (known - 1) * PIECE < FEW * size; known++)
+        if (rw_divide_up(outer.size * size, PIECE) == known)
+            done = deinterleave_by(to, from, inner, outer, size, known);
+    return done;
+}
+
+/* Apart for the same reason as `thin`. */
+RW_OUTLINE int64_t deinterleave(char *to, const char *from, rw_side inner, rw_side outer,
+                                int any_size)
+{
+    switch (any_size) {
+    case 1: return deinterleave_rows(to, from, inner, outer, 1);
+    case 2: return deinterleave_rows(to, from, inner, outer, 2);
+    case 4: return deinterleave_rows(to, from, inner, outer, 4);
+    default: return deinterleave_rows(to, from, inner, outer, 8);
+    }
+}
+
+/* Whether the source is many short rows, close together. A band's own loop would cost more than the
+ * blocks of such a row. */
+RW_INLINE bool suits_deinterleaving(rw_side inner, rw_side outer, int size)
+{
+    const bool few = size < PIECE && outer.size <= FEW && inner.size >= FEW * VECTOR / size;
+    return inner.from > 0 && inner.from <= RW_CACHE_LINE && (few || outer.size * size < PIECE);
 }
 
 /* Turns a vector from each of some source rows into 16 bytes of a vector's worth of rows. */
@@ -359,10 +398,10 @@ RW_INLINE void move_sized(char *to, const char *from, rw_side inner, rw_side out
             across = row_bytes >= PIECE || outer.to == row_bytes
                          ? interleave(to, from, inner, outer, size)
                          : 0;
+        else if (suits_deinterleaving(inner, outer, size))
+            along = deinterleave(to, from, inner, outer, size);
         else if (outer.size * size >= PIECE)
             along = transpose(to, from, inner, outer, size, far);
-        else if (inner.from > 0 && inner.from <= RW_CACHE_LINE)
-            along = deinterleave(to, from, inner, outer, size);
     }
     inner.size -= along;
     outer.size -= across;

@@ -16,9 +16,24 @@ bool has_long_chain(const block *code)
     return find_polynomial(code);
 }
 
-void print_overlapped(kernel *k, const char *gap, const char *state)
+static void store_held(kernel *k, int port, const char *gap, bool may_stream)
 {
     const printer *p = &k->printer;
+    if (may_stream && p->whole->ports.items[port].type == BOOL) {
+        port_line(k, port, "rw_stream_%(row_@ + i0, held_@, VECTORS, stream);");
+        return;
+    }
+    open_vectors(k, "0");
+    line(k->out, "const int64_t at = i0 + v * %s;", gap);
+    if (may_stream)
+        print_stream(p, port, "row_@ + at", fill_in(p, "held_@[v]", port));
+    else
+        print_store(p, port, "row_@ + at", fill_in(p, "held_@[v]", port), NULL);
+    close_loops(k, 1);
+}
+
+void print_overlapped(kernel *k, const char *gap, const char *state)
+{
     access where = access_at(k, &k->part->body, "at", state, NULL);
     where.held = "held_@[v]";
     EACH(port, k->stored)
@@ -27,15 +42,8 @@ void print_overlapped(kernel *k, const char *gap, const char *state)
     line(k->out, "const int64_t at = i0 + v * %s;", gap);
     print_block(&k->printer, &k->part->body, where, false);
     close_loops(k, 1);
-    open_vectors(k, "0");
-    line(k->out, "const int64_t at = i0 + v * %s;", gap);
-    EACH(port, k->stored) {
-        if (where.may_stream && port == k->stored.items)
-            print_stream(p, *port, where.store, fill_in(p, where.held, *port));
-        else
-            print_store(p, *port, where.store, fill_in(p, where.held, *port), NULL);
-    }
-    close_loops(k, 1);
+    EACH(port, k->stored)
+        store_held(k, *port, gap, where.may_stream && port == k->stored.items);
 }
 
 static bool is_worth_a_loop(const block *code)

@@ -59,9 +59,11 @@ void print_early_loop(kernel *k);
 void print_map(kernel *k);
 void print_short_rows(kernel *k);
 
-/* folds.c */
+/* along.c */
 void print_along(kernel *k);
 void print_scan_along(kernel *k);
+
+/* across.c */
 void print_across(kernel *k);
 
 /* windows.c */

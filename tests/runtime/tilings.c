@@ -260,7 +260,9 @@ Test(tilings, streaming_changes_no_bit_wherever_a_row_starts)
         rw_dtype dtype;
     } ops[] = {{"add", RW_U8},        {"add", RW_F16},     {"add", RW_F64},
                {"add", RW_C128},      {"exp", RW_F16},     {"floor_divide", RW_F32},
-               {"logaddexp", RW_F32}, {"softmax", RW_F32}, {"cumulative_sum", RW_F32}};
+               {"logaddexp", RW_F32}, {"softmax", RW_F32}, {"cumulative_sum", RW_F32},
+               {"less", RW_F32},      {"less", RW_F64},    {"less", RW_I16},
+               {"add", RW_C64}};
     const int64_t lengths[] = {1025, 1032, 1087};
     for (int i = 0; i < LENGTH(ops) * LENGTH(lengths); i++) {
         const char *name = ops[i % LENGTH(ops)].name;
@@ -385,6 +387,27 @@ Test(tilings, short_rows_in_main_memory_are_folded_and_scanned_rightly)
                       setting_name());
             cr_expect(holds(call("cumulative_sum", x, NULL, 2), running), "%d on %s", (int)length,
                       setting_name());
+        }
+    }
+}
+
+/* With a small last cache, a cheap fold reads four runs of each tile's lines side by side. */
+Test(tilings, reading_lines_abreast_changes_no_bit)
+{
+    const rw_shape shapes[] = {RW_SHAPE(1003, 257), RW_SHAPE(3, 41, 1100), RW_SHAPE(23, 9001)};
+    const char *const ops[] = {"sum", "max", "sum_square", "all"};
+    for (int i = 0; i < LENGTH(shapes) * LENGTH(ops); i++) {
+        const char *name = ops[i % LENGTH(ops)];
+        rw_tensor *x = counting(i % 3 ? RW_F32 : RW_F64, shapes[i / LENGTH(ops)], 0);
+        ASSERT_OK(rw_sin(NULL, x, x));
+        const rw_tensor *view = sliced(x, x->rank - 1, 0, x->shape[x->rank - 1] - i % 2, 1);
+        IN_EACH_SETTING() {
+            rw_cache_bytes.last = 1 << 30;
+            rw_tensor plain = call(name, view, NULL, 1U << (x->rank - 1));
+            rw_cache_bytes.last = 1 << 10;
+            cr_expect(holds(call(name, view, NULL, 1U << (x->rank - 1)), plain.data),
+                      "%s, case %d, on %s", name, i, setting_name());
+            rw_tensor_free(&plain);
         }
     }
 }

@@ -104,10 +104,11 @@ typedef struct rw_tile {
     int64_t row_length;              /* abreast: lanes in all of the row */
     int64_t second_state;            /* merge: elements from state a to state b */
     bool resume;                     /* across: go on from the stored state, not the identity */
-    bool abreast;     /* along: each vector of states may take its own part of a row */
-    bool stream;      /* write the first result past the caches */
-    bool prefixed;    /* scan: the second state is that of all the earlier leaves */
-    bool totals_only; /* scan: write no results */
+    bool abreast;       /* along: each vector of states may take its own part of a row */
+    bool lines_abreast; /* along: a kernel that can should read several lines side by side */
+    bool stream;        /* write the first result past the caches */
+    bool prefixed;      /* scan: the second state is that of all the earlier leaves */
+    bool totals_only;   /* scan: write no results */
 } rw_tile;
 
 typedef void rw_kernel(const rw_tile *tile, const rw_port *ports);

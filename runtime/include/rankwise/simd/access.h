@@ -64,6 +64,30 @@ RW_DEFINE_ACCESS(bool, rw_m8, 8, rw_decode_bool, rw_encode_bool)
 RW_DEFINE_ACCESS(f16, rw_f32, 16, rw_decode_f16, rw_encode_f16)
 RW_DEFINE_ACCESS(bf16, rw_f32, 16, rw_decode_bf16, rw_encode_bf16)
 
+#ifndef RW_JOINS_MASKS
+#define RW_JOINS_MASKS(size, vectors) false
+#define rw_join_masks(masks, size) \
+    (rw_raw)                       \
+    {                              \
+        0                          \
+    }
+#endif
+
+/* The bools of a map's whole step, from that many masks. */
+#define RW_DEFINE_STREAM_MASKS(bits)                                                              \
+    RW_INLINE void rw_stream_m##bits(void *to, const rw_m##bits *masks, int vectors, bool stream) \
+    {                                                                                             \
+        const int lanes = RW_LANES((bits) / 8);                                                   \
+        if (RW_JOINS_MASKS((bits) / 8, vectors)) {                                                \
+            rw_stream_u8(to, (rw_u8)rw_join_masks(masks, (bits) / 8) & 1, 4 * lanes, stream);     \
+            return;                                                                               \
+        }                                                                                         \
+        RW_UNROLL                                                                                 \
+        for (int v = 0; v < vectors; v++)                                                         \
+            rw_stream_bool((char *)to + v * lanes, rw_m8_from_m##bits(masks[v]), lanes, stream);  \
+    }
+RW_EACH_WIDTH(RW_DEFINE_STREAM_MASKS)
+
 /* Where to read a row. A row that is constant is spread over `slot`, and read from there with
  * its stride of 0, so one loop without branches serves every pattern of broadcasting. */
 RW_INLINE const void *rw_row(const void *start, int64_t stride, rw_raw *slot, int size)
@@ -145,6 +169,16 @@ RW_INLINE rw_runs rw_find_runs(const rw_tile *tile, bool abreast, int64_t lanes,
     const int64_t before = tile->row_before, end = before + size, length = tile->row_length;
     return (rw_runs){before / step * lanes - before, end / step * lanes - before, lanes,
                      length / step * lanes, end < length ? size : (length & -step) - before};
+}
+
+/* A cheap fold may read its tile's lines as so many runs, side by side. */
+enum { RW_RUNS = 4 };
+
+/* The lines in each run, or 0. */
+RW_INLINE int64_t rw_count_lines_apart(const rw_tile *tile)
+{
+    const bool suits = RW_LINES_ABREAST && !tile->abreast && tile->sizes[1] == 1;
+    return suits && RW_SELDOM(tile->lines_abreast) ? tile->sizes[2] / RW_RUNS : 0;
 }
 
 /* `index` in each lane, for a vector `offset` lanes after the one that has index `first`. The

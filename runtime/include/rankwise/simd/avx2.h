@@ -9,6 +9,7 @@
 #define RW_X86(name) _mm256_##name
 #define RW_NEAR_SIGHTED 1
 #define RW_SLOW_PARTS 1
+#define RW_LINES_ABREAST 1
 
 /* clang-format off */
 #include <rankwise/simd/types.h>
@@ -95,6 +96,18 @@ RW_INLINE rw_raw rw_shift_down(rw_raw a, int bytes)
                         : _mm256_srli_epi64(a, 8 * bytes);
 }
 
+/* The even or the odd lanes of a, then those of b. gcc would take four times the shuffles. */
+#define RW_HAS_UNZIP
+RW_INLINE rw_raw rw_unzip(rw_raw a, rw_raw b, int size, bool odd)
+{
+    const rw_raw low = _mm256_inserti128_si256(a, _mm256_castsi256_si128(b), 1);
+    const rw_raw high = _mm256_permute2x128_si256(a, b, 0x31);
+    if (size == 8)
+        return odd ? rw_zip_high(low, high, 8) : rw_zip_low(low, high, 8);
+    return (rw_raw)(odd ? _mm256_shuffle_ps((rw_f32)low, (rw_f32)high, 0xDD)
+                        : _mm256_shuffle_ps((rw_f32)low, (rw_f32)high, 0x88));
+}
+
 RW_INLINE rw_raw rw_truncate(rw_raw a, int from, int to)
 {
     if (to == 4)
@@ -126,6 +139,17 @@ RW_INLINE rw_raw rw_blend(rw_raw mask, rw_raw a, rw_raw b, int size)
 RW_INLINE int rw_count_full_bytes(rw_raw mask)
 {
     return __builtin_ctzll(~(uint64_t)(uint32_t)_mm256_movemask_epi8(mask));
+}
+
+/* Four masks of `size`-byte lanes, as one of bytes. That takes about as long as narrowing one. */
+#define RW_JOINS_MASKS(size, vectors) ((size) >= 4 && (vectors) == 4)
+RW_INLINE rw_raw rw_join_masks(const void *four, int size)
+{
+    const __m256i *masks = four;
+    const rw_raw words = _mm256_packs_epi16(_mm256_packs_epi32(masks[0], masks[1]),
+                                            _mm256_packs_epi32(masks[2], masks[3]));
+    const rw_raw order = (rw_raw)(rw_i32){0, 4, 1, 5, 2, 6, 3, 7};
+    return rw_resize(_mm256_permutevar8x32_epi32(words, order), size / 4, 1, true);
 }
 
 #include <rankwise/simd/lane_masks.h>

@@ -6,7 +6,7 @@
 
 /* Two vectors halve the loop's own instructions. Streaming stores are up to twice as fast when a
  * step fills a cache line. */
-#define RW_CHEAP_STEP(bytes) ((bytes) == 16 ? 4 : 2)
+#define RW_CHEAP_STEP(bytes) ((bytes) <= 16 ? 4 : 2)
 
 RW_INLINE void rw_stream_fence(void)
 {

@@ -1,0 +1,25 @@
+/* What the kernels that keep states in registers share: along.c and across.c. */
+#ifndef GEN_CPU_FOLDS_H
+#define GEN_CPU_FOLDS_H
+
+#include "pieces.h"
+
+#define EACH_STATE(port, k)                  \
+    for (int(port) = (k)->part->first_state; \
+         (port) < (k)->part->first_state + (k)->part->state_count; (port)++)
+
+void state_lines(kernel *k, const char *pattern);
+void declare_fold(kernel *k);
+void declare_states(kernel *k);
+void open_results(kernel *k);
+void start_states(kernel *k, const char *state);
+void print_merge(kernel *k, const char *into, const char *later);
+void save_states(kernel *k, const char *address, const char *state, const char *live);
+/* Writes a scan's results from `state`, which has taken the elements of this leaf so far, and from
+ * the second state in memory, which is that of the earlier leaves. */
+void print_emit(kernel *k, const char *at, const char *state, const char *live);
+void print_step(kernel *k, const char *at, const char *state, const char *live);
+/* Its vectors are `gap` lanes apart. */
+void print_whole_step(kernel *k, const char *gap);
+
+#endif

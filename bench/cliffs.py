@@ -120,8 +120,17 @@ def seconds_per_call(call: Callable[[], Any]) -> float:
     return elapsed / calls
 
 
+def compare(calls: list[Callable[[], Any]]) -> tuple[float, float]:
+    """The first call's speed-up over the fastest of the others, and its microseconds."""
+    # A peer that is far behind the other is timed only once.
+    first = [seconds_per_call(call) for call in calls[1:]]
+    near = [call for call, own in zip(calls[1:], first, strict=True) if own < 2 * min(first)]
+    rounds = [[seconds_per_call(call) for call in (calls[0], *near)] for _ in range(ROUNDS)]
+    ours, *peers = map(statistics.median, zip(*rounds, strict=True))
+    return min(peers) / ours, 1e6 * ours
+
+
 def measure(case: Case) -> tuple[float, float]:
-    """The speed-up over the faster peer, and Rankwise's microseconds."""
     layouts = [case.layout, "dense"]
     inputs = [make_input(s, case.dtype, how) for s, how in zip(case.shapes, layouts, strict=False)]
     axes = [case.axes if case.axes[1:] else case.axes[0]] if case.axes else []
@@ -134,12 +143,7 @@ def measure(case: Case) -> tuple[float, float]:
     got = calls[0]()
     exact = in_numpy(*(each.astype(float) for each in inputs), *axes).astype(got.dtype)
     np.testing.assert_allclose(got, exact, 2e-3, 1e-6, err_msg=str(case))
-    # A peer that is far behind the other is timed only once.
-    first = [seconds_per_call(call) for call in calls]
-    calls[1:] = [calls[i] for i in (1, 2) if first[i] < 2 * min(first[1:])]
-    rounds = [[seconds_per_call(call) for call in calls] for _ in range(ROUNDS)]
-    ours, *peers = map(statistics.median, zip(*rounds, strict=True))
-    return min(peers) / ours, 1e6 * ours
+    return compare(calls)
 
 
 def keep_freed_memory() -> None:
@@ -149,17 +153,16 @@ def keep_freed_memory() -> None:
     ctypes.CDLL(None).mallopt(mmap_max, 0)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def read_options(description: str | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("words", nargs="*", help="run only the cases whose names hold all of these")
     parser.add_argument("--worst", type=int, default=40, help="how many to print")
-    options = parser.parse_args()
-    np.seterr(all="ignore")
-    keep_freed_memory()
-    cases = [case for case in list_cases() if all(word in str(case) for word in options.words)]
-    rows = sorted((*measure(case), str(case)) for case in cases)
+    return parser.parse_args()
+
+
+def print_worst(rows: list[tuple[float, float, str]], count: int) -> None:
     print("| Speed-up | µs | Case |\n|--:|--:|---|")
-    for speed_up, micros, name in rows[: options.worst]:
+    for speed_up, micros, name in sorted(rows)[:count]:
         print(f"| {speed_up:.2f} | {micros:.1f} | {name} |")
     ratios = [row[0] for row in rows]
     mean = statistics.geometric_mean(ratios)
@@ -167,6 +170,14 @@ def main() -> None:
         f"\nOf {len(rows)} cases on {rw.get_threads()} threads, {sum(r < 1 for r in ratios)} are "
         f"slower than the faster peer. The geometric mean is {mean:.2f}."
     )
+
+
+def main() -> None:
+    options = read_options(__doc__)
+    np.seterr(all="ignore")
+    keep_freed_memory()
+    cases = [case for case in list_cases() if all(word in str(case) for word in options.words)]
+    print_worst([(*measure(case), str(case)) for case in cases], options.worst)
 
 
 if __name__ == "__main__":

@@ -1,45 +1,80 @@
-"""Times the elementwise ops beside NumPy on one thread, and prints the worst ratios first."""
+"""Times every elementwise op that NumPy or PyTorch has too, and prints the worst ratios first."""
 
+import contextlib
 import functools
-import statistics
-import timeit
-from collections.abc import Callable
+import inspect
+import itertools
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
-import rankwise as rw
+from cliffs import ELEMENTS, compare, keep_freed_memory, print_worst, read_options, rw, torch
 
-ELEMENTS, ROUNDS, CALLS = 100_000, 11, 5
+DTYPES = ("float32", "float64", "float16", "complex64", "uint8", "int32", "int64")
+# PyTorch's functions of these names do something else, or only make a view.
+NOT_IN_TORCH = ("equal", "conj", "real", "imag", "positive", "normalize", "hard_sigmoid")
+
+Call = Callable[[], Any]
 
 
-def speed_up(name: str, dtype: Any) -> float | None:
-    """None if NumPy's op does not take floats."""
-    theirs = getattr(np, name)
-    random = np.random.default_rng(1)
-    low, high = (1, 9) if name == "acosh" else (0.01, 0.99)
-    inputs = [random.uniform(low, high, ELEMENTS).astype(dtype) for _ in range(theirs.nin)]
-    try:
-        out = theirs(*inputs)
-    except TypeError:
-        return None
-    calls: list[Callable[[], Any]] = [
-        functools.partial(each, *inputs, out=out) for each in (theirs, getattr(rw, name))
-    ]
-    rounds = [[timeit.timeit(call, number=CALLS) for call in calls] for _ in range(ROUNDS)]
-    return statistics.median(numpy / ours for numpy, ours in rounds)
+def make_input(dtype: str, seed: int) -> Any:
+    """Floats have both signs, since some peers skip work for one."""
+    real, imaginary = np.random.default_rng(seed).normal(size=(2, ELEMENTS))
+    if "int" in dtype:
+        return (abs(real) * 2 + 1).astype(dtype)
+    return (real + 1j * imaginary if "complex" in dtype else real).astype(dtype)
+
+
+def list_operands(name: str, dtype: str) -> Iterator[tuple[str, list[Any]]]:
+    parameters = inspect.signature(getattr(rw, name)).parameters
+    if "axis" in parameters or "out" not in parameters:
+        return
+    count = sum(each.default is each.empty for each in parameters.values())
+    inputs = [make_input(dtype, seed) for seed in range(count)]
+    yield "arrays", inputs
+    if count == 2:
+        yield "by 2", [inputs[0], 2]
+
+
+def list_peers(name: str, operands: list[Any], ours: Any) -> Iterator[Call]:
+    """Those that take the operands, and give the same dtype."""
+    tensors = [torch.from_numpy(x) if isinstance(x, np.ndarray) else x for x in operands]
+    in_torch = getattr(torch, name, getattr(torch.nn.functional, name.replace("d_", "d"), None))
+    in_numpy = getattr(np, name, None)
+    for function, arguments in (
+        (in_numpy, operands),
+        (name not in NOT_IN_TORCH and in_torch, tensors),
+    ):
+        result = None
+        with contextlib.suppress(TypeError, RuntimeError):
+            result = np.asarray(function(*arguments))
+        if result is None or result.dtype != ours.dtype or np.shares_memory(result, operands[0]):
+            continue
+        np.testing.assert_allclose(ours, result, 1e-2, 1e-2, err_msg=f"{name} {ours.dtype}")
+        yield functools.partial(function, *arguments)
+
+
+def list_cases(words: list[str]) -> Iterator[tuple[str, list[Call]]]:
+    for name, dtype in itertools.product(rw.__all__, DTYPES):
+        for kind, operands in list_operands(name, dtype):
+            title = f"{name} {dtype} {kind}"
+            if not all(word in title for word in words):
+                continue
+            ours = functools.partial(getattr(rw, name), *operands)
+            try:
+                result = ours()
+            except (TypeError, ValueError):
+                continue
+            if peers := list(list_peers(name, operands, result)):
+                yield title, [ours, *peers]
 
 
 def main() -> None:
-    rw.set_threads(1)
-    ufuncs = {name: getattr(np, name, None) for name in rw.__all__}
-    names = [
-        name for name, each in ufuncs.items() if isinstance(each, np.ufunc) and not each.signature
-    ]
-    rows = [(speed_up(name, np.float32), speed_up(name, np.float64), name) for name in names]
-    timed = [(single, double, name) for single, double, name in rows if single and double]
-    print(f"Times the speed of NumPy {np.__version__}\n\n| Op | f32 | f64 |\n|---|--:|--:|")
-    for single, double, name in sorted(timed, key=lambda row: min(row[:2])):
-        print(f"| `{name}` | {single:.2f} | {double:.2f} |")
+    options = read_options(__doc__)
+    np.seterr(all="ignore")
+    keep_freed_memory()
+    rows = [(*compare(calls), title) for title, calls in list_cases(options.words)]
+    print_worst(rows, options.worst)
 
 
 if __name__ == "__main__":

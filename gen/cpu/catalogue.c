@@ -1,6 +1,7 @@
 #include "catalogue.h"
 
 #include "emit/names.h"
+#include "lower/twins.h"
 
 #include <inttypes.h>
 
@@ -88,15 +89,43 @@ static stage_kernels add_stage(lister *l, kernel_entry wanted)
     return made;
 }
 
+static const char *describe_program(arena *memory, kernel_entry wanted)
+{
+    text key = new_text(memory);
+    put(&key, "%d %d %" PRIx32 " %d\n", loops_of(wanted.routine, wanted.typed),
+        wanted.routine->has_axes, wanted.routine->shared,
+        wanted.within == wanted.typed->programs.items);
+    EACH(each, wanted.within->ports)
+        put(&key, "%d", each->contiguous);
+    put_likeness(&key, wanted.within);
+    return key.bytes;
+}
+
+/* Twins have the same kernels. */
+static void add_program(lister *l, kernel_entry wanted, dictionary *by_likeness)
+{
+    const char *key = describe_program(l->memory, wanted);
+    stage_kernels *stages = value_of(by_likeness, key);
+    if (!stages) {
+        stages = NEW_ARRAY(l->memory, stage_kernels, wanted.within->stages.count);
+        set_value(l->memory, by_likeness, key, stages);
+        EACH(part, wanted.within->stages) {
+            wanted.part = part;
+            stages[POSITION(part, wanted.within->stages)] = add_stage(l, wanted);
+        }
+    }
+    for (int s = 0; s < wanted.within->stages.count; s++)
+        APPEND(l->memory, l->made->stages, stages[s]);
+}
+
 static void list_op(lister *l)
 {
+    dictionary by_likeness = {0};
     const op_list routines = routines_of(l->own);
     EACH(routine, routines)
         EACH(typed, routine->variants)
             EACH(each, typed->programs)
-                EACH(part, each->stages)
-                    APPEND(l->memory, l->made->stages,
-                           add_stage(l, (kernel_entry){routine, typed, each, .part = part}));
+                add_program(l, (kernel_entry){routine, typed, .within = each}, &by_likeness);
 }
 
 static kernel_group *find_group(lister *l, catalogue *all, string_list users)

@@ -1,7 +1,7 @@
 #include "catalogue.h"
 
 #include "emit/names.h"
-#include "twins.h"
+#include "lower/twins.h"
 
 #include <inttypes.h>
 

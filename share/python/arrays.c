@@ -96,10 +96,14 @@ bool borrow_array(call *own, int t, PyObject *array)
     operand *each = &own->operands[t];
     if (borrow_from_numpy(array, &each->tensor))
         return true;
-    if (!exchange_of(own))
-        return false;
-    each->loan = PyObject_CallMethod(own->exchange, "lend", "Osi", array, operand_name(own, t),
-                                     t >= own->op->input_count);
+    PyObject *written = t >= own->op->input_count && each->given ? Py_True : Py_False;
+    each->loan = PyObject_CallFunctionObjArgs(lend_at_once, array, written, NULL);
+    if (each->loan == Py_None) {
+        Py_CLEAR(each->loan);
+        if (exchange_of(own))
+            each->loan = PyObject_CallMethod(own->exchange, "lend", "OsO", array,
+                                             operand_name(own, t), written);
+    }
     if (!each->loan)
         return false;
     return PyTuple_Check(each->loan) ? borrow_buffer(own, t, each->loan)
@@ -157,6 +161,26 @@ static void follow_input_order(const call *own, rw_tensor *result)
     }
 }
 
+/* None if the framework makes none. */
+static PyObject *ask_for_array(call *own, int t, PyObject *like)
+{
+    const rw_tensor *tensor = &own->operands[t].tensor;
+    const char *dtype = rw_dtype_name(tensor->dtype);
+    if (!own->exchange) {
+        PyObject *made =
+            PyObject_CallFunction(make_at_once, "ONNs", like, tuple_of(tensor->rank, tensor->shape),
+                                  tuple_of(tensor->rank, tensor->strides), dtype);
+        if (made != Py_None)
+            return made;
+        Py_DECREF(made);
+    }
+    if (!exchange_of(own))
+        return NULL;
+    return PyObject_CallMethod(own->exchange, "empty", "sNNs", operand_name(own, t),
+                               tuple_of(tensor->rank, tensor->shape),
+                               tuple_of(tensor->rank, tensor->strides), dtype);
+}
+
 bool make_result(call *own, int t)
 {
     operand *result = &own->operands[t];
@@ -171,11 +195,7 @@ bool make_result(call *own, int t)
         follow_input_order(own, tensor);
     if (tensor->device == RW_CPU && numpy_can_make(like, tensor->dtype))
         return (result->made = make_numpy_array(tensor)) != NULL;
-    if (!exchange_of(own))
-        return false;
-    result->made = PyObject_CallMethod(
-        own->exchange, "empty", "sNNs", operand_name(own, t), tuple_of(tensor->rank, tensor->shape),
-        tuple_of(tensor->rank, tensor->strides), rw_dtype_name(tensor->dtype));
+    result->made = ask_for_array(own, t, like);
     if (result->made != Py_None)
         return result->made && borrow_array(own, t, result->made);
     Py_CLEAR(result->made);

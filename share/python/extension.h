@@ -47,7 +47,7 @@ typedef struct call {
 
 /* ---- module.c ---- */
 
-extern PyObject *exchange_type; /* _arrays.Exchange */
+extern PyObject *exchange_type, *lend_at_once, *make_at_once; /* of _arrays.py */
 extern int chosen_threads;
 
 /* ---- errors.c ---- */

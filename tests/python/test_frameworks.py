@@ -50,6 +50,13 @@ class PyTorch(unittest.TestCase):
         rw.negative(x, out=x)
         self.assertRaisesRegex(RuntimeError, "modified by an inplace operation", loss.backward)
 
+    def test_parameters_and_inference_tensors_are_taken(self) -> None:
+        weight = self.torch.nn.Parameter(self.torch.tensor(ROWS), requires_grad=False)
+        with self.torch.inference_mode():
+            x = self.torch.tensor(ROWS)
+            assert_array_equal(rw.add(weight, x), 2 * ROWS)
+            assert_array_equal(rw.add(x, weight, out=x), 2 * ROWS)
+
     def test_it_mixes_with_numpy(self) -> None:
         x = self.torch.tensor(ROWS)
         self.torch.testing.assert_close(rw.add(x, ROWS), 2 * x)

@@ -30,6 +30,9 @@ typedef int64_t rw_skipper(rw_line line, const void *bound, bool largest);
 /* Finds a key that `wanted` of the line's beat, and few more, if that is worth a pass over it. */
 typedef bool rw_bar_setter(rw_line line, int64_t wanted, bool largest, void *bar);
 
+/* For each of a few numbers, how many are less. */
+typedef void rw_below_counter(const int64_t *numbers, int64_t count, int64_t *below);
+
 typedef struct rw_movers {
     /* Copies a rectangle of `size`-byte elements. A `far` source is worth prefetching. */
     void (*move)(char *to, const char *from, int size, rw_side inner, rw_side outer, bool far);
@@ -40,6 +43,7 @@ typedef struct rw_movers {
     rw_nth_finder *find_nth;
     rw_skipper *skip;
     rw_bar_setter *set_bar;
+    rw_below_counter *count_below;
     bool short_rows, windows; /* RW_SHORT_ROWS and RW_WINDOWS */
 } rw_movers;
 
@@ -48,6 +52,7 @@ typedef struct rw_movers {
     rw_nth_finder rw_find_nth_##isa;        \
     rw_skipper rw_skip_##isa;               \
     rw_bar_setter rw_set_bar_##isa;         \
+    rw_below_counter rw_count_below_##isa;  \
     extern rw_converter *const rw_converters_##isa[RW_DTYPE_COUNT][RW_DTYPE_COUNT];
 #define RW_LIST_MOVERS(isa, ISA, unused) [RW_ISA_##ISA] = &rw_movers_##isa,
 

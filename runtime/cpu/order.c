@@ -1,6 +1,8 @@
 #include "order.h"
 
 #include "dtype.h"
+#include "numbers.h"
+#include "sort.h"
 
 #include <string.h>
 
@@ -39,9 +41,9 @@ SPECIALISED int64_t order_of(int64_t bits, rw_dtype dtype)
     return (bits & magnitude) > infinity ? magnitude : bits ^ (bits >> 63 & magnitude);
 }
 
-/* The lower its order, the better. Here -0 ties with +0. */
-static rw_candidate candidate_at(const rw_contest *contest, const char *keys, int64_t i,
-                                 rw_dtype dtype, int64_t position)
+/* Here -0 ties with +0. */
+SPECIALISED rw_candidate candidate_at(const rw_contest *contest, const char *keys, int64_t i,
+                                      rw_dtype dtype, int64_t position)
 {
     const int64_t bits = load_bits(keys, i, dtype);
     int64_t order = order_of(bits, dtype);
@@ -49,63 +51,112 @@ static rw_candidate candidate_at(const rw_contest *contest, const char *keys, in
     return (rw_candidate){contest->largest ? ~order : order, position, (uint64_t)bits};
 }
 
-static bool is_worse(const rw_candidate *a, const rw_candidate *b)
+/* The best so far, in order; the challengers that have come since; and room to sort them. */
+typedef struct field {
+    rw_pile best, challengers;
+    rw_candidate *spare;
+} field;
+
+/* With the one that an insertion pushes out. */
+static int64_t count_places(int64_t wanted)
 {
-    return (a->order > b->order) | ((a->order == b->order) & (a->position > b->position));
+    return rw_most(wanted, RW_FEW_CANDIDATES) + 1;
 }
 
-/* Puts `moved` where it belongs at or below `at`. */
-static void sift(rw_candidate *heap, int64_t count, int64_t at, rw_candidate moved)
+int64_t rw_contest_bytes(int64_t wanted)
 {
-    for (int64_t child; (child = 2 * at + 1) < count; at = child) {
-        child += child + 1 < count && is_worse(&heap[child + 1], &heap[child]);
-        if (!is_worse(&heap[child], &moved))
-            break;
-        heap[at] = heap[child];
-    }
-    heap[at] = moved;
+    return 3 * count_places(wanted) * (int64_t)sizeof(rw_candidate);
 }
 
-/* Returns how many of the line's keys it took. With a bar it takes none, and every place holds that
- * until a key beats it. */
-static int64_t start_heap(const rw_contest *contest, rw_line line, rw_best earlier, int64_t count)
+static void insert(rw_pile *best, rw_candidate next, int64_t wanted)
 {
-    rw_candidate *heap = contest->heap;
-    const int64_t kept = rw_least(contest->base, contest->wanted);
-    char bar[sizeof(int64_t)];
-    if (!kept && contest->movers->set_bar(line, count, contest->largest, bar)) {
-        heap[0] = candidate_at(contest, bar, 0, line.dtype, INT64_MAX);
-        for (int64_t i = 1; i < count; i++)
-            heap[i] = heap[0];
-        return 0;
+    int64_t at = best->count;
+    for (; at > 0 && next.order < best->items[at - 1].order; at--)
+        best->items[at] = best->items[at - 1];
+    best->items[at] = next;
+    best->count += best->count < wanted;
+}
+
+SPECIALISED void admit_challengers(const rw_contest *contest, field *own)
+{
+    enum { FEWEST_SORTED = 5 };
+    const int64_t count = own->challengers.count;
+    own->challengers.count = 0;
+    if (count < FEWEST_SORTED) {
+        for (int64_t i = 0; i < count; i++)
+            insert(&own->best, own->challengers.items[i], contest->wanted);
+        return;
     }
-    for (int64_t i = 0; i < count; i++)
-        heap[i] =
-            i < kept
-                ? candidate_at(contest, earlier.keys, i, line.dtype, earlier.positions[i])
-                : candidate_at(contest, line.keys, i - kept, line.dtype, contest->base + i - kept);
-    for (int64_t i = count / 2 - 1; i >= 0; i--)
-        sift(heap, count, i, heap[i]);
-    return count - kept;
+    const rw_pile merged = {own->challengers.items,
+                            rw_least(own->best.count + count, contest->wanted)};
+    rw_sort_pile(contest->movers, (rw_pile){merged.items, count}, own->spare);
+    rw_merge_piles(own->best, (rw_pile){own->spare, count}, merged);
+    own->challengers.items = own->best.items;
+    own->best = merged;
+}
+
+/* What a key must beat to be a challenger. */
+typedef struct bar {
+    rw_candidate height;
+    bool is_set;
+    bool is_high; /* so few beat it that it pays to skip the rest with vectors */
+} bar;
+
+/* From key `at` on, until there are `most`. Returns the next key. */
+SPECIALISED int64_t gather(const rw_contest *contest, rw_line line, int64_t at, const bar *own,
+                           rw_pile *challengers, int64_t most)
+{
+    for (; at < line.length && challengers->count < most; at++) {
+        if (own->is_high) {
+            const rw_line rest = {line.keys + at * size_of(line.dtype), line.length - at,
+                                  line.dtype};
+            at += contest->movers->skip(rest, &own->height.bits, contest->largest);
+            if (at == line.length)
+                break;
+        }
+        const rw_candidate next =
+            candidate_at(contest, line.keys, at, line.dtype, contest->base + at);
+        challengers->items[challengers->count] = next;
+        challengers->count += !own->is_set || next.order < own->height.order;
+    }
+    return at;
+}
+
+SPECIALISED void find_best(const rw_contest *contest, rw_line line, rw_best earlier, rw_best found,
+                           rw_dtype dtype)
+{
+    enum { MANY_TIMES = 6 }; /* keys for each that is wanted */
+    const int64_t wanted = contest->wanted, places = count_places(wanted);
+    rw_candidate *room = contest->scratch;
+    field own = {{room, rw_least(contest->base, wanted)}, {room + places, 0}, room + 2 * places};
+    for (int64_t i = 0; i < own.best.count; i++)
+        own.best.items[i] = candidate_at(contest, earlier.keys, i, dtype, earlier.positions[i]);
+    line.dtype = dtype;
+    char key[sizeof(int64_t)];
+    bar hurdle = {0};
+    if (!own.best.count && contest->movers->set_bar(line, wanted, contest->largest, key))
+        hurdle = (bar){candidate_at(contest, key, 0, dtype, 0), true, true};
+    /* If the first challengers may be all, they are sorted together. */
+    int64_t most = hurdle.is_set || line.length <= MANY_TIMES * wanted ? places - 1 : wanted;
+    for (int64_t at = 0; at < line.length; most = wanted) {
+        if (own.best.count == wanted)
+            hurdle = (bar){own.best.items[wanted - 1], true,
+                           hurdle.is_high || contest->base + at >= MANY_TIMES * wanted};
+        at = gather(contest, line, at, &hurdle, &own.challengers, most);
+        admit_challengers(contest, &own);
+    }
+    for (int64_t i = 0; i < own.best.count; i++) {
+        store_bits(found.keys, i, dtype, (int64_t)own.best.items[i].bits);
+        found.positions[i] = own.best.items[i].position;
+    }
 }
 
 void rw_find_best(const rw_contest *contest, rw_line line, rw_best earlier, rw_best found)
 {
-    rw_candidate *heap = contest->heap;
-    const int64_t count = rw_least(contest->base + line.length, contest->wanted);
-    for (int64_t i = start_heap(contest, line, earlier, count); i < line.length; i++) {
-        const rw_line rest = {line.keys + i * size_of(line.dtype), line.length - i, line.dtype};
-        i += contest->movers->skip(rest, &heap->bits, contest->largest);
-        if (i == line.length)
-            break;
-        const rw_candidate next =
-            candidate_at(contest, line.keys, i, line.dtype, contest->base + i);
-        if (next.order < heap->order)
-            sift(heap, count, 0, next);
-    }
-    for (int64_t left = count - 1; left >= 0; left--) {
-        store_bits(found.keys, left, line.dtype, (int64_t)heap->bits);
-        found.positions[left] = heap->position;
-        sift(heap, left, 0, heap[left]);
+    switch (line.dtype) {
+    case RW_I32: find_best(contest, line, earlier, found, RW_I32); break;
+    case RW_I64: find_best(contest, line, earlier, found, RW_I64); break;
+    case RW_F32: find_best(contest, line, earlier, found, RW_F32); break;
+    default: find_best(contest, line, earlier, found, RW_F64);
     }
 }

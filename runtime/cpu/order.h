@@ -10,18 +10,16 @@ typedef struct rw_best {
     int64_t *positions;
 } rw_best;
 
-typedef struct rw_candidate {
-    int64_t order, position;
-    uint64_t bits;
-} rw_candidate;
-
 typedef struct rw_contest {
     bool largest;
     int64_t wanted;
     int64_t base; /* the position of a line's first key */
     const rw_movers *movers;
-    rw_candidate *heap; /* scratch for `wanted` of them */
+    void *scratch;
 } rw_contest;
+
+/* The size of its scratch. */
+int64_t rw_contest_bytes(int64_t wanted);
 
 /* Finds the best among a line and the best of the `base` keys before it. Ties go to the earlier. */
 void rw_find_best(const rw_contest *contest, rw_line line, rw_best earlier, rw_best found);

@@ -126,7 +126,7 @@ rw_status rw_select_on_cpu(rw_context *ctx, const rw_selection *selection)
         picks ? 0
         : selection->kind == RW_STEP_NTH
             ? selection->length * rw_dtype_table[request->tensors[0]->dtype].size + RW_CACHE_LINE
-            : selection->wanted * (int64_t)sizeof(rw_candidate);
+            : rw_contest_bytes(selection->wanted);
     job shared = {selection, rw_movers_for(ctx->isa), request->domain_size,
                   rw_divide_up(WORK_PER_ITEM, picks ? 1 : selection->length),
                   .worker_bytes = (size_t)rw_round_up(bytes, RW_CACHE_LINE)};

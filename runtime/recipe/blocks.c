@@ -120,14 +120,15 @@ static void halve(rw_blocking *blocking, uint32_t axes)
     }
 }
 
-/* A CPU rebuilds and sorts its heap for each piece of a line, so it wants lines whole. */
-static bool keeps_heaps(const rw_request *request)
+/* A CPU takes up the best so far anew for each piece of a line, and sets a bar only in the first.
+ */
+static bool wants_whole_lines(const rw_request *request)
 {
     const rw_recipe *recipe = request->recipe;
-    bool keeps = false;
+    bool selects = false;
     for (const rw_step *step = recipe->steps; step < recipe->steps + recipe->step_count; step++)
-        keeps |= step->kind == RW_STEP_SMALLEST || step->kind == RW_STEP_LARGEST;
-    return keeps && request->device == RW_CPU;
+        selects |= step->kind == RW_STEP_SMALLEST || step->kind == RW_STEP_LARGEST;
+    return selects && request->device == RW_CPU;
 }
 
 static void choose_extents(rw_blocking *blocking)
@@ -144,7 +145,7 @@ static void choose_extents(rw_blocking *blocking)
         kept |= blocking->spans[request->tensor_count + i] & ~request->reduced_axes;
     const uint32_t cut = request->recipe->streams ? request->reduced_axes : 0;
     int enough = ENOUGH_RESULTS;
-    for (int t = 0; t < request->op->input_count && !keeps_heaps(request); t++)
+    for (int t = 0; t < request->op->input_count && !wants_whole_lines(request); t++)
         enough =
             (blocking->spans[t] & cut) && (kept & ~blocking->spans[t]) ? ENOUGH_SHARERS : enough;
     while (bytes_along(blocking, kept | cut) > budget) {

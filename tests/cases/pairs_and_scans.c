@@ -155,11 +155,11 @@ static int compare_entries(const void *first, const void *second)
     return order ? order : a->position - b->position;
 }
 
-static void check_selection(dice *random, rw_dtype dtype, pattern kind)
+enum { LONGEST = 1401 };
+
+/* The length is odd. */
+static void check_selection(dice *random, rw_dtype dtype, pattern kind, int length, int k)
 {
-    enum { LONGEST = 1401, MOST_WANTED = 50 };
-    const int length = 129 + 2 * (int)roll(random, (LONGEST - 129) / 2);
-    const int k = 1 + (int)roll(random, MOST_WANTED);
     rw_tensor *x = blank(dtype, RW_SHAPE(length)), *middle = new_result();
     rw_tensor *values = new_result(), *at = new_result();
     entry rising[LONGEST], falling[LONGEST];
@@ -170,7 +170,7 @@ static void check_selection(dice *random, rw_dtype dtype, pattern kind)
     }
     qsort(rising, (size_t)length, sizeof(entry), compare_entries);
     qsort(falling, (size_t)length, sizeof(entry), compare_entries);
-    double lowest[MOST_WANTED], highest[MOST_WANTED];
+    double lowest[LONGEST], highest[LONGEST];
     for (int i = 0; i < k; i++) {
         lowest[i] = rising[i].position;
         highest[i] = -falling[length - 1 - i].position;
@@ -187,12 +187,31 @@ static void check_selection(dice *random, rw_dtype dtype, pattern kind)
     }
 }
 
-Test(selection, of_long_lines_agrees_with_a_sort)
+static void check_selections(int shortest, int longest, int most_wanted)
 {
     const rw_dtype dtypes[] = {RW_I32, RW_I64, RW_F32, RW_F64};
     dice random = {test_seed()};
-    for (int trial = 0; trial < 3 * PATTERNS * LENGTH(dtypes); trial++)
-        check_selection(&random, dtypes[trial % LENGTH(dtypes)], (pattern)(trial % PATTERNS));
+    for (int trial = 0; trial < 3 * PATTERNS * LENGTH(dtypes); trial++) {
+        const int length = shortest + 2 * (int)roll(&random, (longest - shortest) / 2);
+        const int k = 1 + (int)roll(&random, length < most_wanted ? length : most_wanted);
+        check_selection(&random, dtypes[trial % LENGTH(dtypes)], (pattern)(trial % PATTERNS),
+                        length, k);
+    }
+}
+
+Test(selection, of_long_lines_agrees_with_a_sort)
+{
+    check_selections(129, LONGEST, 50);
+}
+
+Test(selection, of_much_of_a_line_agrees_with_a_sort)
+{
+    check_selections(129, LONGEST, 600);
+}
+
+Test(selection, of_short_lines_agrees_with_a_sort)
+{
+    check_selections(1, 129, 12);
 }
 
 Test(selection, k_may_be_the_count)

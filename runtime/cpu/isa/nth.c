@@ -194,6 +194,19 @@ RW_INLINE void find_nth(const char *keys, run own, bool floats, int64_t rank, ch
     memcpy(found, &bits, (size_t)size);
 }
 
+void RW_FOR_ISA(rw_count_below)(const int64_t *numbers, int64_t count, int64_t *below)
+{
+    for (int64_t at = 0; at < count; at += RW_LANES(8)) {
+        const int64_t live = rw_least(count - at, RW_LANES(8));
+        const rw_i64 own = rw_load_part_i64(numbers + at, live);
+        rw_i64 counts = {0};
+#pragma GCC unroll 4
+        for (int64_t i = 0; i < count; i++)
+            counts -= numbers[i] < own;
+        rw_store_part_i64(below + at, counts, live);
+    }
+}
+
 void RW_FOR_ISA(rw_find_nth)(rw_line line, int64_t rank, void *scratch, void *found)
 {
     const bool floats = line.dtype == RW_F32 || line.dtype == RW_F64;

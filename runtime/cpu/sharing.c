@@ -54,8 +54,8 @@ static bool should_share_panels(const rw_tiling *tiling, int64_t workers, double
 
 void rw_choose_workers(rw_tiling *tiling, int threads)
 {
-    const double worth =
-        (double)tiling->request->domain_size * tiling->program->cost / WORK_PER_WORKER;
+    const double worth = (double)tiling->request->domain_size * tiling->program->cost /
+                         tiling->tuning->work_per_worker;
     const int64_t workers =
         rw_least(threads, worth < RW_MAX_WORKERS ? (int64_t)worth : RW_MAX_WORKERS);
     const int64_t wanted = workers * ITEMS_PER_WORKER;

@@ -106,7 +106,7 @@ static bool run_as_one_tile(const rw_context *ctx, const shortcut *call, const r
     uint32_t moving[RW_MAX_LOOPS];
     const int loops = program->loops;
     if (loops < 1 || !find_loops(call, loops, tile.sizes, moving) ||
-        !rw_is_one_tile(program, call->counts[call->input_count], tile.sizes[0]))
+        !rw_is_one_tile(program, ctx->isa, call->counts[call->input_count], tile.sizes[0]))
         return false;
     int64_t strides[RW_MAX_TENSORS][RW_MAX_LOOPS];
     rw_port ports[RW_MAX_TENSORS];

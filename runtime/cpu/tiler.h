@@ -62,8 +62,6 @@ enum {
     /* A map reads a transposed tensor from main memory in runs of up to this. */
     FAR_TRANSPOSED_RUN = 256,
 
-    /* In units of rw_program.cost: some microseconds, a few times a thread's wake-up. */
-    WORK_PER_WORKER = 600000,
     ITEMS_PER_WORKER = 8,
     /* One thread merges the chunks' states, so a chunk should fold this many elements into each. */
     WORTHWHILE_CHUNK = 256,

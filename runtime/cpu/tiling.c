@@ -2,9 +2,9 @@
 
 #include "tiler.h"
 
-bool rw_is_one_tile(const rw_program *program, int64_t elements, int64_t row)
+bool rw_is_one_tile(const rw_program *program, rw_isa isa, int64_t elements, int64_t row)
 {
-    return elements * program->cost < 2 * WORK_PER_WORKER &&
+    return elements * program->cost < 2 * rw_tuning_for(isa)->work_per_worker &&
            (row >= MIDDLING_ROW || elements <= WHOLE_VECTORS * row);
 }
 

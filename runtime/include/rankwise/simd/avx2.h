@@ -127,6 +127,28 @@ RW_INLINE rw_raw rw_resize(rw_raw a, int from, int to, bool is_signed)
     return is_signed ? RW_EXTEND(epi, low, low, from, to) : RW_EXTEND(epu, low, low, from, to);
 }
 
+/* As in avx512.h, by looking up the order of four lanes. */
+#define RW_HAS_COMPRESS
+RW_INLINE int rw_compress(void *to, rw_raw a, rw_raw wanted, int size)
+{
+    /* A byte for each lane whose bit is set. */
+    static const int32_t lanes[16] = {0,      0,        0x01,     0x0100,    0x02,   0x0200,
+                                      0x0201, 0x020100, 0x03,     0x0300,    0x0301, 0x030100,
+                                      0x0302, 0x030200, 0x030201, 0x03020100};
+    if (size == 8) {
+        const int mask = _mm256_movemask_pd((rw_f64)wanted);
+        const rw_u64 order = (rw_u64)rw_resize(rw_load_low(&lanes[mask], 4), 1, 8, false) * 2;
+        rw_store_low(to, _mm256_permutevar8x32_epi32(a, (rw_raw)(order | (order + 1) << 32)), 32);
+        return __builtin_popcount((unsigned)mask);
+    }
+    const unsigned mask = (unsigned)_mm256_movemask_ps((rw_f32)wanted);
+    const __m128i both = _mm_set_epi32(0, 0, lanes[mask >> 4], lanes[mask & 15]);
+    const rw_raw packed = (rw_raw)_mm256_permutevar_ps((rw_f32)a, _mm256_cvtepu8_epi32(both));
+    rw_store_low(to, packed, 16);
+    rw_store_low((char *)to + 4 * __builtin_popcount(mask & 15), rw_shift_down(packed, 16), 16);
+    return __builtin_popcount(mask);
+}
+
 RW_INLINE rw_raw rw_blend(rw_raw mask, rw_raw a, rw_raw b, int size)
 {
     if (size < 4)

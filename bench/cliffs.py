@@ -8,7 +8,7 @@ import itertools
 import math
 import statistics
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -120,7 +120,7 @@ def seconds_per_call(call: Callable[[], Any]) -> float:
     return elapsed / calls
 
 
-def compare(calls: list[Callable[[], Any]]) -> tuple[float, float]:
+def compare(calls: Sequence[Callable[[], Any]]) -> tuple[float, float]:
     """The first call's speed-up over the fastest of the others, and its microseconds."""
     # A peer that is far behind the other is timed only once.
     first = [seconds_per_call(call) for call in calls[1:]]

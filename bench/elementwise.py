@@ -39,12 +39,12 @@ def list_operands(name: str, dtype: str) -> Iterator[tuple[str, list[Any]]]:
 def list_peers(name: str, operands: list[Any], ours: Any) -> Iterator[Call]:
     """Those that take the operands, and give the same dtype."""
     tensors = [torch.from_numpy(x) if isinstance(x, np.ndarray) else x for x in operands]
-    in_torch = getattr(torch, name, getattr(torch.nn.functional, name.replace("d_", "d"), None))
-    in_numpy = getattr(np, name, None)
-    for function, arguments in (
-        (in_numpy, operands),
-        (name not in NOT_IN_TORCH and in_torch, tensors),
-    ):
+    peers = [(np, name, operands)]
+    if name not in NOT_IN_TORCH:
+        home = torch if hasattr(torch, name) else torch.nn.functional
+        peers.append((home, name.replace("hard_", "hard"), tensors))
+    for home, own_name, arguments in peers:
+        function: Any = getattr(home, own_name, None)
         result = None
         with contextlib.suppress(TypeError, RuntimeError):
             result = np.asarray(function(*arguments))

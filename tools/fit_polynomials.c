@@ -192,7 +192,8 @@ int main(void)
     const long double root2 = sqrtl(2), s = (root2 - 1) / (root2 + 1);
     /* A little more than ln(2) / 2 and (pi / 4)^2, since the argument is reduced with rounding. */
     const long double half_ln2 = 0.3466L, eighth_turn = 0.64L;
-    const char *excess = "((1 + 2 x) exp(x^2) erfc(x) - 1) / s, in s - 1 / 2, where s = x / (x + middle)";
+    const char *excess =
+        "((1 + 2 x) exp(x^2) erfc(x) - 1) / s, in s - 1 / 2, where s = x / (x + middle)";
     const fit fits[] = {
         {"exp", "exp(x) for |x| <= ln(2) / 2", exp_rest, -half_ln2, half_ln2, {5, 10}, 2},
         {"exp_fine",

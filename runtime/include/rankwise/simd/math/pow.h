@@ -110,7 +110,7 @@ RW_INLINE REAL F(plain_power)(REAL base, ELEMENT exponent)
 
 RW_OUTLINE REAL F(other_power)(REAL base, REAL exponent)
 {
-    static const ELEMENT plain[] = {0.5, 3, -1, 1, 2};
+    static const ELEMENT plain[] = {0.5F, 3, -1, 1, 2};
     const bool may_be_plain = F(any)(F(eq)(exponent, F(keep_digits)(exponent, 2)));
     RW_UNROLL
     for (int i = 0; i < TERMS(plain); i++)

@@ -25,9 +25,17 @@ def make_input(dtype: str, seed: int) -> Any:
     return (real + 1j * imaginary if "complex" in dtype else real).astype(dtype)
 
 
+def find_peers(name: str) -> dict[Any, Any]:
+    """The functions of that name, by their modules."""
+    names = {np: name}
+    if name not in NOT_IN_TORCH:
+        names[torch if hasattr(torch, name) else torch.nn.functional] = name.replace("hard_", "hard")
+    return {home: getattr(home, own) for home, own in names.items() if hasattr(home, own)}
+
+
 def list_operands(name: str, dtype: str) -> Iterator[tuple[str, list[Any]]]:
     parameters = inspect.signature(getattr(rw, name)).parameters
-    if "axis" in parameters or "out" not in parameters:
+    if "axis" in parameters or "out" not in parameters or not find_peers(name):
         return
     count = sum(each.default is each.empty for each in parameters.values())
     inputs = [make_input(dtype, seed) for seed in range(count)]
@@ -39,12 +47,8 @@ def list_operands(name: str, dtype: str) -> Iterator[tuple[str, list[Any]]]:
 def list_peers(name: str, operands: list[Any], ours: Any) -> Iterator[Call]:
     """Those that take the operands, and give the same dtype."""
     tensors = [torch.from_numpy(x) if isinstance(x, np.ndarray) else x for x in operands]
-    peers = [(np, name, operands)]
-    if name not in NOT_IN_TORCH:
-        home = torch if hasattr(torch, name) else torch.nn.functional
-        peers.append((home, name.replace("hard_", "hard"), tensors))
-    for home, own_name, arguments in peers:
-        function: Any = getattr(home, own_name, None)
+    for home, function in find_peers(name).items():
+        arguments = operands if home is np else tensors
         result = None
         with contextlib.suppress(TypeError, RuntimeError):
             result = np.asarray(function(*arguments))
@@ -63,8 +67,10 @@ def list_cases(words: list[str]) -> Iterator[tuple[str, list[Call]]]:
             ours = functools.partial(getattr(rw, name), *operands)
             try:
                 result = ours()
-            except (TypeError, ValueError):
-                continue
+            except TypeError as error:
+                if "the op takes" in str(error):  # other dtypes
+                    continue
+                raise
             if peers := list(list_peers(name, operands, result)):
                 yield title, [ours, *peers]
 

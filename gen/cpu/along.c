@@ -49,7 +49,7 @@ static void open_vectors_of_runs(kernel *k)
 static void print_lines_abreast(kernel *k)
 {
     line(k->out, "const int64_t apart = rw_count_lines_apart(tile);");
-    line(k->out, "for (int64_t first = 0; RW_LINES_ABREAST && first < apart; first++) {");
+    line(k->out, "for (int64_t first = 0; RW_MANY_LINES && first < apart; first++) {");
     state_lines(k, "rw_% abreast_@[RW_RUNS][VECTORS], head_@[RW_RUNS][VECTORS];");
     open_vectors_of_runs(k);
     start_states(k, "abreast_@[run][v]");
@@ -81,7 +81,7 @@ void print_along(kernel *k)
     declare_fold(k);
     /* With more to load, a gap that is no constant takes too many registers. */
     line(k->out, "const rw_runs runs = rw_find_runs(tile, %s, LANES, VECTORS);",
-         k->loaded.count == 1 ? "tile->abreast" : "false");
+         k->loaded.count == 1 ? "tile->abreast == RW_PARTS_ABREAST" : "false");
     if (waits_for_memory(k)) {
         open_loops(k, k->loops - 1, 3);
         print_lines_abreast(k);

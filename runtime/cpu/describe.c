@@ -39,8 +39,9 @@ void rw_trace_tiling(const rw_tiling *tiling)
         rw_phrase_add(&notes, ", strips of %" PRId64, tiling->strip);
     RW_EACH_BIT(t, tiling->packed)
         rw_phrase_add(&notes, ", packs %s", rw_tensor_name(request->op, (int)t));
+    const char *const runs[] = {"", ", rows abreast", ", parts abreast", ", lines abreast"};
     rw_trace(request->op, request->variant, "plan (%s), %s kernels%s%s%s%s, threads %d", axes.text,
-             rw_isa_name(tiling->isa), kernels.text, notes.text, tiling->abreast ? ", abreast" : "",
+             rw_isa_name(tiling->isa), kernels.text, notes.text, runs[tiling->abreast],
              tiling->stream ? ", streams" : "", tiling->workers);
 }
 

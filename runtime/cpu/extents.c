@@ -189,12 +189,18 @@ static bool waits_for_memory(const rw_tiling *tiling, uint32_t streamed)
            tiling->request->domain_size >= MAIN_MEMORY_BYTES / bytes;
 }
 
-static bool should_split_rows(const rw_tiling *tiling)
+static rw_abreast choose_runs_along(const rw_tiling *tiling)
 {
     const uint32_t streamed = streamed_tensors(tiling, tiling->lane_cuts);
-    return tiling->tuning->splits_rows && tiling->lane_cuts == 1 &&
-           waits_for_memory(tiling, streamed) &&
-           tiling->cuts[0].axis->size >= SPLIT_ROW_BYTES / element_bytes(tiling->request, streamed);
+    if (!tiling->tuning->splits_rows || tiling->packed & tiling->full)
+        return RW_ONE_RUN;
+    if (tiling->lane_cuts == 1 && waits_for_memory(tiling, streamed) &&
+        tiling->cuts[0].axis->size >= SPLIT_ROW_BYTES / element_bytes(tiling->request, streamed))
+        return RW_PARTS_ABREAST;
+    /* With several passes, the later ones prefetch for the first. */
+    const bool waits =
+        count_passes(tiling->program) == 1 && full_bytes(tiling) >= (double)rw_cache_bytes.last;
+    return waits && tiling->cuts[tiling->lane_cuts].extent == 1 ? RW_LINES_ABREAST : RW_ONE_RUN;
 }
 
 static void size_along(rw_tiling *tiling)
@@ -208,7 +214,7 @@ static void size_along(rw_tiling *tiling)
     if (rows->extent == 1)
         grow(tiling, rows, rw_least(LEAF_ROWS, leaf / volume(tiling, true)), PACK_BYTES);
     fill_panel(tiling, 0);
-    tiling->abreast = should_split_rows(tiling);
+    tiling->abreast = choose_runs_along(tiling);
 }
 
 static int64_t choose_rows(rw_tiling *tiling, uint32_t streamed, int64_t width)
@@ -223,9 +229,10 @@ static int64_t choose_rows(rw_tiling *tiling, uint32_t streamed, int64_t width)
         return SHORT_REDUCED_ROW;
     if (!wants_runs || suits_strips_across(tiling))
         return LEAF_ROWS;
-    tiling->abreast =
-        width * element_size(tiling->request, __builtin_ctz(streamed)) >= LONG_RUN_BYTES;
-    return tiling->abreast ? tiling->tuning->rows_abreast : STREAMED_ROWS;
+    if (width * element_size(tiling->request, __builtin_ctz(streamed)) < LONG_RUN_BYTES)
+        return STREAMED_ROWS;
+    tiling->abreast = RW_ROWS_ABREAST;
+    return tiling->tuning->rows_abreast;
 }
 
 static void size_across(rw_tiling *tiling)
@@ -292,7 +299,7 @@ void rw_choose_extents(rw_tiling *tiling)
 void rw_line_up_rows(rw_tiling *tiling)
 {
     rw_cut *rows = tiling->cuts + tiling->lane_cuts;
-    if (tiling->form != RW_FORM_ACROSS || !tiling->abreast || !rw_cache_filling.lines_up_rows ||
+    if (tiling->abreast != RW_ROWS_ABREAST || !rw_cache_filling.lines_up_rows ||
         tiling->request->op->scans || tiling->tiles != rows->pieces)
         return;
     const uint32_t streamed = streamed_tensors(tiling, tiling->lane_cuts + 1);
@@ -304,5 +311,5 @@ void rw_line_up_rows(rw_tiling *tiling)
     tiling->tiles_per_leaf *= rows->extent;
     rw_set_extent(rows, 1);
     tiling->tiles = rows->pieces;
-    tiling->abreast = false;
+    tiling->abreast = RW_ONE_RUN;
 }

@@ -7,11 +7,9 @@ static const rw_axis unit_axis = {.size = 1, .reduced = true};
 
 static bool turns_slowly(const rw_tiling *tiling)
 {
-    int widest = 0;
-    RW_EACH_BIT(t, tiling->full & input_tensors(tiling->request))
-        widest =
-            (int)rw_most(widest, rw_dtype_table[tiling->request->variant->dtypes[t]].alignment);
-    return tiling->tuning->slow_to_turn & widest;
+    const rw_request *request = tiling->request;
+    return tiling->tuning->slow_to_turn &
+           widest_element(request, tiling->full & input_tensors(request));
 }
 
 static int64_t row_end_bytes(const rw_tiling *tiling, bool innermost)

@@ -48,8 +48,10 @@ static int64_t look_ahead_in_panel(const rw_tiling *tiling, int64_t size, int64_
     const int64_t rows =
         tiling->lane_cuts < tiling->rank ? tiling->cuts[tiling->lane_cuts].extent : 1;
     const int64_t row_bytes = rw_most(rw_row_length(tiling) * size, 1);
-    if (tiling->abreast)
-        return tiling->form == RW_FORM_ACROSS ? rw_cache_filling.ahead_abreast : 0;
+    if (tiling->abreast == RW_ROWS_ABREAST)
+        return rw_cache_filling.ahead_abreast;
+    if (tiling->abreast == RW_PARTS_ABREAST)
+        return 0;
     if (rows <= 1)
         return IN_FLIGHT;
     if (tiling->form == RW_FORM_ACROSS && rows < NARROW_ROWS && row_stride == rw_row_length(tiling))

@@ -3,15 +3,14 @@
 
 #include <string.h>
 
-/* Each goes behind those that are better, and those as good that came before it. */
+/* One or more. Each goes behind those that are better, and those as good that came before it. */
 static void sort_few(const rw_movers *movers, rw_candidate *to, const rw_candidate *from,
                      int64_t count)
 {
     int64_t orders[RW_FEW_CANDIDATES], better[RW_FEW_CANDIDATES];
     uint8_t ties[RW_FEW_CANDIDATES] = {0};
-    if (count < 1)
-        return;
-    for (int64_t i = 0; i < count; i++)
+    orders[0] = from[0].order;
+    for (int64_t i = 1; i < count; i++)
         orders[i] = from[i].order;
     movers->count_below(orders, count, better);
     for (int64_t i = 0; i < count; i++)

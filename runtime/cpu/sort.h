@@ -18,7 +18,7 @@ typedef struct rw_pile {
     int64_t count;
 } rw_pile;
 
-/* It spoils `from`. */
+/* It spoils `from`, which is not empty. */
 void rw_sort_pile(const rw_movers *movers, rw_pile from, rw_candidate *to);
 
 /* Fills `to` with the best of two sorted piles. */

@@ -127,20 +127,13 @@ static bool is_fetched(const rw_tiling *tiling)
            keeps_panels(tiling->program, tiling->request->count, tiling->results_per_panel);
 }
 
-/* With several passes, the later ones prefetch for the first. */
-static bool should_read_lines_abreast(const rw_tiling *tiling)
-{
-    return tiling->form == RW_FORM_ALONG && count_passes(tiling->program) == 1 &&
-           !(tiling->packed & tiling->full) && full_bytes(tiling) >= (double)rw_cache_bytes.last;
-}
-
 void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, int threads,
                     rw_tiling *tiling)
 {
     tiling->request = request;
     tiling->isa = isa;
     tiling->tuning = rw_tuning_for(isa);
-    tiling->abreast = false;
+    tiling->abreast = RW_ONE_RUN;
     tiling->rank = tiling->lane_cuts = 0;
     tiling->full = tiling->reduced = 0;
     for (int t = 0; t < request->tensor_count; t++)
@@ -165,7 +158,6 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
                          rw_are_short_rows(tiling->program, isa, rw_row_length(tiling),
                                            request->tensors[request->op->input_count]->data);
     choose_strips(tiling);
-    tiling->lines_abreast = should_read_lines_abreast(tiling);
     tiling->fetched = is_fetched(tiling);
     tiling->outer_first = should_go_outer_first(tiling);
 }

@@ -42,11 +42,10 @@ typedef struct rw_tiling {
     uint32_t reduced;          /* tensors: kept inputs and reduced results */
     uint32_t full;             /* the other tensors, unless they are empty */
     uint32_t packed;           /* tensors that kernels see as a copy in scratch */
-    bool abreast;       /* a fold reads several long runs at once, for the hardware to prefetch */
-    bool lines_abreast; /* likewise each run a part of a tile's lines, if the kernel can */
-    bool pairs;         /* across, by the kernels for pairs */
-    bool short_rows;    /* a map, by the kernel for those */
-    bool windows;       /* across, by the one kernel that runs every stage */
+    rw_abreast abreast;
+    bool pairs;       /* across, by the kernels for pairs */
+    bool short_rows;  /* a map, by the kernel for those */
+    bool windows;     /* across, by the one kernel that runs every stage */
     bool outer_first; /* panels follow one another along the outermost axis, not along the lanes */
     bool fetched;     /* a later fold prefetches all that the next panel's first one reads */
     bool stream;

@@ -16,7 +16,7 @@ typedef struct rw_tuning {
     /* How many long rows to read side by side. They may all fall in one set of the first-level
      * cache, along with their states. */
     int rows_abreast;
-    bool splits_rows; /* a long row in main memory is read as several runs */
+    bool splits_rows; /* a fold along main memory reads parts or lines abreast */
     /* Numbers of these sizes take about twice as long to transpose, byte for byte. A bit for each.
      */
     int slow_to_turn;

@@ -41,7 +41,6 @@ void rw_start_worker(rw_worker *worker, const rw_job *job, int number, int host)
     tile->second_state = layout->slot;
     tile->resume = tile->prefixed = tile->totals_only = false;
     tile->abreast = tiling->abreast;
-    tile->lines_abreast = tiling->lines_abreast;
     tile->row_length = tiling->cuts[0].axis->size;
     tile->stream = tiling->stream;
 }

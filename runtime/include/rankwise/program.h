@@ -93,6 +93,15 @@ typedef struct rw_port {
     int64_t ahead; /* bytes from what a kernel reads or writes now to what it should prefetch */
 } rw_port;
 
+/* What a fold reads side by side, since the hardware prefetches several runs faster than one. A
+ * kernel that has no code for it reads one run. */
+typedef enum rw_abreast {
+    RW_ONE_RUN,
+    RW_ROWS_ABREAST,  /* across: a tile's rows */
+    RW_PARTS_ABREAST, /* along: a part of the whole row for each vector of states */
+    RW_LINES_ABREAST  /* along: a tile's lines, which have one row each */
+} rw_abreast;
+
 /* One call's work. Loop 0 runs along the lanes. In a fold, loop 1 runs over reduced rows and the
  * loops outside it over results. */
 typedef struct rw_tile {
@@ -100,15 +109,14 @@ typedef struct rw_tile {
     const rw_scalar *params;
     int64_t count;
     int64_t index, index_strides[2]; /* `index` of the first element; its steps in loops 0 and 1 */
-    int64_t row_before;              /* abreast: lanes of the row before this piece of it */
-    int64_t row_length;              /* abreast: lanes in all of the row */
-    int64_t second_state;            /* merge: elements from state a to state b */
-    bool resume;                     /* across: go on from the stored state, not the identity */
-    bool abreast;       /* along: each vector of states may take its own part of a row */
-    bool lines_abreast; /* along: a kernel that can should read several lines side by side */
-    bool stream;        /* write the first result past the caches */
-    bool prefixed;      /* scan: the second state is that of all the earlier leaves */
-    bool totals_only;   /* scan: write no results */
+    rw_abreast abreast;
+    int64_t row_before;   /* parts abreast: lanes of the row before this piece of it */
+    int64_t row_length;   /* parts abreast: lanes in all of the row */
+    int64_t second_state; /* merge: elements from state a to state b */
+    bool resume;          /* across: go on from the stored state, not the identity */
+    bool stream;          /* write the first result past the caches */
+    bool prefixed;        /* scan: the second state is that of all the earlier leaves */
+    bool totals_only;     /* scan: write no results */
 } rw_tile;
 
 typedef void rw_kernel(const rw_tile *tile, const rw_port *ports);

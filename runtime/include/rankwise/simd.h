@@ -34,8 +34,8 @@
 #define RW_SLOW_PARTS 0
 #endif
 /* Whether a cheap fold has code to read several lines side by side. */
-#ifndef RW_LINES_ABREAST
-#define RW_LINES_ABREAST 0
+#ifndef RW_MANY_LINES
+#define RW_MANY_LINES 0
 #endif
 /* Whether a map's short rows, and a reduction's windows, are worth their own kernels. */
 #ifndef RW_SHORT_ROWS

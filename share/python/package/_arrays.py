@@ -199,7 +199,7 @@ def lend_at_once(array: Any, written: bool) -> Loan:
 
 
 def make_at_once(like: Any, shape: Sizes, strides: Sizes, dtype: str) -> Any:
-    """Likewise a result on the CPU."""
+    """Likewise a result on the CPU. Even a lean Exchange makes a small call half as long again."""
     framework = framework_of(like)
     return framework.empty(like, shape, strides, dtype) if isinstance(framework, PyTorch) else None
 

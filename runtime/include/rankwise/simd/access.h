@@ -177,8 +177,8 @@ enum { RW_RUNS = 4 };
 /* The lines in each run, or 0. */
 RW_INLINE int64_t rw_count_lines_apart(const rw_tile *tile)
 {
-    const bool suits = RW_LINES_ABREAST && !tile->abreast && tile->sizes[1] == 1;
-    return suits && RW_SELDOM(tile->lines_abreast) ? tile->sizes[2] / RW_RUNS : 0;
+    const bool abreast = RW_MANY_LINES && RW_SELDOM(tile->abreast == RW_LINES_ABREAST);
+    return abreast ? tile->sizes[2] / RW_RUNS : 0;
 }
 
 /* `index` in each lane, for a vector `offset` lanes after the one that has index `first`. The

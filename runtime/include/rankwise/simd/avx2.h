@@ -9,7 +9,7 @@
 #define RW_X86(name) _mm256_##name
 #define RW_NEAR_SIGHTED 1
 #define RW_SLOW_PARTS 1
-#define RW_LINES_ABREAST 1
+#define RW_MANY_LINES 1
 
 /* clang-format off */
 #include <rankwise/simd/types.h>

@@ -8,8 +8,7 @@ RW_INLINE REAL F(split_gaussian)(REAL x, REAL *biased)
     *biased = F(mad)(x * x, K(-LOG2_E), F(rounder)());
     const REAL n = *biased - F(rounder)();
     const REAL low = F(mad)(n, K(-LN2_LOW), (high - x) * (high + x));
-    const REAL r = F(mad)(n, K(-LN2_HIGH), -high * high) + low;
-    return F(mad)(r * r, F(horner)(F(exp_terms), TERMS(F(exp_terms)) - 2, r), r);
+    return F(small_expm1)(F(mad)(n, K(-LN2_HIGH), -high * high) + low);
 }
 
 /* For x >= 0 it is exp(-x^2) (1 + excess) / (1 + 2 x), and the excess is below 0.3. */

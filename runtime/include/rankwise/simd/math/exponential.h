@@ -33,6 +33,12 @@ RW_INLINE REAL F(reduce_by_ln2)(REAL x, REAL *biased)
     return F(less_ln2_times)(x, *biased - F(rounder)());
 }
 
+/* exp(r) - 1, for such an r. The last two terms of exp's polynomial are r and 1. */
+RW_INLINE REAL F(small_expm1)(REAL r)
+{
+    return F(mad)(r * r, F(horner)(F(exp_terms), TERMS(F(exp_terms)) - 2, r), r);
+}
+
 /* An unweighted sum has the constant weight 1. Some cores add in units of their own. */
 RW_INLINE REAL F(add_weighted)(REAL term, REAL weight, REAL sum)
 {
@@ -60,8 +66,7 @@ RW_INLINE REAL F(expm1)(REAL x)
 {
     REAL biased;
     const REAL r = F(reduce_by_ln2)(F(confine)(x, -FRACTION_BITS, BY_WIDTH(89, 710)), &biased);
-    const REAL small = F(mad)(r * r, F(horner)(F(exp_terms), TERMS(F(exp_terms)) - 2, r), r);
-    const REAL half = F(times_power)(K(0.5), biased);
+    const REAL small = F(small_expm1)(r), half = F(times_power)(K(0.5), biased);
     return IF(lt, F(abs)(x), K(0.25 / WHOLE), x, 2 * F(mad)(half, small, half - K(0.5)));
 }
 

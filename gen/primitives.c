@@ -67,6 +67,10 @@ const primitive primitives[] = {
     [OP_MAD]      = PLAIN("mad",      NULL,        3, FLOATS,      1, NULL),
     [OP_MAD_EXP]  = PLAIN("mad_exp",  NULL,        3, FLOATS,      POLYNOMIAL, NULL),
     [OP_MAD_EXP2] = PLAIN("mad_exp2", NULL,        3, FLOATS,      POLYNOMIAL, NULL),
+    [OP_DECAY]    = PLAIN("decay",    NULL,        1, FLOATS,      POLYNOMIAL, NULL),
+    [OP_MAD_DECAY]     = PLAIN("mad_decay",     NULL, 3, FLOATS,   POLYNOMIAL, NULL),
+    [OP_ONE_PLUS_EXP]  = PLAIN("one_plus_exp",  NULL, 1, FLOATS,   POLYNOMIAL, NULL),
+    [OP_ONE_PLUS_EXP2] = PLAIN("one_plus_exp2", NULL, 1, FLOATS,   POLYNOMIAL, NULL),
 
     {"abs",   "abs",    1, FLOATS, 1, NULL, fabs, NULL},
     {"round", "_round", 1, FLOATS, 2, NULL, nearbyint, NULL},

@@ -54,7 +54,11 @@ typedef enum opcode {
     OP_FMA,
     OP_MAD,     /* a * b + c, fused where that is fast */
     OP_MAD_EXP, /* exp(a) * b + c, in which a subnormal exp(a) need not be rounded */
-    OP_MAD_EXP2
+    OP_MAD_EXP2,
+    OP_DECAY, /* exp(a), where a is never positive */
+    OP_MAD_DECAY,
+    OP_ONE_PLUS_EXP,
+    OP_ONE_PLUS_EXP2
 } opcode;
 
 /* Costs. A function of one or two polynomials is inline in kernels. */

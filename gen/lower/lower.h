@@ -11,6 +11,9 @@ void lower_library(reporter *report, library *whole);
 /* Cheaper primitives with the same values, then fused products. */
 formula optimise(const formula *written);
 
+/* The last part of that. */
+formula specialise_exponentials(const formula *fused);
+
 /* Makes `index`, and the fields that only carry it, i32. False if that gains nothing. */
 bool shorten_index(const formula *wide, formula *shortened);
 

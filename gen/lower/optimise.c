@@ -94,36 +94,10 @@ static const node *fuse_product(void *context, const node *old, const node *cons
     return remake_node(pass->nodes, old, operands);
 }
 
-static bool is_call_of(const node *value, const char *function)
-{
-    return &primitives[value->op] == find_primitive(function);
-}
-
-/* A sum of exponentials, weighted or not, often has subnormal terms, which some cores take thirty
- * times as long over. A back end can avoid them if it sees the whole step. */
-static const node *fuse_exponential(void *context, const node *old, const node *const *operands)
-{
-    const fusion *pass = context;
-    const bool weighted = old->op == OP_MAD;
-    for (int side = 0; (weighted || old->op == OP_ADD) && side < 2; side++) {
-        const node *term = operands[side], *other = operands[1 - side];
-        const node *sum = weighted ? operands[2] : other;
-        if (!(is_call_of(term, "exp") || is_call_of(term, "exp2")) || !is_full(term) ||
-            sum->op != OP_STATE_A || pass->used.uses[old->operands[side]->id] != 1)
-            continue;
-        const node *weight =
-            weighted ? other : constant_node(pass->nodes, (constant){old->type, .real = 1});
-        return make_node(pass->nodes, is_call_of(term, "exp") ? OP_MAD_EXP : OP_MAD_EXP2,
-                         term->operands[0], weight, sum);
-    }
-    return remake_node(pass->nodes, old, operands);
-}
-
 formula optimise(const formula *written)
 {
     formula simple = rewrite(written, simplify, written->nodes);
     fusion pass = {simple.nodes, usage_of(&simple, simple.results)};
     formula fused = rewrite(&simple, fuse_product, &pass);
-    pass.used = usage_of(&fused, fused.results);
-    return rewrite(&fused, fuse_exponential, &pass);
+    return specialise_exponentials(&fused);
 }

@@ -4,6 +4,7 @@
 #include "support/tensors.h"
 
 #include <criterion/logging.h>
+#include <features_ops.h>
 #include <float.h>
 
 /* As many as a half has values. */
@@ -138,6 +139,38 @@ Test(accuracy, of_a_power_does_not_depend_on_its_neighbours)
                     cr_assert_eq(value_at(mixed, i * EXPONENTS + e), value_at(alike, i),
                                  "base %d to %g on %s", i, usual_exponents[e], setting_name());
             }
+        }
+    }
+}
+
+static void expect_equal_values(const rw_tensor *got, const rw_tensor *wanted, const rw_tensor *x)
+{
+    for (int i = 0; i < SAMPLES; i++) {
+        const double a = value_at(got, i), b = value_at(wanted, i);
+        cr_assert(a == b || (isnan(a) && isnan(b)), "%a, not %a, at %a on %s", a, b, value_at(x, i),
+                  setting_name());
+    }
+}
+
+Test(accuracy, of_an_exponential_does_not_depend_on_its_use)
+{
+    for (rw_dtype dtype = RW_F32; dtype <= RW_F64; dtype++) {
+        dice random = {1};
+        const rw_tensor *x = make_samples(&random, exact_function_named("exp"), dtype, 0);
+        const rw_tensor *one = filled(dtype, RW_SCALAR, 1);
+        rw_tensor *a = new_result(), *b = new_result(), *c = new_result(), *plain = new_result();
+        IN_EACH_SETTING() {
+            ASSERT_OK(features_exponentials(NULL, a, b, c, x, x));
+            ASSERT_OK(rw_exp(NULL, plain, x));
+            ASSERT_OK(rw_add(NULL, plain, plain, one));
+            expect_equal_values(a, plain, x);
+            ASSERT_OK(rw_exp2(NULL, plain, x));
+            ASSERT_OK(rw_add(NULL, plain, plain, one));
+            expect_equal_values(b, plain, x);
+            ASSERT_OK(rw_abs(NULL, plain, x));
+            ASSERT_OK(rw_negative(NULL, plain, plain));
+            ASSERT_OK(rw_exp(NULL, plain, plain));
+            expect_equal_values(c, plain, x);
         }
     }
 }

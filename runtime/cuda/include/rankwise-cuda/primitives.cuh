@@ -159,6 +159,10 @@ RW_LONG_1(erf) RW_LONG_1(erfc)
 RW_LONG_2(pow) RW_LONG_2(fmod) RW_LONG_2(atan2) RW_LONG_2(nextafter)
 template <class T> RW_DEVICE T op_mad_exp(T a, T b, T c) { return op_mad(op_exp(a), b, c); }
 template <class T> RW_DEVICE T op_mad_exp2(T a, T b, T c) { return op_mad(op_exp2(a), b, c); }
+template <class T> RW_DEVICE T op_decay(T a) { return op_exp(a); }
+template <class T> RW_DEVICE T op_mad_decay(T a, T b, T c) { return op_mad_exp(a, b, c); }
+template <class T> RW_DEVICE T op_one_plus_exp(T a) { return T(1) + op_exp(a); }
+template <class T> RW_DEVICE T op_one_plus_exp2(T a) { return T(1) + op_exp2(a); }
 /* clang-format on */
 
 } // namespace rankwise

@@ -22,7 +22,9 @@
 #define K(constant) F(splat)((ELEMENT)(constant))
 #define IF(test, a, b, yes, no) F(select)(F(test)(a, b), yes, no)
 #define TERMS(table) ((int)(sizeof(table) / sizeof *(table)))
-#define POLYNOMIAL(name, x) F(horner)(F(name##_terms), TERMS(F(name##_terms)), x)
+#define SCALED_POLYNOMIAL(name, factor, x) \
+    F(horner)(F(name##_terms), TERMS(F(name##_terms)), factor, x)
+#define POLYNOMIAL(name, x) SCALED_POLYNOMIAL(name, 1, x)
 
 /* The first float with no fraction bits. */
 #define WHOLE ((ELEMENT)(INT64_C(1) << FRACTION_BITS))
@@ -51,6 +53,7 @@
 #undef K
 #undef IF
 #undef TERMS
+#undef SCALED_POLYNOMIAL
 #undef POLYNOMIAL
 #undef WHOLE
 #undef PI

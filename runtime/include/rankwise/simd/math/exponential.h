@@ -36,7 +36,7 @@ RW_INLINE REAL F(reduce_by_ln2)(REAL x, REAL *biased)
 /* exp(r) - 1, for such an r. The last two terms of exp's polynomial are r and 1. */
 RW_INLINE REAL F(small_expm1)(REAL r)
 {
-    return F(mad)(r * r, F(horner)(F(exp_terms), TERMS(F(exp_terms)) - 2, r), r);
+    return F(mad)(r * r, F(horner)(F(exp_terms), TERMS(F(exp_terms)) - 2, 1, r), r);
 }
 
 /* An unweighted sum has the constant weight 1. Some cores add in units of their own. */
@@ -46,7 +46,8 @@ RW_INLINE REAL F(add_weighted)(REAL term, REAL weight, REAL sum)
                                                              : F(mad)(term, weight, sum);
 }
 
-/* Each of these defines exp, exp2, mad_exp and mad_exp2, and times_power(a, biased) as a * 2^n. */
+/* Each of these defines the exponentials among the primitives, and times_power(a, biased) as a *
+ * 2^n. */
 #ifdef RW_HAS_SCALE
 #include <rankwise/simd/math/power_by_scale.h>
 #else

@@ -1,11 +1,11 @@
 /* The functions that f32 and f64 compute alike. Each header builds on the ones before it. */
 
-/* The coefficients start at the highest power. */
-RW_INLINE REAL F(horner)(const ELEMENT *coefficients, int count, REAL x)
+/* The coefficients start at the highest power. The compiler scales them by the constant factor. */
+RW_INLINE REAL F(horner)(const ELEMENT *coefficients, int count, ELEMENT factor, REAL x)
 {
-    REAL sum = K(coefficients[0]);
+    REAL sum = K(factor * coefficients[0]);
     _Pragma("GCC unroll 24") for (int i = 1; i < count; i++) sum =
-        F(mad)(sum, x, K(coefficients[i]));
+        F(mad)(sum, x, K(factor * coefficients[i]));
     return sum;
 }
 

@@ -18,7 +18,8 @@ RW_INLINE REAL F(tanh)(REAL x)
 {
     const REAL size = F(abs)(x), square = x * x;
     const REAL near = F(mad)(size * square, POLYNOMIAL(tanh, square), size);
-    return F(copysign)(IF(lt, size, K(RW_TANH_NEAR), near, 1 - 2 / (F(exp)(size + size) + 1)), x);
+    return F(copysign)(IF(lt, size, K(RW_TANH_NEAR), near, 1 - 2 / F(one_plus_exp)(size + size)),
+                       x);
 }
 #else
 RW_OUTLINE REAL F(tanh)(REAL x)

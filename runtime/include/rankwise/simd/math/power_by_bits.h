@@ -34,3 +34,42 @@ RW_INLINE REAL F(mad_exp2)(REAL x, REAL weight, REAL sum)
 {
     return F(add_weighted)(F(exp2)(x), weight, sum);
 }
+
+/* ---- Where one end of the range is of no account, one factor spans the rest ---- */
+
+/* 2^(n + offset - BIAS), from n plus a rounder that leaves n + offset in the low bits. */
+RW_INLINE REAL F(offset_power)(REAL biased)
+{
+    return (REAL)((BITS)biased << FRACTION_BITS);
+}
+
+/* The factor is half of the power, which may itself be too large. */
+RW_INLINE REAL F(one_plus_exp)(REAL x)
+{
+    x = F(confine)(x, -64, BY_WIDTH(89, 710));
+    const REAL rounder = K(1.5 * WHOLE + BIAS - 1), biased = F(mad)(x, K(LOG2_E), rounder);
+    const REAL r = F(less_ln2_times)(x, biased - rounder);
+    return F(mad)(SCALED_POLYNOMIAL(exp, 2, r), F(offset_power)(biased), K(1));
+}
+
+RW_INLINE REAL F(one_plus_exp2)(REAL x)
+{
+    x = F(confine)(x, -64, BIAS + 1);
+    const REAL rounder = K(1.5 * WHOLE + BIAS - 1), biased = x + rounder;
+    const REAL r = x - (biased - rounder);
+    return F(mad)(SCALED_POLYNOMIAL(exp2, 2, r), F(offset_power)(biased), K(1));
+}
+
+/* At the lowest x, n is -DEPTH and the factor is 0. */
+RW_INLINE REAL F(decay)(REAL x)
+{
+    REAL biased;
+    const REAL r = F(reduce_by_ln2)(F(greater)(K(-DEPTH / LOG2_E), x), &biased);
+    const ELEMENT shrinking = 1 / (ELEMENT)(INT64_C(1) << (DEPTH - BIAS));
+    return SCALED_POLYNOMIAL(exp, shrinking, r) * F(offset_power)(biased);
+}
+
+RW_INLINE REAL F(mad_decay)(REAL x, REAL weight, REAL sum)
+{
+    return F(add_weighted)(F(decay)(x), weight, sum);
+}

@@ -25,13 +25,17 @@ RW_INLINE REAL F(mad_scaled)(REAL a, REAL n, REAL weight, REAL sum)
 }
 
 /* Gives exp(x) / 2^floor(n). Here n counts in sixteenths, and a table has its fraction's power. */
-RW_INLINE REAL F(split_exp)(REAL x, REAL *n)
+RW_INLINE REAL F(split_decay)(REAL x, REAL *n)
 {
-    x = F(lesser)(K(BY_WIDTH(89, 710)), x);
     const REAL rounder = K(1.5 * WHOLE / 16), biased = F(mad)(x, K(LOG2_E), rounder);
     *n = biased - rounder;
     const REAL r = F(less_ln2_times)(x, *n), power = F(look_up)(F(sixteenths), (BITS)biased);
     return F(mad)(power * r, POLYNOMIAL(exp_fine, r), power);
+}
+
+RW_INLINE REAL F(split_exp)(REAL x, REAL *n)
+{
+    return F(split_decay)(F(lesser)(K(BY_WIDTH(89, 710)), x), n);
 }
 
 RW_INLINE REAL F(split_exp2)(REAL x, REAL *n)
@@ -56,4 +60,15 @@ RW_INLINE REAL F(split_exp2)(REAL x, REAL *n)
     }
 DEFINE_EXPONENTIAL(exp)
 DEFINE_EXPONENTIAL(exp2)
+DEFINE_EXPONENTIAL(decay)
 #undef DEFINE_EXPONENTIAL
+
+RW_INLINE REAL F(one_plus_exp)(REAL x)
+{
+    return 1 + F(exp)(x);
+}
+
+RW_INLINE REAL F(one_plus_exp2)(REAL x)
+{
+    return 1 + F(exp2)(x);
+}

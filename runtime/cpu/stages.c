@@ -95,8 +95,6 @@ static void run_panels(const void *shared, int number, rw_queue *queue)
     rw_start_worker(&worker, job, number, number);
     for (int64_t panel; rw_take_item(queue, number, &panel);) {
         rw_enter_panel(&worker, panel);
-        worker.tile.stream =
-            job->tiling.stream && panel % RW_PANEL_CYCLE >= job->tiling.cached_panels;
         if (job->tiling.windows)
             rw_run_windows(&worker);
         else if (job->tiling.strip)

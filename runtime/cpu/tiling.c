@@ -58,17 +58,18 @@ static bool should_stream(const rw_tiling *tiling)
 }
 
 /* A result that is still in cache takes stores faster than memory does. So a map that might fit the
- * last cache streams only its excess. An op of several passes gains nothing by that. */
-static int count_cached_panels(const rw_tiling *tiling)
+ * last cache streams only its excess. Panels that stay in cache through several passes gain
+ * nothing by that. */
+static int count_cached_tiles(const rw_tiling *tiling)
 {
     const rw_request *request = tiling->request;
-    if (!tiling->stream || tiling->form != RW_FORM_MAP ||
+    if (!tiling->stream || (tiling->form != RW_FORM_MAP && tiling->tiles == 1) ||
         full_bytes(tiling) > (double)rw_cache_bytes.last)
         return 0;
     const double bytes =
         (double)request->domain_size * element_size(request, request->op->input_count);
     const double excess = excess_bytes(tiling);
-    return excess < bytes ? (int)(RW_PANEL_CYCLE * (1 - excess / bytes)) : 0;
+    return excess < bytes ? (int)(RW_TILE_CYCLE * (1 - excess / bytes)) : 0;
 }
 
 /* Whether every row of a streamed result starts on a cache line. If not, each strip across results
@@ -153,7 +154,7 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
     tiling->results_per_panel = volume(tiling, false);
     pack_scattered_reduced_tensors(tiling);
     tiling->stream = should_stream(tiling);
-    tiling->cached_panels = count_cached_panels(tiling);
+    tiling->cached_tiles = count_cached_tiles(tiling);
     tiling->short_rows = tiling->form == RW_FORM_MAP && !tiling->stream &&
                          rw_are_short_rows(tiling->program, isa, rw_row_length(tiling),
                                            request->tensors[request->op->input_count]->data);

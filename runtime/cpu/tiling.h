@@ -22,7 +22,7 @@ typedef enum rw_form {
     RW_FORM_ACROSS /* results */
 } rw_form;
 
-enum { RW_PANEL_CYCLE = 8 };
+enum { RW_TILE_CYCLE = 8 };
 
 typedef struct rw_cut {
     const rw_axis *axis;
@@ -49,7 +49,7 @@ typedef struct rw_tiling {
     bool outer_first; /* panels follow one another along the outermost axis, not along the lanes */
     bool fetched;     /* a later fold prefetches all that the next panel's first one reads */
     bool stream;
-    int cached_panels; /* of every RW_PANEL_CYCLE, those that do not stream even so */
+    int cached_tiles; /* of every RW_TILE_CYCLE, those that do not stream even so */
 
     /* A narrow matrix that is reduced down its columns, or that meets a row, is read as a wide one:
      * each of its rows is several of the real ones side by side. The second cut runs over those. A

@@ -42,7 +42,6 @@ void rw_start_worker(rw_worker *worker, const rw_job *job, int number, int host)
     tile->resume = tile->prefixed = tile->totals_only = false;
     tile->abreast = tiling->abreast;
     tile->row_length = tiling->cuts[0].axis->size;
-    tile->stream = tiling->stream;
 }
 
 /* Moves to the numbered piece of the reduced, or of the other, axes. */
@@ -62,9 +61,18 @@ static void move_to(rw_worker *worker, bool reduced, int64_t piece)
     }
 }
 
+static void choose_streaming(rw_worker *worker, int64_t tile)
+{
+    const rw_tiling *tiling = &worker->job->tiling;
+    worker->tile.stream =
+        tiling->stream && (worker->panel + tile) % RW_TILE_CYCLE >= tiling->cached_tiles;
+}
+
 void rw_enter_panel(rw_worker *worker, int64_t panel)
 {
     const rw_tiling *tiling = &worker->job->tiling;
+    worker->panel = panel;
+    choose_streaming(worker, 0);
     move_to(worker, false, panel);
     worker->results = 1;
     for (int c = 0; c < tiling->rank; c++)
@@ -252,6 +260,7 @@ static void run_leftover_rows(rw_worker *worker, const rw_stage *stage, int kern
 
 void rw_run_tile(rw_worker *worker, const rw_stage *stage, int kernel, int64_t tile)
 {
+    choose_streaming(worker, tile);
     move_to(worker, true, tile);
     run_current_tile(worker, stage, kernel);
     if (worker->job->tiling.leftover_rows)

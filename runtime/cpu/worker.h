@@ -23,7 +23,8 @@ typedef struct rw_worker {
     char *scratch; /* its own part */
     int host;
     char *panel_scratch; /* the host's part */
-    int64_t results;     /* in the current panel, with any holes between them */
+    int64_t panel;
+    int64_t results; /* in the current panel, with any holes between them */
     int64_t starts[RW_MAX_LOOPS], extents[RW_MAX_LOOPS]; /* of the current tile, by cut */
     uint32_t short_cuts;                                 /* cuts that are at a short last piece */
     struct {

@@ -194,7 +194,7 @@ bool make_result(call *own, int t)
         !own->op->results[t - own->op->input_count].reduced)
         follow_input_order(own, tensor);
     if (tensor->device == RW_CPU && numpy_can_make(like, tensor->dtype))
-        return (result->made = make_numpy_array(tensor)) != NULL;
+        return (result->made = make_numpy_array(own, tensor)) != NULL;
     result->made = ask_for_array(own, t, like);
     if (result->made != Py_None)
         return result->made && borrow_array(own, t, result->made);

@@ -98,7 +98,7 @@ void look_for_numpy(void);
 bool borrow_from_numpy(PyObject *array, rw_tensor *tensor);
 bool numpy_can_make(PyObject *like, rw_dtype dtype);
 /* Sets the tensor's data. */
-PyObject *make_numpy_array(rw_tensor *tensor);
+PyObject *make_numpy_array(const call *own, rw_tensor *tensor);
 
 /* ---- scalars.c ---- */
 

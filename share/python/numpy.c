@@ -95,18 +95,30 @@ static PyObject *new_array(rw_dtype dtype, int rank, const int64_t *shape,
         byte_strides, data, data ? WRITEABLE : 0, NULL);
 }
 
-/* NumPy aligns to 16 bytes, which splits vector stores between cache lines. This is a view of a
- * longer array, that starts on a page as the runtime's own large blocks do. */
-static PyObject *new_aligned_array(const rw_tensor *tensor, const int64_t *byte_strides,
-                                   int64_t bytes)
+enum { PAGE = 4096 };
+
+/* Where in a page a result should start. Loads wait for stores that seem, by the low bits of their
+ * addresses, to lie a few lines after them. So each input rules out the next eighth of a page. */
+static uintptr_t choose_place(const call *own)
 {
-    enum { PAGE = 4096 };
+    enum { PLACES = 8, APART = PAGE / PLACES };
+    unsigned taken = 0;
+    for (int t = 0; t < own->op->input_count; t++)
+        taken |= 1U << ((uintptr_t)own->operands[t].tensor.data / APART + 1) % PLACES;
+    return (uintptr_t)__builtin_ctz(~taken) * APART;
+}
+
+/* NumPy aligns to 16 bytes, which splits vector stores between cache lines. This is a view of a
+ * longer array. */
+static PyObject *new_aligned_array(const rw_tensor *tensor, const int64_t *byte_strides,
+                                   int64_t bytes, uintptr_t place)
+{
     PyObject *room = new_array(RW_U8, 1, &(int64_t){bytes + PAGE}, NULL, NULL);
     if (!room)
         return NULL;
     char *start = ((numpy_array *)room)->data;
     PyObject *array = new_array(tensor->dtype, tensor->rank, tensor->shape, byte_strides,
-                                start + -(uintptr_t)start % PAGE);
+                                start + (place - (uintptr_t)start) % PAGE);
     if (!array)
         Py_DECREF(room);
     else if (table[SET_BASE].set_base(array, room) < 0) /* it takes over `room` either way */
@@ -114,7 +126,7 @@ static PyObject *new_aligned_array(const rw_tensor *tensor, const int64_t *byte_
     return array;
 }
 
-PyObject *make_numpy_array(rw_tensor *tensor)
+PyObject *make_numpy_array(const call *own, rw_tensor *tensor)
 {
     enum { WORTH_ALIGNING = 32 << 10 };
     const size_t size = rw_dtype_size(tensor->dtype);
@@ -126,7 +138,7 @@ PyObject *make_numpy_array(rw_tensor *tensor)
     }
     PyObject *array =
         countable && bytes >= WORTH_ALIGNING && bytes < INT64_MAX / 2
-            ? new_aligned_array(tensor, byte_strides, bytes)
+            ? new_aligned_array(tensor, byte_strides, bytes, choose_place(own))
             : new_array(tensor->dtype, tensor->rank, tensor->shape, byte_strides, NULL);
     if (array)
         tensor->data = ((numpy_array *)array)->data;

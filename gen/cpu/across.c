@@ -12,6 +12,58 @@ static void resume_states(kernel *k, const char *address, const char *state, con
     close_loops(k, 1);
 }
 
+/* Whether each step does little but wait for the last one's state, as in a matrix product. */
+static bool waits_for_states(const kernel *k)
+{
+    bool plain = k->shape == FORM_PAIRS && k->loops >= 3 && !k->stored.count && !k->indexes;
+    EACH(port, k->loaded)
+        plain &= !is_per_result(&k->printer.whole->ports.items[*port]);
+    return plain && has_short_step(k->part);
+}
+
+/* The last run may repeat a plane, which changes nothing. */
+static void open_runs(kernel *k)
+{
+    line(k->out, "RW_UNROLL");
+    line(k->out, "for (int run = 0; run < RW_RUNS; run++) {");
+    line(k->out, "const int64_t i2 = first + run < size2 ? first + run : size2 - 1;");
+}
+
+/* What rows have beyond their whole steps is too narrow to keep a core busy, so this takes it from
+ * several planes at once. */
+static void print_rest_abreast(kernel *k)
+{
+    const char *saved = format(k->out->memory, "%s + i0", plane_start(k));
+    line(k->out, "for (int64_t first = 0; first < size2; first += RW_RUNS) {");
+    line(k->out, "int64_t i0 = size0 & -(VECTORS * LANES);");
+    open_partial_vectors(k);
+    state_lines(k, "rw_% state_@[RW_RUNS];");
+    open_runs(k);
+    resume_states(k, saved, "state_@[run]", "live");
+    close_loops(k, 1);
+    open_row_loop(k);
+    open_runs(k);
+    EACH(port, k->loaded)
+        port_line(k, *port,
+                  format(k->out->memory, "const $ *row_@ = %s + i1 * stride1_@;", plane_start(k)));
+    print_step(k, "i0", "state_@[run]", "live");
+    close_loops(k, 2);
+    open_runs(k);
+    save_states(k, saved, "state_@[run]", "live");
+    close_loops(k, 3);
+}
+
+static void print_rest(kernel *k)
+{
+    open_partial_vectors(k);
+    resume_states(k, "saved_@ + i0", "state_@[0]", "live");
+    open_rows(k);
+    print_step(k, "i0", "state_@[0]", "live");
+    close_loops(k, 1);
+    save_states(k, "saved_@ + i0", "state_@[0]", "live");
+    close_loops(k, 1);
+}
+
 void print_across(kernel *k)
 {
     declare_fold(k);
@@ -30,11 +82,12 @@ void print_across(kernel *k)
     save_states(k, "saved_@ + i0 + v * LANES", "state_@[v]", NULL);
     close_loops(k, 2);
 
-    open_partial_vectors(k);
-    resume_states(k, "saved_@ + i0", "state_@[0]", "live");
-    open_rows(k);
-    print_step(k, "i0", "state_@[0]", "live");
-    close_loops(k, 1);
-    save_states(k, "saved_@ + i0", "state_@[0]", "live");
-    close_loops(k, k->loops - 1);
+    if (waits_for_states(k)) {
+        close_loops(k, 1);
+        print_rest_abreast(k);
+        close_loops(k, k->loops - 3);
+    } else {
+        print_rest(k);
+        close_loops(k, k->loops - 2);
+    }
 }

@@ -9,6 +9,11 @@ void state_lines(kernel *k, const char *pattern)
         port_line(k, port, pattern);
 }
 
+bool has_short_step(const stage *part)
+{
+    return part->state_count == 1 && cost_of(&part->body) < SHORT_STEP;
+}
+
 static void declare_vectors(kernel *k)
 {
     const stage *part = k->part;
@@ -19,7 +24,7 @@ static void declare_vectors(kernel *k)
     const int vectors = roomy && (pairs || cost < COSTLY_STEP) ? MOST_VECTORS : MOST_VECTORS / 2;
     /* A short step would wait for the last one's state, and too few long chains for themselves. */
     const bool waits =
-        roomy ? part->state_count == 1 && cost < SHORT_STEP : has_long_chain(&part->body);
+        roomy ? has_short_step(part) : has_long_chain(&part->body);
     if (pairs && waits)
         line(k->out, "enum { VECTORS = RW_NEAR_SIGHTED ? %d : %d };", 2 * vectors, vectors);
     else

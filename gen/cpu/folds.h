@@ -9,6 +9,8 @@
          (port) < (k)->part->first_state + (k)->part->state_count; (port)++)
 
 void state_lines(kernel *k, const char *pattern);
+/* Whether a step takes less time than its one state needs to be ready for the next. */
+bool has_short_step(const stage *part);
 void declare_fold(kernel *k);
 void declare_states(kernel *k);
 void open_results(kernel *k);

@@ -140,6 +140,7 @@ access access_at(const kernel *k, const block *code, const char *at, const char 
                     .index = format(memory, "index + i0 * index_step, %s - i0", at),
                     .may_stream = !live && (k->part->kind == STAGE_MAP ||
                                             (k->shape == FORM_ALONG && code == &k->part->emit)),
+                    .merges_lanes = k->shape == FORM_ALONG,
                     .early = live ? NULL : k->early};
 }
 

@@ -161,13 +161,12 @@ void print_uniforms(printer *p, const block *code)
 
 /* ---- Stores ---- */
 
-/* Lanes that hold no element keep their state. */
 static void print_update(const copy *c, store update)
 {
     const printer *p = c->p;
     const char *state = fill_in(p, c->at.state_a, update.port), *fresh = variable(c, update.value);
     dtype type = update.value->type;
-    if (c->at.live)
+    if (c->at.live && c->at.merges_lanes)
         line(p->out, "%s = rw_select_%s(rw_live_m%d(%s), %s, %s);", state, vector_type(p, type),
              8 * (type == BOOL ? p->width : dtypes[type].size), c->at.live, fresh, state);
     else

@@ -52,7 +52,7 @@ static int find_pairs_axis(const rw_tiling *tiling, const rw_plan *plan)
     int found = -1;
     for (int i = 0; shared && request->count && i < plan->rank; i++) {
         const rw_axis *axis = plan->axes[i];
-        bool suits = !axis->reduced && axis->size >= fewest;
+        bool suits = !axis->reduced && axis->size >= (i ? fewest : SHORT_ROW);
         RW_EACH_BIT(t, tiling->full)
             suits &= (axis->strides[t] == 0) == (shared >> t & 1);
         found = suits && (found < 0 || axis->size > plan->axes[found]->size) ? i : found;

@@ -74,6 +74,21 @@ RW_INLINE void move_elements(char *to, const char *from, rw_side inner, rw_side 
     }
 }
 
+/* ---- Reversed rows ---- */
+
+/* Returns how far along `inner` it got. */
+RW_INLINE int64_t reverse_rows(char *to, const char *from, rw_side inner, rw_side outer, int size)
+{
+    const int64_t whole = inner.size * size & -VECTOR;
+    const rw_i8 order = rw_lane_numbers_i8() ^ (int8_t)(VECTOR - size);
+    for (int64_t row = 0; row < outer.size; row++, to += outer.to, from += outer.from)
+        for (int64_t at = 0; at < whole; at += VECTOR) {
+            const rw_i8 bytes = rw_load_i8(from + size - VECTOR - at, VECTOR);
+            rw_store_i8(to + at, RW_PERMUTE(8, bytes, order), VECTOR);
+        }
+    return whole / size;
+}
+
 /* ---- Stepped rows: the source has an element in every two to four ---- */
 
 enum { MOST_STEP = 4, WORD = 4, WORDS = VECTOR / WORD };
@@ -391,7 +406,9 @@ RW_INLINE void move_sized(char *to, const char *from, rw_side inner, rw_side out
         return;
     }
     const bool turns = inner.to == size && outer.from == size && outer.size > 1;
-    if (suits_thinning(inner, size) && (!turns || suits_dealing(inner, outer, size))) {
+    if (PIECES > 1 && inner.to == size && inner.from == -size) {
+        along = reverse_rows(to, from, inner, outer, size);
+    } else if (suits_thinning(inner, size) && (!turns || suits_dealing(inner, outer, size))) {
         along = thin(to, from, inner, outer, size);
     } else if (turns) {
         if (row_bytes < VECTOR)

@@ -193,6 +193,20 @@ RW_INLINE rw_f32 rw_decode_f16(rw_raw halves)
     return _mm256_cvtph_ps(_mm256_castsi256_si128(halves));
 }
 
+/* A whole vector's. Zen widens twice as fast from memory as from a register, and the compiler does
+ * not see through rw_load_low. */
+#define RW_HAS_HALF_LOADS
+RW_INLINE rw_f32 rw_load_whole_f16(const void *from)
+{
+    return _mm256_cvtph_ps(_mm_loadu_si128(from));
+}
+
+RW_INLINE rw_f32 rw_load_whole_bf16(const void *from)
+{
+    const rw_i32 half = rw_lane_numbers_i32() * 0x02020000 + 0x01008080; /* 0x80 gives a zero */
+    return (rw_f32)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(_mm_loadu_si128(from)), (rw_raw)half);
+}
+
 RW_INLINE rw_raw rw_encode_f16(rw_f32 a)
 {
     return _mm256_zextsi128_si256(_mm256_cvtps_ph(a, _MM_FROUND_TO_NEAREST_INT));

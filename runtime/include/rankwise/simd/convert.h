@@ -98,11 +98,14 @@ RW_UNARY(rw_f32, f32_from, f32, a)
 RW_UNARY(rw_f64, f64_from, f64, a)
 RW_UNARY(rw_f16, f16_from, f32, rw_decode_f16(rw_encode_f16(a)))
 
-RW_INLINE rw_bf16 rw_bf16_from_f32(rw_f32 a)
+/* The high half of each lane is the nearest bf16. */
+RW_INLINE rw_u32 rw_round_high_half(rw_f32 a)
 {
     rw_u32 bits = (rw_u32)a, rounded = bits + 0x7fff + (bits >> 16 & 1);
-    return (rw_bf16)(rw_select_u32(rw_eq_f32(a, a), rounded, bits | 0x400000) & 0xffff0000);
+    return rw_select_u32(rw_eq_f32(a, a), rounded, bits | 0x400000);
 }
+
+RW_UNARY(rw_bf16, bf16_from, f32, rw_round_high_half(a) & 0xffff0000)
 
 RW_INLINE rw_f32 rw_decode_bf16(rw_raw halves)
 {
@@ -111,7 +114,7 @@ RW_INLINE rw_f32 rw_decode_bf16(rw_raw halves)
 
 RW_INLINE rw_raw rw_encode_bf16(rw_f32 a)
 {
-    return rw_resize((rw_raw)((rw_u32)rw_bf16_from_f32(a) >> 16), 4, 2, false);
+    return rw_resize((rw_raw)(rw_round_high_half(a) >> 16), 4, 2, false);
 }
 
 /* Truncates and sets the last bit if anything was lost, so that rounding again is right. */

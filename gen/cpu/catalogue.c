@@ -45,6 +45,9 @@ static int add_entry(lister *l, kernel_entry wanted, form shape)
     arena scratch = {0};
     text body = new_text(&scratch);
     wanted.shape = shape;
+    /* An elementwise op shares with no other, since its smallest calls would feel the detour. */
+    if (wanted.routine == l->own && !l->own->has_axes)
+        put(&body, "/* %s */\n", l->own->name);
     const int_list ports = print_kernel(&body, wanted.within, wanted.part, shape,
                                         loops_of(wanted.routine, wanted.typed), ANONYMOUS);
     EACH(port, ports)
@@ -154,7 +157,7 @@ catalogue list_kernels(arena *memory, const library *whole)
     }
     EACH(each, l->codes) {
         kernel_code *code = *each;
-        if (code->entry_count == 1 || code->first.shape < FORM_ALONG)
+        if (code->entry_count == 1)
             continue;
         code->symbol = format(memory, "%s_0%s_%s_%016" PRIx64, whole->name, code->users.items[0],
                               form_names[code->first.shape], code->hash);

@@ -1,5 +1,5 @@
-/* Which CPU kernels a library has. Folds are the slowest to compile, and many ops have the same
- * ones: argmin's are those of min_with_index. Such a fold is compiled once. */
+/* Which CPU kernels a library has. Many ops have the same ones: argmin's folds are those of
+ * min_with_index. Such a kernel is compiled once. */
 #ifndef GEN_CPU_CATALOGUE_H
 #define GEN_CPU_CATALOGUE_H
 

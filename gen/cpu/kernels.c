@@ -27,7 +27,7 @@ static void put_call_of_shared(text *out, const kernel_entry *entry)
 {
     string_list ports = {0};
     EACH(port, entry->ports)
-        APPEND(out->memory, ports, format(out->memory, "ports[%d]", *port));
+        APPEND(out->memory, ports, format(out->memory, "rw_copy_port(ports + %d)", *port));
     line(out, "{");
     line(out, "extern rw_kernel RW_FOR_ISA(%s);", entry->code->symbol);
     list_line(out,

@@ -23,8 +23,7 @@ static void declare_vectors(kernel *k)
     /* The vectors of a kernel for pairs share what they load, so more always pay. */
     const int vectors = roomy && (pairs || cost < COSTLY_STEP) ? MOST_VECTORS : MOST_VECTORS / 2;
     /* A short step would wait for the last one's state, and too few long chains for themselves. */
-    const bool waits =
-        roomy ? has_short_step(part) : has_long_chain(&part->body);
+    const bool waits = roomy ? has_short_step(part) : has_long_chain(&part->body);
     if (pairs && waits)
         line(k->out, "enum { VECTORS = RW_NEAR_SIGHTED ? %d : %d };", 2 * vectors, vectors);
     else

@@ -27,8 +27,9 @@ int place_of(const printer *p, int port_number)
 const char *fill_in(const printer *p, const char *pattern, int port_number)
 {
     const port *own = &p->whole->ports.items[port_number];
-    const char *name =
-        p->names == ANONYMOUS ? format(p->out->memory, "%d", place_of(p, port_number)) : own->name;
+    /* Asked under every naming, so that all of them meet the ports in one order. */
+    const int place = place_of(p, port_number);
+    const char *name = p->names == ANONYMOUS ? format(p->out->memory, "%d", place) : own->name;
     text out = new_text(p->out->memory);
     for (; *pattern; pattern++)
         if (*pattern == '@' || *pattern == '$')

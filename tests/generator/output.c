@@ -125,7 +125,7 @@ Test(output, every_kernel_ends_at_the_margin)
                         "op near(kept x: f32[d = 2], y: f32[d]) -> f32 = sum(exp(-sqdist(x, y)))\n"
                         "op running(x: f32) -> f32 = scan sum(x)\n");
     EXPECT_OUTPUT("rankwise-gen my.rw -o my; grep -h 'void ' my/kernels/*.c | cut -c 1 | sort -u",
-                  "s\n");
+                  "s\nv\n");
 }
 
 Test(output, explain_says_what_each_op_became_and_writes_nothing)

@@ -79,6 +79,8 @@ def list_cases() -> Iterator[Case]:
     for power in range(8, 26, 2):
         side = math.isqrt(3 << power >> 1)
         yield from matrix_cases("sizes", side, side + 1)
+    for rows, columns in itertools.product((64, 256, 1024), (1024, 4096, 16384)):
+        yield from matrix_cases("powers", rows, columns)
     for columns in (3, 10, 30, 60, 130, 250, 300, 777):
         yield from matrix_cases("memory", (1 << 23) // columns, columns)
     for layout, columns in itertools.product(LAYOUTS[1:], (10, 300, 3000)):

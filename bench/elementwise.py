@@ -29,7 +29,9 @@ def find_peers(name: str) -> dict[Any, Any]:
     """The functions of that name, by their modules."""
     names = {np: name}
     if name not in NOT_IN_TORCH:
-        names[torch if hasattr(torch, name) else torch.nn.functional] = name.replace("hard_", "hard")
+        names[torch if hasattr(torch, name) else torch.nn.functional] = name.replace(
+            "hard_", "hard"
+        )
     return {home: getattr(home, own) for home, own in names.items() if hasattr(home, own)}
 
 

@@ -217,6 +217,24 @@ static void size_along(rw_tiling *tiling)
     tiling->abreast = choose_runs_along(tiling);
 }
 
+/* Whether rows lie whole pages apart, and so fall in the same sets of the caches. */
+static bool has_crowded_rows(const rw_tiling *tiling, uint32_t streamed)
+{
+    const rw_axis *rows = tiling->cuts[tiling->lane_cuts].axis;
+    bool crowded = false;
+    RW_EACH_BIT(t, streamed)
+        crowded |= rows->strides[t] * element_size(tiling->request, (int)t) % RW_PAGE == 0;
+    return crowded;
+}
+
+/* A lone pass down many crowded rows evicts its own prefetches. With more passes, or with stores,
+ * small tiles cost more than that. */
+static int64_t choose_near_rows(const rw_tiling *tiling, uint32_t streamed)
+{
+    const bool only_reads = count_passes(tiling->program) == 1 && !tiling->request->op->scans;
+    return only_reads && has_crowded_rows(tiling, streamed) ? CROWDED_ROWS : LEAF_ROWS;
+}
+
 static int64_t choose_rows(rw_tiling *tiling, uint32_t streamed, int64_t width)
 {
     const bool wants_runs = width > WIDE_ROW && is_far(tiling->request, streamed);
@@ -228,11 +246,22 @@ static int64_t choose_rows(rw_tiling *tiling, uint32_t streamed, int64_t width)
     if (tiling->copies > 1 ? gathered : tiling->packed)
         return SHORT_REDUCED_ROW;
     if (!wants_runs || suits_strips_across(tiling))
-        return LEAF_ROWS;
+        return choose_near_rows(tiling, streamed);
     if (width * element_size(tiling->request, __builtin_ctz(streamed)) < LONG_RUN_BYTES)
         return STREAMED_ROWS;
     tiling->abreast = RW_ROWS_ABREAST;
     return tiling->tuning->rows_abreast;
+}
+
+/* Whether each pass had better read long runs afresh, than keep a panel of this width in cache.
+ * Crowded rows would not stay there, and short ones are slow to write. */
+static bool should_read_afresh(const rw_tiling *tiling, uint32_t streamed, int64_t row_bytes)
+{
+    const rw_request *request = tiling->request;
+    const bool writes = tiling->full & ~input_tensors(request);
+    return tiling->tuning->rereads && is_far(request, streamed) && !tiling->packed &&
+           !buffer_bytes(tiling->program, RW_BUFFER_FULL) && request->count > STRIP_ROWS &&
+           (has_crowded_rows(tiling, streamed) || (writes && row_bytes < STREAM_ROW_BYTES));
 }
 
 static void size_across(rw_tiling *tiling)
@@ -242,8 +271,10 @@ static void size_across(rw_tiling *tiling)
     const uint32_t streamed = streamed_tensors(tiling, tiling->lane_cuts + 1);
     int64_t results = count_states(tiling->program);
     const int64_t size = rw_most(widest_element(request, tiling->full), sizeof(float));
-    if (keeps_panels(tiling->program, request->count, WHOLE_VECTORS))
-        results = rw_least(results, PANEL_BYTES / size / rw_most(request->count, 1));
+    const int64_t kept_bytes = PANEL_BYTES / rw_most(request->count, 1);
+    if (keeps_panels(tiling->program, request->count, WHOLE_VECTORS) &&
+        !should_read_afresh(tiling, streamed, kept_bytes))
+        results = rw_least(results, kept_bytes / size);
     else if (is_far(request, streamed) && request->count >= FEWEST_FAR_ROWS)
         results = FAR_ROW;
     results = rw_most(results, tiling->copies > 1 ? FAR_ROW : WHOLE_VECTORS);

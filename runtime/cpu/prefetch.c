@@ -5,7 +5,7 @@
 #include "numbers.h"
 
 /* Enough bytes in flight to cover the latency of memory. */
-enum { IN_FLIGHT = 12 << 10, PAGE = 4096 };
+enum { IN_FLIGHT = 12 << 10 };
 
 /* In bytes: how far a tile goes through a tensor without a break, and where it goes on. */
 typedef struct run {
@@ -35,7 +35,7 @@ static int64_t look_ahead_of_stores(const rw_tiling *tiling, int t, int64_t size
 {
     if (rw_cache_filling.leaves_stores)
         return 0;
-    if (own.length <= PAGE)
+    if (own.length <= RW_PAGE)
         return rw_divide_up(RW_NEARBY, rw_most(own.length, 1)) * own.pitch;
     const int64_t near = tiling->workers * rw_cache_bytes.second / 2;
     return tiling->request->footprints[t].count < near / size ? 0 : RW_NEARBY;
@@ -61,7 +61,7 @@ static int64_t look_ahead_in_panel(const rw_tiling *tiling, int64_t size, int64_
     if (row_bytes >= IN_FLIGHT)
         return IN_FLIGHT;
     /* Rows that lie pages apart may all fall in the same few sets of the cache. */
-    const int64_t most = rw_magnitude(row_stride) * size >= PAGE ? ROWS_IN_A_SET : IN_FLIGHT;
+    const int64_t most = rw_magnitude(row_stride) * size >= RW_PAGE ? ROWS_IN_A_SET : IN_FLIGHT;
     return rw_least(most, rw_divide_up(IN_FLIGHT, row_bytes)) * row_stride * size;
 }
 

@@ -2,9 +2,23 @@
 #include "threads.h"
 #include "tiler.h"
 
-/* Cuts the panels finer, from the outermost axis in, until there are enough. */
-static void narrow_panels(rw_tiling *tiling, int64_t wanted)
+/* A tile of few rows has little work unless they are long, so those are cut into no more pieces
+ * than give every worker as many. */
+static int64_t count_wanted_panels(const rw_tiling *tiling, int64_t workers)
 {
+    const int64_t wanted = workers * ITEMS_PER_WORKER;
+    if (tiling->form != RW_FORM_ACROSS || tiling->tiles == 1 || tiling->packed ||
+        tiling->cuts[tiling->lane_cuts].extent > STREAMED_ROWS)
+        return wanted;
+    const int64_t bytes = volume(tiling, false) * widest_element(tiling->request, tiling->full);
+    const int64_t runs = tiling->panels * rw_most(1, bytes / LONG_RUN_BYTES);
+    return rw_least(wanted, rw_round_up(runs, workers));
+}
+
+/* Cuts the panels finer, from the outermost axis in, until there are enough. */
+static void narrow_panels(rw_tiling *tiling, int64_t workers)
+{
+    const int64_t wanted = count_wanted_panels(tiling, workers);
     const int innermost = tiling->lane_cuts - (tiling->copies == 1);
     for (int c = tiling->rank - 1; c >= innermost && tiling->panels < wanted; c--) {
         rw_cut *cut = &tiling->cuts[c];
@@ -41,7 +55,7 @@ static bool should_share_panels(const rw_tiling *tiling, int64_t workers, double
     if (tiling->leaves == 1 || tiling->panels >= workers * ITEMS_PER_WORKER)
         return false;
     rw_tiling narrowed = *tiling;
-    narrow_panels(&narrowed, workers * ITEMS_PER_WORKER);
+    narrow_panels(&narrowed, workers);
     const int64_t batch = count_batch(tiling, workers);
     const int64_t meetings = rw_divide_up(tiling->panels, batch) * count_passes(tiling->program);
     const double shared = worth * busiest(batch * tiling->leaves, workers) + (double)meetings / 2;
@@ -72,7 +86,7 @@ void rw_choose_workers(rw_tiling *tiling, int threads)
         tiling->chunks = rw_divide_up(tiling->leaves, tiling->leaves_per_chunk);
         tiling->batch = count_batch(tiling, workers);
     } else {
-        narrow_panels(tiling, wanted);
+        narrow_panels(tiling, workers);
     }
     tiling->workers =
         (int)rw_least(workers, tiling->chunks ? tiling->batch * tiling->chunks : tiling->panels);

@@ -43,6 +43,7 @@ enum {
     FAR_ROW = 4096,
     FEWEST_FAR_ROWS = 64,
     STREAMED_ROWS = 16,
+    CROWDED_ROWS = 8, /* as many as a set of the first-level cache holds */
     WIDE_ROW = 128,
     /* So many rows of a strip across results stay in or near the first-level cache. */
     STRIP_ROWS = 32,

@@ -90,6 +90,20 @@ Test(copy, takes_one_element_in_every_few)
     }
 }
 
+Test(copy, reverses_rows_of_every_length)
+{
+    const rw_dtype dtypes[] = {RW_U8, RW_I16, RW_F32, RW_U64, RW_C128};
+    dice random = {test_seed()};
+    for (int d = 0; d < LENGTH(dtypes); d++) {
+        for (int64_t length = 1; length <= 130; length++) {
+            const rw_tensor dense = rw_tensor_wrap(NULL, dtypes[d], RW_SHAPE(3, length));
+            rw_tensor reversed = dense;
+            reversed.strides[1] = -1;
+            check_copy(&random, dense, reversed);
+        }
+    }
+}
+
 Test(copy, saturates_floats_and_wraps_integers)
 {
     rw_tensor *out = blank(RW_I8, RW_SHAPE(5));

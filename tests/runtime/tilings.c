@@ -113,6 +113,16 @@ Test(tilings, a_few_long_lines_are_each_taken_once)
     }
 }
 
+Test(tilings, columns_are_reduced_rightly_if_rows_are_many_or_whole_pages_apart)
+{
+    const rw_shape shapes[] = {RW_SHAPE(131, 1024), RW_SHAPE(3, 35, 2048), RW_SHAPE(41, 16384),
+                               RW_SHAPE(301, 2048), RW_SHAPE(2, 517, 701)};
+    for (int i = 0; i < LENGTH(shapes); i++) {
+        const rw_tensor *x = digits(shapes[i]);
+        check_axes(x, x, 1U << (x->rank - 2));
+    }
+}
+
 Test(tilings, the_columns_of_a_large_stepped_matrix_are_reduced_rightly)
 {
     const rw_shape shapes[] = {RW_SHAPE(4101, 131), RW_SHAPE(203, 2777)};
@@ -125,6 +135,31 @@ Test(tilings, the_columns_of_a_large_stepped_matrix_are_reduced_rightly)
         ASSERT_OK(rw_copy(NULL, &stepped, dense));
         check_axes(&stepped, dense, 1);
     }
+}
+
+static void check_distances(int64_t rows, int64_t columns, int64_t coordinates)
+{
+    const rw_tensor *points = digits(RW_SHAPE(1, rows + columns, coordinates));
+    const float *values = points->data;
+    float *right = filled(RW_F32, RW_SHAPE(rows, columns), 0)->data;
+    for (int64_t at = 0; at < rows * columns; at++) {
+        const float *a = values + at / columns * coordinates;
+        const float *b = values + (rows + at % columns) * coordinates;
+        for (int64_t c = 0; c < coordinates; c++)
+            right[at] += (a[c] - b[c]) * (a[c] - b[c]);
+    }
+    const rw_tensor *x = permuted(sliced(points, 1, 0, rows, 1), RW_AXES(1, 0, 2));
+    const rw_tensor *y = sliced(points, 1, rows, rows + columns, 1);
+    IN_EACH_SETTING()
+        cr_expect(holds(call("sqdist", x, y, 0), right), "%d x %d x %d on %s", (int)rows,
+                  (int)columns, (int)coordinates, setting_name());
+}
+
+/* What a row of pairs has beyond its whole steps is taken from several rows at once. */
+Test(tilings, pairs_are_folded_rightly_for_any_numbers_of_rows_and_columns)
+{
+    for (int64_t columns = 7; columns <= 140; columns++)
+        check_distances(1 + columns % 9, columns, columns % 2 ? 5 : 300);
 }
 
 static const rw_tensor *dense_copy(const rw_tensor *view)
@@ -249,6 +284,23 @@ Test(tilings, a_result_is_whole_whatever_part_of_it_streams)
         IN_EACH_SETTING()
             cr_expect(holds(call("add", x, row, 0), right), "%d MiB on %s", mebibytes,
                       setting_name());
+    }
+}
+
+Test(tilings, a_last_pass_is_whole_whatever_part_of_it_streams)
+{
+    const rw_tensor *x = digits(RW_SHAPE(1200, 1031));
+    for (uint32_t axes = 1; axes <= 3; axes += 2) {
+        IN_EACH_SETTING() {
+            rw_cache_bytes.last = 1 << 30;
+            rw_tensor plain = call("center", x, NULL, axes);
+            for (int mebibytes = 9; mebibytes <= 15; mebibytes += 2) {
+                rw_cache_bytes.last = mebibytes << 20;
+                cr_expect(holds(call("center", x, NULL, axes), plain.data), "%d MiB on %s",
+                          mebibytes, setting_name());
+            }
+            rw_tensor_free(&plain);
+        }
     }
 }
 

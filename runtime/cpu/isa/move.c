@@ -406,7 +406,8 @@ RW_INLINE void move_sized(char *to, const char *from, rw_side inner, rw_side out
         return;
     }
     const bool turns = inner.to == size && outer.from == size && outer.size > 1;
-    if (PIECES > 1 && size < PIECE && inner.to == size && inner.from == -size && row_bytes >= VECTOR) {
+    if (PIECES > 1 && size < PIECE && inner.to == size && inner.from == -size &&
+        row_bytes >= VECTOR) {
         along = reverse_rows(to, from, inner, outer, size);
     } else if (suits_thinning(inner, size) && (!turns || suits_dealing(inner, outer, size))) {
         along = thin(to, from, inner, outer, size);

@@ -65,8 +65,10 @@ RW_DEFINE_ACCESS(f16, rw_f32, 16, rw_decode_f16, rw_encode_f16)
 RW_DEFINE_ACCESS(bf16, rw_f32, 16, rw_decode_bf16, rw_encode_bf16)
 
 #ifdef RW_HAS_HALF_LOADS
-#define rw_load_f16(from, lanes) ((lanes) == RW_LANES(4) ? rw_load_whole_f16(from) : rw_load_f16(from, lanes))
-#define rw_load_bf16(from, lanes) ((lanes) == RW_LANES(4) ? rw_load_whole_bf16(from) : rw_load_bf16(from, lanes))
+#define rw_load_f16(from, lanes) \
+    ((lanes) == RW_LANES(4) ? rw_load_whole_f16(from) : rw_load_f16(from, lanes))
+#define rw_load_bf16(from, lanes) \
+    ((lanes) == RW_LANES(4) ? rw_load_whole_bf16(from) : rw_load_bf16(from, lanes))
 #endif
 
 #ifndef RW_JOINS_MASKS

@@ -204,7 +204,8 @@ RW_INLINE rw_f32 rw_load_whole_f16(const void *from)
 RW_INLINE rw_f32 rw_load_whole_bf16(const void *from)
 {
     const rw_i32 half = rw_lane_numbers_i32() * 0x02020000 + 0x01008080; /* 0x80 gives a zero */
-    return (rw_f32)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(_mm_loadu_si128(from)), (rw_raw)half);
+    return (rw_f32)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(_mm_loadu_si128(from)),
+                                       (rw_raw)half);
 }
 
 RW_INLINE rw_raw rw_encode_f16(rw_f32 a)

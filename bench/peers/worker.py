@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import time
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -64,18 +65,22 @@ def serve(pipe: Connection, *settings: Any) -> None:
 class Worker:
     """It is stopped between its turns, so that its idle threads take no time from the others."""
 
-    def __init__(self, *settings: Any) -> None:
+    def __init__(self, name: str, *settings: Any) -> None:
         context = multiprocessing.get_context("spawn")
         self.pipe, other_end = context.Pipe()
-        self.process = context.Process(target=serve, args=(other_end, *settings))
+        self.process = context.Process(target=serve, name=name, args=(other_end, name, *settings))
         self.process.start()
         other_end.close()
 
     def ask(self, method: str, *arguments: Any) -> Any:
         assert self.process.pid
         os.kill(self.process.pid, signal.SIGCONT)
-        self.pipe.send((method, arguments))
-        answer = self.pipe.recv()
+        try:
+            self.pipe.send((method, arguments))
+            answer = self.pipe.recv()
+        except (EOFError, ConnectionError):
+            self.process.join()
+            sys.exit(f"error: {self.process.name} ended with status {self.process.exitcode}")
         os.kill(self.process.pid, signal.SIGSTOP)
         return answer
 

@@ -83,7 +83,7 @@ RW_INLINE int64_t reverse_rows(char *to, const char *from, rw_side inner, rw_sid
     const rw_i8 order = rw_lane_numbers_i8() ^ (int8_t)(VECTOR - size);
     for (int64_t row = 0; row < outer.size; row++, to += outer.to, from += outer.from)
         for (int64_t at = 0; at < whole; at += VECTOR) {
-            const rw_i8 bytes = rw_load_i8(from + size - VECTOR - at, VECTOR);
+            rw_i8 bytes = rw_load_i8(from + size - VECTOR - at, VECTOR);
             rw_store_i8(to + at, RW_PERMUTE(8, bytes, order), VECTOR);
         }
     return whole / size;

@@ -43,7 +43,8 @@ static rw_form choose_form(const rw_tiling *tiling, const rw_plan *plan)
     return request->count > request->domain_size / request->count ? RW_FORM_ALONG : RW_FORM_ACROSS;
 }
 
-/* The longest unreduced axis that suits the op's kernels for pairs, or -1. */
+/* The longest unreduced axis that suits the op's kernels for pairs, or -1. The innermost one would
+ * have the lanes in any case, so it may be short. */
 static int find_pairs_axis(const rw_tiling *tiling, const rw_plan *plan)
 {
     const rw_request *request = tiling->request;

@@ -5,11 +5,14 @@
 /* Fills a loop that has no axis of the plan. */
 static const rw_axis unit_axis = {.size = 1, .reduced = true};
 
+/* A complex number counts as its parts do. By its whole size, short rows take the slower form. */
 static bool turns_slowly(const rw_tiling *tiling)
 {
-    const rw_request *request = tiling->request;
-    return tiling->tuning->slow_to_turn &
-           widest_element(request, tiling->full & input_tensors(request));
+    int widest = 0;
+    RW_EACH_BIT(t, tiling->full & input_tensors(tiling->request))
+        widest =
+            (int)rw_most(widest, rw_dtype_table[tiling->request->variant->dtypes[t]].alignment);
+    return tiling->tuning->slow_to_turn & widest;
 }
 
 static int64_t row_end_bytes(const rw_tiling *tiling, bool innermost)

@@ -14,7 +14,7 @@ static char *align_up(char *address, size_t alignment)
  * and that is where malloc puts it. Large blocks start on a page instead. */
 static size_t alignment_for(size_t bytes)
 {
-    return bytes >= 32 << 10 ? 4096 : RW_CACHE_LINE;
+    return bytes >= 32 << 10 ? RW_PAGE : RW_CACHE_LINE;
 }
 
 rw_owner *rw_acquire_block(const rw_allocator *allocator, size_t bytes)

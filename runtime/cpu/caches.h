@@ -9,8 +9,6 @@
 /* Bytes to prefetch ahead of what is in the second cache, or is about to be written. */
 enum { RW_NEARBY = 1024 };
 
-enum { RW_PAGE = 4096 }; /* bytes */
-
 typedef struct rw_caches {
     int64_t first, second; /* bytes, of each core */
     int64_t last;          /* bytes that a call may expect of the shared cache */

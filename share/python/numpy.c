@@ -95,13 +95,11 @@ static PyObject *new_array(rw_dtype dtype, int rank, const int64_t *shape,
         byte_strides, data, data ? WRITEABLE : 0, NULL);
 }
 
-enum { PAGE = 4096 };
-
 /* Where in a page a result should start. Loads wait for stores that seem, by the low bits of their
  * addresses, to lie a few lines after them. So each input rules out the next eighth of a page. */
 static uintptr_t choose_place(const call *own)
 {
-    enum { PLACES = 8, APART = PAGE / PLACES };
+    enum { PLACES = 8, APART = RW_PAGE / PLACES };
     unsigned taken = 0;
     for (int t = 0; t < own->op->input_count; t++)
         taken |= 1U << ((uintptr_t)own->operands[t].tensor.data / APART + 1) % PLACES;
@@ -113,12 +111,12 @@ static uintptr_t choose_place(const call *own)
 static PyObject *new_aligned_array(const rw_tensor *tensor, const int64_t *byte_strides,
                                    int64_t bytes, uintptr_t place)
 {
-    PyObject *room = new_array(RW_U8, 1, &(int64_t){bytes + PAGE}, NULL, NULL);
+    PyObject *room = new_array(RW_U8, 1, &(int64_t){bytes + RW_PAGE}, NULL, NULL);
     if (!room)
         return NULL;
     char *start = ((numpy_array *)room)->data;
     PyObject *array = new_array(tensor->dtype, tensor->rank, tensor->shape, byte_strides,
-                                start + (place - (uintptr_t)start) % PAGE);
+                                start + (place - (uintptr_t)start) % RW_PAGE);
     if (!array)
         Py_DECREF(room);
     else if (table[SET_BASE].set_base(array, room) < 0) /* it takes over `room` either way */

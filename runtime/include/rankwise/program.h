@@ -11,7 +11,10 @@
 #define RW_MAX_PARAMS 32
 #define RW_MAX_PORTS 160 /* its tensors and a program's buffers */
 
-#define RW_CACHE_LINE 64 /* bytes */
+/* In bytes. Caches place a line, and cores match a load to a store, by where it lies in its page.
+ */
+#define RW_CACHE_LINE 64
+#define RW_PAGE 4096
 
 /* Elements of c64 and c128. */
 typedef struct rw_complex64 {

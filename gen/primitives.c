@@ -69,6 +69,8 @@ const primitive primitives[] = {
     [OP_MAD_EXP2] = PLAIN("mad_exp2", NULL,        3, FLOATS,      POLYNOMIAL, NULL),
     [OP_DECAY]    = PLAIN("decay",    NULL,        1, FLOATS,      POLYNOMIAL, NULL),
     [OP_MAD_DECAY]     = PLAIN("mad_decay",     NULL, 3, FLOATS,   POLYNOMIAL, NULL),
+    [OP_MAD_MODEST_EXP]  = PLAIN("mad_modest_exp",  NULL, 3, FLOATS, POLYNOMIAL, NULL),
+    [OP_MAD_MODEST_EXP2] = PLAIN("mad_modest_exp2", NULL, 3, FLOATS, POLYNOMIAL, NULL),
     [OP_ONE_PLUS_EXP]  = PLAIN("one_plus_exp",  NULL, 1, FLOATS,   POLYNOMIAL, NULL),
     [OP_ONE_PLUS_EXP2] = PLAIN("one_plus_exp2", NULL, 1, FLOATS,   POLYNOMIAL, NULL),
 

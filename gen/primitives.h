@@ -57,6 +57,8 @@ typedef enum opcode {
     OP_MAD_EXP2,
     OP_DECAY, /* exp(a), where a is never positive */
     OP_MAD_DECAY,
+    OP_MAD_MODEST_EXP, /* only in hopeful steps: `a` is far from overflowing it */
+    OP_MAD_MODEST_EXP2,
     OP_ONE_PLUS_EXP,
     OP_ONE_PLUS_EXP2
 } opcode;

@@ -18,7 +18,7 @@ static bool waits_for_states(const kernel *k)
     bool plain = k->shape == FORM_PAIRS && k->loops >= 3 && !k->stored.count && !k->indexes;
     EACH(port, k->loaded)
         plain &= !is_per_result(&k->printer.whole->ports.items[*port]);
-    return plain && has_short_step(k->part);
+    return plain && !k->part->hoped && has_short_step(k->part);
 }
 
 /* The last run may repeat a plane, which changes nothing. */
@@ -75,9 +75,16 @@ void print_across(kernel *k)
     open_vectors(k, "0");
     resume_states(k, "saved_@ + i0 + v * LANES", "state_@[v]", NULL);
     close_loops(k, 1);
+    if (k->part->hoped)
+        start_hoping(k);
     open_rows(k);
     print_whole_step(k, "LANES");
     close_loops(k, 1);
+    if (k->part->hoped) {
+        open_if_hope_failed(k);
+        line(k->out, "break; /* the next loop's steps are exact */");
+        close_loops(k, 1);
+    }
     open_vectors(k, "0");
     save_states(k, "saved_@ + i0 + v * LANES", "state_@[v]", NULL);
     close_loops(k, 2);

@@ -1,10 +1,10 @@
 /* Folds and scans whose lanes run along a reduced axis. */
 #include "folds.h"
 
-/* Takes what a row has beyond its whole steps, ends the loop over rows, and saves one state. */
-static void end_line(kernel *k)
+/* Takes what a row has from lane `first` on, ends the loop over rows, and saves one state. */
+static void end_line(kernel *k, const char *first)
 {
-    line(k->out, "int64_t i0 = runs.tail;");
+    line(k->out, "int64_t i0 = %s;", first);
     if (is_cheap(&k->part->body)) {
         open_whole_vectors(k);
         print_prefetches(k, "LANES");
@@ -25,6 +25,13 @@ static void end_line(kernel *k)
     print_merge(k, "state_@[0]", "state_@[1]");
     close_loops(k, 1);
     save_states(k, "saved_@", "state_@[0]", "1");
+}
+
+static void copy_states(kernel *k, const char *pattern)
+{
+    open_vectors(k, "0");
+    state_lines(k, pattern);
+    close_loops(k, 1);
 }
 
 static bool waits_for_memory(const kernel *k)
@@ -49,7 +56,7 @@ static void open_vectors_of_runs(kernel *k)
 static void print_lines_abreast(kernel *k)
 {
     line(k->out, "const int64_t apart = rw_count_lines_apart(tile);");
-    line(k->out, "for (int64_t first = 0; RW_MANY_LINES && first < apart; first++) {");
+    line(k->out, "for (int64_t first = 0; RW_MANY_RUNS && first < apart; first++) {");
     state_lines(k, "rw_% abreast_@[RW_RUNS][VECTORS], head_@[RW_RUNS][VECTORS];");
     open_vectors_of_runs(k);
     start_states(k, "abreast_@[run][v]");
@@ -68,12 +75,31 @@ static void print_lines_abreast(kernel *k)
     line(k->out, "for (int run = 0; run < RW_RUNS; run++) {");
     line(k->out, "const int64_t i2 = first + run * apart;");
     declare_states(k);
-    open_vectors(k, "0");
-    state_lines(k, "state_@[v] = head_@[run][v];");
-    close_loops(k, 1);
+    copy_states(k, "state_@[v] = head_@[run][v];");
     open_rows(k);
-    end_line(k);
+    end_line(k, "runs.tail");
     close_loops(k, 2);
+}
+
+static void print_whole_steps(kernel *k)
+{
+    line(k->out, "for (int64_t i0 = runs.start; i0 < runs.stop; i0 += runs.pace) {");
+    print_whole_step(k, "runs.gap");
+    close_loops(k, 1);
+}
+
+/* If the hope fails, they are undone, and the whole row is left to the exact steps of its tail. */
+static void print_hopeful_steps(kernel *k)
+{
+    state_lines(k, "rw_% before_@[VECTORS];");
+    copy_states(k, "before_@[v] = state_@[v];");
+    start_hoping(k);
+    print_whole_steps(k);
+    line(k->out, "int64_t done = runs.tail;");
+    open_if_hope_failed(k);
+    copy_states(k, "state_@[v] = before_@[v];");
+    line(k->out, "done = 0;");
+    close_loops(k, 1);
 }
 
 void print_along(kernel *k)
@@ -81,7 +107,9 @@ void print_along(kernel *k)
     declare_fold(k);
     /* With more to load, a gap that is no constant takes too many registers. */
     line(k->out, "const rw_runs runs = rw_find_runs(tile, %s, LANES, VECTORS);",
-         k->loaded.count == 1 ? "tile->abreast == RW_PARTS_ABREAST" : "false");
+         k->loaded.count == 1 && !k->part->hoped
+             ? "RW_MANY_RUNS && tile->abreast == RW_PARTS_ABREAST"
+             : "false");
     if (waits_for_memory(k)) {
         open_loops(k, k->loops - 1, 3);
         print_lines_abreast(k);
@@ -94,10 +122,8 @@ void print_along(kernel *k)
     start_states(k, "state_@[v]");
     close_loops(k, 1);
     open_rows(k);
-    line(k->out, "for (int64_t i0 = runs.start; i0 < runs.stop; i0 += runs.pace) {");
-    print_whole_step(k, "runs.gap");
-    close_loops(k, 1);
-    end_line(k);
+    (k->part->hoped ? print_hopeful_steps : print_whole_steps)(k);
+    end_line(k, k->part->hoped ? "done" : "runs.tail");
     close_loops(k, k->loops - 2);
 }
 

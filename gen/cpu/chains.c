@@ -49,10 +49,7 @@ void print_overlapped(kernel *k, const char *gap, const char *state)
 static bool is_worth_a_loop(const block *code)
 {
     enum { LEAST_COST = 6 };
-    EACH(each, code->nodes)
-        if ((*each)->op == OP_STATE_A)
-            return false;
-    return cost_of(code) >= LEAST_COST;
+    return !has_node(code, OP_STATE_A) && cost_of(code) >= LEAST_COST;
 }
 
 /* A core overlaps only the chains that its scheduler has room for. Two loops have shorter ones. */

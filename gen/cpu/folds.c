@@ -38,6 +38,7 @@ void declare_fold(kernel *k)
     if (k->shape == FORM_ALONG || part->kind == STAGE_SCAN)
         print_uniforms(&k->printer, &part->merge);
     print_uniforms(&k->printer, &part->emit);
+    print_uniforms(&k->printer, &part->hopeful);
     declare_tile(k, k->loops, true);
     if (part->kind == STAGE_SCAN)
         line(k->out, "const bool prefixed = tile->prefixed, totals_only = tile->totals_only;");
@@ -97,9 +98,37 @@ void print_step(kernel *k, const char *at, const char *state, const char *live)
         print_emit(k, at, state, live);
 }
 
+static void print_hopeful_step(kernel *k, const char *gap)
+{
+    const stage *part = k->part;
+    const char *type = vector_type(&k->printer, part->hoped->type);
+    line(k->out, "rw_%s hoped[VECTORS];", type);
+    open_vectors(k, "0");
+    line(k->out, "const int64_t at = i0 + v * %s;", gap);
+    print_at(k, &part->hopeful, "at", "state_@[v]", NULL);
+    line(k->out, "hoped[v] = %s;", variable_in(&k->printer, &part->hopeful, part->hoped));
+    close_loops(k, 1);
+    line(k->out, "as_hoped &= rw_are_%s_%s(hoped, VECTORS);", part->hope, type);
+}
+
+void start_hoping(kernel *k)
+{
+    const int bits = 8 * dtypes[k->part->hoped->type].size;
+    line(k->out, "rw_m%d as_hoped = rw_splat_m%d(true);", bits, bits);
+}
+
+void open_if_hope_failed(kernel *k)
+{
+    line(k->out, "if (RW_SELDOM(!rw_all_m%d(as_hoped))) {", 8 * dtypes[k->part->hoped->type].size);
+}
+
 void print_whole_step(kernel *k, const char *gap)
 {
     print_prefetches(k, "VECTORS * LANES");
+    if (k->part->hoped) {
+        print_hopeful_step(k, gap);
+        return;
+    }
     if (has_long_chain(&k->part->body) && k->stored.count && k->part->kind == STAGE_FOLD) {
         print_overlapped(k, gap, "state_@[v]");
         return;

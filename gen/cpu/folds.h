@@ -21,7 +21,10 @@ void save_states(kernel *k, const char *address, const char *state, const char *
  * the second state in memory, which is that of the earlier leaves. */
 void print_emit(kernel *k, const char *at, const char *state, const char *live);
 void print_step(kernel *k, const char *at, const char *state, const char *live);
-/* Its vectors are `gap` lanes apart. */
+/* Its vectors are `gap` lanes apart. It is the hopeful step if the stage has one, and must then
+ * come between the next two. */
 void print_whole_step(kernel *k, const char *gap);
+void start_hoping(kernel *k);
+void open_if_hope_failed(kernel *k);
 
 #endif

@@ -18,11 +18,9 @@ static void print_result_prefetch(kernel *k, const char *lanes)
 bool has_short_rows(const program *whole, int loops)
 {
     const stage *part = whole->stages.items;
-    EACH(each, part->body.nodes)
-        if ((*each)->op == OP_INDEX)
-            return false;
     return whole->stages.count == 1 && part->kind == STAGE_MAP && loops > 1 &&
-           __builtin_popcount(tensors_read(whole, part)) > 1 && is_cheap(&part->body);
+           !has_node(&part->body, OP_INDEX) && __builtin_popcount(tensors_read(whole, part)) > 1 &&
+           is_cheap(&part->body);
 }
 
 static void print_short_vector(kernel *k, const char *live, const char *held)

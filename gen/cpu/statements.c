@@ -94,6 +94,11 @@ static const char *variable(const copy *c, const node *value)
                   position_in(among, value), name ? "_" : "", name ? name : "");
 }
 
+const char *variable_in(printer *p, const block *code, const node *value)
+{
+    return variable(&(copy){.p = p, .code = code}, value);
+}
+
 static const char *leaf_expression(const copy *c, const node *value)
 {
     arena *memory = c->p->out->memory;
@@ -119,6 +124,34 @@ static const char *leaf_expression(const copy *c, const node *value)
     }
 }
 
+static bool is_only_squared(const block *code, const node *value)
+{
+    bool only = true;
+    EACH(each, code->stores)
+        only &= each->value != value;
+    EACH(each, code->nodes) {
+        const node *const *operands = (*each)->operands;
+        const bool squares =
+            ((*each)->op == OP_MUL || (*each)->op == OP_MAD) && operands[0] == operands[1];
+        for (int i = squares ? 2 : 0; i < arity_of(*each); i++)
+            only &= operands[i] != value;
+    }
+    return only;
+}
+
+static bool is_load(const copy *c, const node *value, lane_step step)
+{
+    return value->op == OP_LOAD && c->p->steps[value->slot] == step;
+}
+
+/* An x86 instruction can take only its second operand from memory. */
+static bool should_swap(const copy *c, const node *value)
+{
+    return value->op == OP_SUB && is_load(c, value->operands[0], CONTIGUOUS) &&
+           is_load(c, value->operands[1], CONSTANT) && is_only_squared(c->code, value) &&
+           is_per_result(&c->p->whole->ports.items[value->operands[0]->slot]);
+}
+
 static const char *expression(const copy *c, const node *value)
 {
     const printer *p = c->p;
@@ -127,7 +160,7 @@ static const char *expression(const copy *c, const node *value)
         return leaf_expression(c, value);
     string_list operands = {0};
     for (int i = 0; i < arity_of(value); i++)
-        APPEND(memory, operands, variable(c, value->operands[i]));
+        APPEND(memory, operands, variable(c, value->operands[should_swap(c, value) ? 1 - i : i]));
     dtype taken = value->operands[operands.count - 1]->type;
     int size = dtypes[taken].size;
     if (value->op == OP_SELECT && taken != BOOL)

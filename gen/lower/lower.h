@@ -11,11 +11,17 @@ void lower_library(reporter *report, library *whole);
 /* Cheaper primitives with the same values, then fused products. */
 formula optimise(const formula *written);
 
-/* The last part of that. */
+/* The first part of that; its context is the graph. */
+rewrite_rule simplify;
+
+/* The last part. */
 formula specialise_exponentials(const formula *fused);
 
 /* Makes `index`, and the fields that only carry it, i32. False if that gains nothing. */
 bool shorten_index(const formula *wide, formula *shortened);
+
+/* Gives a stage its hopeful step, if it can have one. */
+void find_hopeful_step(graph *nodes, const program *whole, stage *part);
 
 /* With `keep_costly`, a costly full value that two passes need goes through a buffer. */
 program schedule(const op *whole, const variant *typed, const formula *optimised, bool keep_costly);

@@ -50,7 +50,7 @@ static const node *simple_cast(graph *nodes, const node *from, dtype to)
                      cast_node(nodes, from->operands[2], to));
 }
 
-static const node *simplify(void *context, const node *old, const node *const *operands)
+const node *simplify(void *context, const node *old, const node *const *operands)
 {
     graph *nodes = context;
     const node *a = operands[0], *b = operands[1], *simpler = NULL;

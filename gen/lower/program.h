@@ -45,6 +45,10 @@ typedef struct stage {
     block body; /* a fold's stores to states are its step */
     block identity, merge;
     block emit; /* a scan's stores to results; its state `a` has taken the element */
+    /* A fold may have a cheaper step, which is the same wherever one of its values is as hoped. */
+    block hopeful;
+    const node *hoped; /* that value, or NULL */
+    const char *hope;  /* the primitive rw_are_HOPE tests it */
     int first_state, state_count;
 } stage;
 
@@ -73,6 +77,14 @@ static inline int position_in(node_list nodes, const node *wanted)
         if (*each == wanted)
             return POSITION(each, nodes);
     return -1;
+}
+
+static inline bool has_node(const block *code, opcode op)
+{
+    EACH(each, code->nodes)
+        if ((*each)->op == op)
+            return true;
+    return false;
 }
 
 static inline bool has_states(const stage *part)

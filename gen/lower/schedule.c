@@ -227,6 +227,7 @@ program schedule(const op *whole, const variant *typed, const formula *optimised
         list_nodes(memory, &each->identity);
         list_nodes(memory, &each->merge);
         list_nodes(memory, &each->emit);
+        find_hopeful_step(optimised->nodes, &s.made, each);
     }
     return s.made;
 }

@@ -192,7 +192,7 @@ static bool waits_for_memory(const rw_tiling *tiling, uint32_t streamed)
 static rw_abreast choose_runs_along(const rw_tiling *tiling)
 {
     const uint32_t streamed = streamed_tensors(tiling, tiling->lane_cuts);
-    if (!tiling->tuning->splits_rows || tiling->packed & tiling->full)
+    if (!rw_movers_for(tiling->isa)->many_runs || tiling->packed & tiling->full)
         return RW_ONE_RUN;
     if (tiling->lane_cuts == 1 && waits_for_memory(tiling, streamed) &&
         tiling->cuts[0].axis->size >= SPLIT_ROW_BYTES / element_bytes(tiling->request, streamed))

@@ -44,7 +44,7 @@ typedef struct rw_movers {
     rw_skipper *skip;
     rw_bar_setter *set_bar;
     rw_below_counter *count_below;
-    bool short_rows, windows; /* RW_SHORT_ROWS and RW_WINDOWS */
+    bool short_rows, windows, many_runs; /* simd.h's RW_SHORT_ROWS and so on */
 } rw_movers;
 
 #define RW_DECLARE_MOVERS(isa, ISA, unused) \

@@ -24,7 +24,7 @@ typedef uint32_t __mmask32;
 typedef uint64_t __mmask64;
 
 enum { _MM_CMPINT_EQ, _MM_CMPINT_LT, _MM_CMPINT_LE, _MM_CMPINT_NE };
-enum { _CMP_EQ_OQ, _CMP_LT_OQ, _CMP_LE_OQ, _CMP_NEQ_UQ, _CMP_NLT_UQ };
+enum { _CMP_EQ_OQ, _CMP_LT_OQ, _CMP_LE_OQ, _CMP_NEQ_UQ, _CMP_NLT_UQ, _CMP_ORD_Q };
 enum { _MM_FROUND_TO_NEAREST_INT, _MM_FROUND_TO_NEG_INF, _MM_FROUND_TO_POS_INF };
 enum { _MM_FROUND_TO_ZERO = 3, _MM_FROUND_NO_EXC = 8 };
 enum { _MM_MANT_NORM_1_2, _MM_MANT_SIGN_zero, _MM_MANT_SIGN_nan };
@@ -156,11 +156,12 @@ DEFINE_CONVERSION(ps_to_nearest_ph, __m256i, _Float16, __m512, float)
 
 /* ---- Arithmetic ---- */
 
-#define COMPARE(a, b, test)               \
-    ((test) == _CMP_EQ_OQ    ? (a) == (b) \
-     : (test) == _CMP_LT_OQ  ? (a) < (b)  \
-     : (test) == _CMP_LE_OQ  ? (a) <= (b) \
-     : (test) == _CMP_NEQ_UQ ? (a) != (b) \
+#define COMPARE(a, b, test)                                                     \
+    ((test) == _CMP_EQ_OQ    ? (a) == (b)                                       \
+     : (test) == _CMP_LT_OQ  ? (a) < (b)                                        \
+     : (test) == _CMP_LE_OQ  ? (a) <= (b)                                       \
+     : (test) == _CMP_ORD_Q  ? !__builtin_isunordered((double)(a), (double)(b)) \
+     : (test) == _CMP_NEQ_UQ ? (a) != (b)                                       \
                              : !((a) < (b)))
 #define DEFINE_ORDER(suffix, vector, T)                                          \
     BY_BIT(cmp_##suffix##_mask, (vector a, vector b, int test), T,               \

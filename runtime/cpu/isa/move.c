@@ -76,6 +76,12 @@ RW_INLINE void move_elements(char *to, const char *from, rw_side inner, rw_side 
 
 /* ---- Reversed rows ---- */
 
+RW_INLINE bool suits_reversing(rw_side inner, int size)
+{
+    return PIECES > 1 && size < PIECE && inner.to == size && inner.from == -size &&
+           inner.size * size >= VECTOR;
+}
+
 /* Returns how far along `inner` it got. */
 RW_INLINE int64_t reverse_rows(char *to, const char *from, rw_side inner, rw_side outer, int size)
 {
@@ -406,8 +412,7 @@ RW_INLINE void move_sized(char *to, const char *from, rw_side inner, rw_side out
         return;
     }
     const bool turns = inner.to == size && outer.from == size && outer.size > 1;
-    if (PIECES > 1 && size < PIECE && inner.to == size && inner.from == -size &&
-        row_bytes >= VECTOR) {
+    if (suits_reversing(inner, size)) {
         along = reverse_rows(to, from, inner, outer, size);
     } else if (suits_thinning(inner, size) && (!turns || suits_dealing(inner, outer, size))) {
         along = thin(to, from, inner, outer, size);
@@ -451,7 +456,8 @@ const rw_movers RW_FOR_ISA(rw_movers) = {move,
                                          RW_FOR_ISA(rw_set_bar),
                                          RW_FOR_ISA(rw_count_below),
                                          RW_SHORT_ROWS,
-                                         RW_WINDOWS};
+                                         RW_WINDOWS,
+                                         RW_MANY_RUNS};
 
 /* The kernel of rw_copy. Its param is the dtype. */
 static void copy(const rw_tile *tile, const rw_port *ports)

@@ -20,7 +20,7 @@
             RW_UNROLL                                                                             \
             for (int v = 0; v < VECTORS; v++)                                                     \
                 all &= passes_##T(keys + i + v * LANES, bound, largest);                          \
-            if (rw_count_leading_m##bits(all) < LANES)                                            \
+            if (!rw_all_m##bits(all))                                                             \
                 break;                                                                            \
         }                                                                                         \
         for (; i <= count - LANES; i += LANES) {                                                  \

@@ -33,9 +33,9 @@
 #ifndef RW_SLOW_PARTS
 #define RW_SLOW_PARTS 0
 #endif
-/* Whether a cheap fold has code to read several lines side by side. */
-#ifndef RW_MANY_LINES
-#define RW_MANY_LINES 0
+/* Whether a fold along main memory is faster if it reads parts or lines abreast. */
+#ifndef RW_MANY_RUNS
+#define RW_MANY_RUNS 0
 #endif
 /* Whether a map's short rows, and a reduction's windows, are worth their own kernels. */
 #ifndef RW_SHORT_ROWS

@@ -64,13 +64,6 @@ RW_DEFINE_ACCESS(bool, rw_m8, 8, rw_decode_bool, rw_encode_bool)
 RW_DEFINE_ACCESS(f16, rw_f32, 16, rw_decode_f16, rw_encode_f16)
 RW_DEFINE_ACCESS(bf16, rw_f32, 16, rw_decode_bf16, rw_encode_bf16)
 
-#ifdef RW_HAS_HALF_LOADS
-#define rw_load_f16(from, lanes) \
-    ((lanes) == RW_LANES(4) ? rw_load_whole_f16(from) : rw_load_f16(from, lanes))
-#define rw_load_bf16(from, lanes) \
-    ((lanes) == RW_LANES(4) ? rw_load_whole_bf16(from) : rw_load_bf16(from, lanes))
-#endif
-
 #ifndef RW_JOINS_MASKS
 #define RW_JOINS_MASKS(size, vectors) false
 #define rw_join_masks(masks, size) \
@@ -191,7 +184,7 @@ enum { RW_RUNS = 4 };
 /* The lines in each run, or 0. */
 RW_INLINE int64_t rw_count_lines_apart(const rw_tile *tile)
 {
-    const bool abreast = RW_MANY_LINES && RW_SELDOM(tile->abreast == RW_LINES_ABREAST);
+    const bool abreast = RW_MANY_RUNS && RW_SELDOM(tile->abreast == RW_LINES_ABREAST);
     return abreast ? tile->sizes[2] / RW_RUNS : 0;
 }
 

@@ -43,6 +43,24 @@ RW_EACH_WIDTH(RW_DEFINE_MASK_LOGIC)
     RW_BINARY(rw_##T, copysign, T, (rw_i##bits)rw_abs_##T(a) | ((rw_i##bits)b & INT##bits##_MIN))
 RW_EACH_FLOAT(RW_DEFINE_FLOAT_ARITHMETIC)
 
+#ifndef RW_HAS_ORDERED
+#define RW_DEFINE_ORDERED(T, bits, element) \
+    RW_BINARY(rw_m##bits, ordered, T, rw_eq_##T(a, a) & rw_eq_##T(b, b))
+RW_EACH_FLOAT(RW_DEFINE_ORDERED)
+#endif
+
+/* The lanes in which none of an even number of vectors has a NaN. */
+#define RW_DEFINE_ARE_NUMBERS(T, bits, element)                               \
+    RW_INLINE rw_m##bits rw_are_numbers_##T(const rw_##T *vectors, int count) \
+    {                                                                         \
+        rw_m##bits all = rw_splat_m##bits(true);                              \
+        RW_UNROLL                                                             \
+        for (int v = 0; v < count; v += 2)                                    \
+            all &= rw_ordered_##T(vectors[v], vectors[v + 1]);                \
+        return all;                                                           \
+    }
+RW_EACH_FLOAT(RW_DEFINE_ARE_NUMBERS)
+
 #ifndef RW_HAS_MINIMUM
 /* The two orders differ only for a NaN or for 0 and -0. Their union is then a NaN, or -0. */
 #define RW_DEFINE_MINIMUM(T, bits, element)                                                  \

@@ -9,7 +9,7 @@
 #define RW_X86(name) _mm256_##name
 #define RW_NEAR_SIGHTED 1
 #define RW_SLOW_PARTS 1
-#define RW_MANY_LINES 1
+#define RW_MANY_RUNS 1
 
 /* clang-format off */
 #include <rankwise/simd/types.h>
@@ -18,6 +18,20 @@
 /* clang-format on */
 
 /* ---- Memory ---- */
+
+/* The compiler sees through these, as it does not through the intrinsics. It then widens straight
+ * from memory, which on Zen is twice as fast as from a register. */
+__extension__ typedef __int128 rw_halves __attribute__((vector_size(32)));
+
+RW_INLINE rw_raw rw_from_low_half(__m128i a)
+{
+    return (rw_raw)(rw_halves){__extension__(__int128) a, 0};
+}
+
+RW_INLINE __m128i rw_low_half(rw_raw a)
+{
+    return (__m128i)((rw_halves)a)[0];
+}
 
 RW_INLINE rw_raw rw_load_words(const void *from, int64_t bytes)
 {
@@ -56,9 +70,9 @@ RW_INLINE rw_raw rw_load_low(const void *from, int bytes)
     int32_t word;
     switch (bytes) {
     case 32: return _mm256_loadu_si256(from);
-    case 16: return _mm256_zextsi128_si256(_mm_loadu_si128(from));
-    case 8: return _mm256_zextsi128_si256(_mm_loadu_si64(from));
-    default: return memcpy(&word, from, 4), _mm256_zextsi128_si256(_mm_cvtsi32_si128(word));
+    case 16: return rw_from_low_half(_mm_loadu_si128(from));
+    case 8: return rw_from_low_half(_mm_loadu_si64(from));
+    default: return memcpy(&word, from, 4), rw_from_low_half(_mm_cvtsi32_si128(word));
     }
 }
 
@@ -123,7 +137,7 @@ RW_INLINE rw_raw rw_resize(rw_raw a, int from, int to, bool is_signed)
 {
     if (from >= to)
         return from == to ? a : rw_truncate(a, from, to);
-    __m128i low = _mm256_castsi256_si128(a);
+    __m128i low = rw_low_half(a);
     return is_signed ? RW_EXTEND(epi, low, low, from, to) : RW_EXTEND(epu, low, low, from, to);
 }
 
@@ -183,29 +197,18 @@ RW_DEFINE_EXTREMES_BY_SELECT(u64, 64, uint64_t)
 RW_DEFINE_FLOAT_PRIMITIVES(f32, ps, _mm256_round_ps)
 RW_DEFINE_FLOAT_PRIMITIVES(f64, pd, _mm256_round_pd)
 
+#define RW_HAS_ORDERED
+RW_BINARY(rw_m32, ordered, f32, _mm256_cmp_ps(a, b, _CMP_ORD_Q))
+RW_BINARY(rw_m64, ordered, f64, _mm256_cmp_pd(a, b, _CMP_ORD_Q))
+
 /* ---- Floats of other widths ---- */
 
-RW_UNARY(rw_f64, f64_from, f32, _mm256_cvtps_pd(_mm256_castps256_ps128(a)))
+RW_UNARY(rw_f64, f64_from, f32, _mm256_cvtps_pd((__m128)rw_low_half((rw_raw)a)))
 RW_UNARY(rw_f32, f32_from, f64, _mm256_zextps128_ps256(_mm256_cvtpd_ps(a)))
 
 RW_INLINE rw_f32 rw_decode_f16(rw_raw halves)
 {
-    return _mm256_cvtph_ps(_mm256_castsi256_si128(halves));
-}
-
-/* A whole vector's. Zen widens twice as fast from memory as from a register, and the compiler does
- * not see through rw_load_low. */
-#define RW_HAS_HALF_LOADS
-RW_INLINE rw_f32 rw_load_whole_f16(const void *from)
-{
-    return _mm256_cvtph_ps(_mm_loadu_si128(from));
-}
-
-RW_INLINE rw_f32 rw_load_whole_bf16(const void *from)
-{
-    const rw_i32 half = rw_lane_numbers_i32() * 0x02020000 + 0x01008080; /* 0x80 gives a zero */
-    return (rw_f32)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(_mm_loadu_si128(from)),
-                                       (rw_raw)half);
+    return _mm256_cvtph_ps(rw_low_half(halves));
 }
 
 RW_INLINE rw_raw rw_encode_f16(rw_f32 a)

@@ -27,6 +27,7 @@ typedef __mmask8 rw_m64;
     {                                                              \
         return (rw_m##bits)(x ? UINT64_MAX : 0);                   \
     }                                                              \
+    RW_UNARY(bool, all, m##bits, a == rw_splat_m##bits(true))      \
     RW_UNARY(bool, first, m##bits, a & 1)                          \
     RW_INLINE rw_m##bits rw_live_m##bits(int64_t count)            \
     {                                                              \
@@ -58,6 +59,10 @@ RW_UNARY(int, count_leading, m64, __builtin_ctz(~(unsigned)a))
 RW_EACH_INTEGER(RW_DEFINE_INTEGER_COMPARISONS)
 RW_DEFINE_COMPARISONS(f32, 32, rw_f32, ps, ps, _CMP_EQ_OQ, _CMP_NEQ_UQ, _CMP_LT_OQ, _CMP_LE_OQ)
 RW_DEFINE_COMPARISONS(f64, 64, rw_f64, pd, pd, _CMP_EQ_OQ, _CMP_NEQ_UQ, _CMP_LT_OQ, _CMP_LE_OQ)
+
+#define RW_HAS_ORDERED
+RW_BINARY(rw_m32, ordered, f32, _mm512_cmp_ps_mask(a, b, _CMP_ORD_Q))
+RW_BINARY(rw_m64, ordered, f64, _mm512_cmp_pd_mask(a, b, _CMP_ORD_Q))
 
 /* ---- Memory ---- */
 

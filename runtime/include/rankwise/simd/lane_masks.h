@@ -3,26 +3,27 @@
 #ifndef RANKWISE_SIMD_LANE_MASKS_H
 #define RANKWISE_SIMD_LANE_MASKS_H
 
-#define RW_DEFINE_MASK(bits)                                                   \
-    typedef rw_i##bits rw_m##bits;                                             \
-    RW_INLINE rw_m##bits rw_splat_m##bits(bool x)                              \
-    {                                                                          \
-        return rw_splat_i##bits(x ? -1 : 0);                                   \
-    }                                                                          \
-    RW_UNARY(bool, first, m##bits, a[0])                                       \
-    /* True in the first `count` lanes. */                                     \
-    RW_INLINE rw_m##bits rw_live_m##bits(int64_t count)                        \
-    {                                                                          \
-        return (rw_m##bits)(rw_lane_numbers_i##bits() < (int##bits##_t)count); \
-    }                                                                          \
-    /* How many lanes are true before the first that is not. */                \
-    RW_INLINE int rw_count_leading_m##bits(rw_m##bits a)                       \
-    {                                                                          \
-        return rw_count_full_bytes((rw_raw)a) / ((bits) / 8);                  \
-    }                                                                          \
-    RW_INLINE rw_m##bits rw_shift_m##bits(rw_m##bits a, int lanes)             \
-    {                                                                          \
-        return (rw_m##bits)rw_shift_down((rw_raw)a, lanes * (bits) / 8);       \
+#define RW_DEFINE_MASK(bits)                                                        \
+    typedef rw_i##bits rw_m##bits;                                                  \
+    RW_INLINE rw_m##bits rw_splat_m##bits(bool x)                                   \
+    {                                                                               \
+        return rw_splat_i##bits(x ? -1 : 0);                                        \
+    }                                                                               \
+    RW_UNARY(bool, all, m##bits, rw_count_full_bytes((rw_raw)a) == RW_VECTOR_BYTES) \
+    RW_UNARY(bool, first, m##bits, a[0])                                            \
+    /* True in the first `count` lanes. */                                          \
+    RW_INLINE rw_m##bits rw_live_m##bits(int64_t count)                             \
+    {                                                                               \
+        return (rw_m##bits)(rw_lane_numbers_i##bits() < (int##bits##_t)count);      \
+    }                                                                               \
+    /* How many lanes are true before the first that is not. */                     \
+    RW_INLINE int rw_count_leading_m##bits(rw_m##bits a)                            \
+    {                                                                               \
+        return rw_count_full_bytes((rw_raw)a) / ((bits) / 8);                       \
+    }                                                                               \
+    RW_INLINE rw_m##bits rw_shift_m##bits(rw_m##bits a, int lanes)                  \
+    {                                                                               \
+        return (rw_m##bits)rw_shift_down((rw_raw)a, lanes * (bits) / 8);            \
     }
 RW_EACH_WIDTH(RW_DEFINE_MASK)
 

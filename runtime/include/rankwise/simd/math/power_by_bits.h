@@ -60,16 +60,42 @@ RW_INLINE REAL F(one_plus_exp2)(REAL x)
     return F(mad)(SCALED_POLYNOMIAL(exp2, 2, r), F(offset_power)(biased), K(1));
 }
 
-/* At the lowest x, n is -DEPTH and the factor is 0. */
+/* What makes up for the offset of DEPTH in a factor. At the lowest x, that factor is 0. */
+#define SHRINKING (1 / (ELEMENT)(INT64_C(1) << (DEPTH - BIAS)))
+
 RW_INLINE REAL F(decay)(REAL x)
 {
     REAL biased;
     const REAL r = F(reduce_by_ln2)(F(greater)(K(-DEPTH / LOG2_E), x), &biased);
-    const ELEMENT shrinking = 1 / (ELEMENT)(INT64_C(1) << (DEPTH - BIAS));
-    return SCALED_POLYNOMIAL(exp, shrinking, r) * F(offset_power)(biased);
+    return SCALED_POLYNOMIAL(exp, SHRINKING, r) * F(offset_power)(biased);
 }
 
 RW_INLINE REAL F(mad_decay)(REAL x, REAL weight, REAL sum)
 {
     return F(add_weighted)(F(decay)(x), weight, sum);
 }
+
+/* Where none of the vectors is too large for that factor. */
+RW_INLINE MASK F(are_modest)(const REAL *vectors, int count)
+{
+    REAL most = vectors[0];
+    RW_UNROLL
+    for (int v = 1; v < count; v++)
+        most = F(greater)(vectors[v], most);
+    return F(lt)(most, K(BY_WIDTH(70, 670)));
+}
+
+RW_INLINE REAL F(mad_modest_exp)(REAL x, REAL weight, REAL sum)
+{
+    return F(mad_decay)(x, weight, sum);
+}
+
+RW_INLINE REAL F(mad_modest_exp2)(REAL x, REAL weight, REAL sum)
+{
+    x = F(greater)(K(-DEPTH), x);
+    const REAL biased = x + F(rounder)(), r = x - (biased - F(rounder)());
+    const REAL term = SCALED_POLYNOMIAL(exp2, SHRINKING, r) * F(offset_power)(biased);
+    return F(add_weighted)(term, weight, sum);
+}
+
+#undef SHRINKING

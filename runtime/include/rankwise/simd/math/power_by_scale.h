@@ -72,3 +72,20 @@ RW_INLINE REAL F(one_plus_exp2)(REAL x)
 {
     return 1 + F(exp2)(x);
 }
+
+/* A narrower range saves less here than a test for it would cost. */
+RW_INLINE MASK F(are_modest)(const REAL *vectors, int count)
+{
+    (void)vectors, (void)count;
+    return M(splat)(true);
+}
+
+RW_INLINE REAL F(mad_modest_exp)(REAL x, REAL weight, REAL sum)
+{
+    return F(mad_exp)(x, weight, sum);
+}
+
+RW_INLINE REAL F(mad_modest_exp2)(REAL x, REAL weight, REAL sum)
+{
+    return F(mad_exp2)(x, weight, sum);
+}

@@ -131,7 +131,10 @@ static uint64_t quotient(constant a, constant b)
         return 0;
     if (a.type == U64)
         return a.bits / b.bits;
-    return b.integer == -1 ? -a.bits : (uint64_t)(a.integer / b.integer);
+    if (b.integer == -1)
+        return -a.bits;
+    const bool overshoots = a.integer % b.integer != 0 && (a.integer < 0) != (b.integer < 0);
+    return (uint64_t)(a.integer / b.integer - overshoots);
 }
 
 /* The result is yet to be wrapped to the operands' width. */

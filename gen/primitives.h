@@ -44,7 +44,7 @@ typedef enum opcode {
     OP_NOT,
     OP_SHL,
     OP_SHR,
-    OP_QUOTIENT, /* rounds toward zero; 0 for a zero divisor */
+    OP_QUOTIENT, /* rounds toward minus infinity; 0 for a zero divisor */
     OP_POWER,    /* of integers, the exponent taken as unsigned */
     OP_POW,
     OP_MINIMUM,

@@ -1,4 +1,4 @@
-/* What the steps of making a tiling share: widen.c, loops.c, extents.c, sharing.c and tiling.c. */
+/* What the steps of tiling share: widen.c, loops.c, extents.c, panels.c, sharing.c and tiling.c. */
 #ifndef RW_CPU_TILER_H
 #define RW_CPU_TILER_H
 
@@ -34,6 +34,7 @@ enum {
 
     /* A leaf's rows are folded serially, so this bounds their rounding error. */
     LEAF_ROWS = 128,
+    EXACT_LEAF = 32768,
     /* Threads cannot divide a widened row, so the leaves of long ones have fewer. */
     WIDENED_LEAF_ROWS = 32,
     /* A tensor beyond this does not stay near the cores, and is fastest read in long runs. */
@@ -72,7 +73,8 @@ enum {
 
 /* Every cut starts with extent 1, but for fused ones. */
 void rw_choose_loops(rw_tiling *tiling, const rw_plan *plan);
-void rw_choose_extents(rw_tiling *tiling);
+void rw_size_map(rw_tiling *tiling);
+void rw_size_panels(rw_tiling *tiling);
 void rw_choose_workers(rw_tiling *tiling, int threads);
 /* Takes rows one at a time, not abreast, if they follow each other in main memory. Only now is it
  * known that no panel cuts them. Each leaf keeps its rows, so no bit changes. */
@@ -88,6 +90,17 @@ int64_t rw_packed_bytes(const rw_tiling *tiling, uint32_t tensors, const rw_cut 
 
 /* Cuts an axis into even pieces of about `most` or fewer. */
 void rw_set_extent(rw_cut *cut, int64_t most);
+/* Grows a cut of extent 1 toward `most`, as far as the packed copies still fit `pack_bytes`. */
+void rw_grow(const rw_tiling *tiling, rw_cut *cut, int64_t most, int64_t pack_bytes);
+
+/* Whether packing reads stepped rows from afar, on a core that is slow to take a run up again. */
+bool rw_packs_in_long_runs(const rw_tiling *tiling);
+
+/* For copies that are worth more than a place in the first-level cache. */
+static inline int64_t roomy_bytes(void)
+{
+    return rw_cache_bytes.second / 4;
+}
 
 static inline int element_size(const rw_request *request, int t)
 {

@@ -145,7 +145,7 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
     tiling->batch = tiling->chunks = tiling->leftover_rows = 0;
     tiling->copies = 1;
     rw_choose_loops(tiling, plan);
-    rw_choose_extents(tiling);
+    (tiling->form == RW_FORM_MAP ? rw_size_map : rw_size_panels)(tiling);
     tiling->panels = count_pieces(tiling, false);
     tiling->tiles = count_pieces(tiling, true);
     tiling->leaves = rw_divide_up(tiling->tiles, tiling->tiles_per_leaf);

@@ -1,6 +1,7 @@
 #include "primitives.h"
 
 #include <float.h>
+#include <stdlib.h>
 
 /* The bound on kernels' functions, and one more for libm's own error. */
 #define FUNCTION_ULPS 5
@@ -23,7 +24,10 @@ static uint64_t quotient(uint64_t a, uint64_t b, rw_dtype dtype)
 {
     if (b == 0 || !is_signed(dtype))
         return b ? a / b : 0;
-    return b == UINT64_MAX ? -a : (uint64_t)((int64_t)a / (int64_t)b);
+    if (b == UINT64_MAX)
+        return -a;
+    const lldiv_t parts = lldiv((int64_t)a, (int64_t)b);
+    return (uint64_t)(parts.quot - (parts.rem != 0 && (parts.rem < 0) != ((int64_t)b < 0)));
 }
 
 static uint64_t power(uint64_t base, uint64_t exponent)

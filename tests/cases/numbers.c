@@ -150,6 +150,26 @@ Test(integer_division, floors_and_never_traps)
     }
 }
 
+/* The operands of one call are all alike, since a vector of small ones takes another path. */
+Test(integer_division, is_exact_on_either_side_of_every_power_of_two)
+{
+    rw_tensor *a = blank(RW_I64, RW_SHAPE(1)), *b = blank(RW_I64, RW_SHAPE(1));
+    rw_tensor *quotient = blank(RW_I64, RW_SHAPE(1)), *rest = blank(RW_I64, RW_SHAPE(1));
+    int64_t *x = a->data, *y = b->data;
+    const int64_t *q = quotient->data, *r = rest->data;
+    IN_EACH_SETTING() {
+        for (int i = 0; i < 60 * 6 * 4; i++) {
+            *x = ((INT64_C(8) << i / 24) + i % 3 - 1) * (i / 3 % 2 ? -1 : 1);
+            *y = (int64_t[]){3, -7, *x + 1, 2 - *x / 2}[i / 6 % 4];
+            ASSERT_OK(rw_floor_divide(NULL, quotient, a, b));
+            ASSERT_OK(rw_remainder(NULL, rest, a, b));
+            const bool overshoots = *x % *y != 0 && (*x < 0) != (*y < 0);
+            cr_assert(*q == *x / *y - overshoots && *r == *x % *y + overshoots * *y,
+                      "%" PRId64 " by %" PRId64 " on %s", *x, *y, setting_name());
+        }
+    }
+}
+
 Test(activations, give_the_same_bits_at_every_position)
 {
     rw_tensor *x = filled(RW_F32, RW_SHAPE(259), 0.7311), *out = blank(RW_F32, RW_SHAPE(259));

@@ -52,6 +52,7 @@
 /* clang-format off */
 #include <rankwise/simd/arithmetic.h>
 #include <rankwise/simd/convert.h>
+#include <rankwise/simd/quotient.h>
 #include <rankwise/simd/access.h>
 #include <rankwise/simd/complex.h>
 #include <rankwise/simd/scan.h>

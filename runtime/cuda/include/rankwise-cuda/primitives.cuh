@@ -83,10 +83,15 @@ template <class T> RW_DEVICE T op_shr(T a, T count)
     return T(bits_of<T>(count) <= last ? a >> count : is_signed<T> ? a >> last : 0);
 }
 
-/* Rounds toward zero, and is 0 for a zero divisor. */
+/* Rounds toward minus infinity, and is 0 for a zero divisor. */
 template <class T> RW_DEVICE_CALL T op_quotient(T a, T b)
 {
-    return b == 0 ? T(0) : is_signed<T> && b == T(-1) ? op_neg(a) : T(a / b);
+    if (b == 0)
+        return 0;
+    if constexpr (is_signed<T>)
+        return b == -1 ? op_neg(a) : T(a / b - (a % b != 0 && (a < 0) != (b < 0)));
+    else
+        return T(a / b);
 }
 
 /* By squaring. The exponent counts as unsigned. */

@@ -106,52 +106,16 @@ RW_EACH_FLOAT(RW_DEFINE_MINIMUM)
     }
 RW_EACH_INTEGER(RW_DEFINE_WRAPPING)
 
-/* There is no vector integer division, but a float quotient of narrow enough operands truncates
- * to the right integer. The even and odd lanes are divided apart, each in lanes twice as wide. */
-
-RW_INLINE rw_u32 rw_divide_below_2_16(rw_u32 a, rw_u32 b)
-{
-    rw_f32 ratio =
-        __builtin_convertvector((rw_i32)a, rw_f32) / __builtin_convertvector((rw_i32)b, rw_f32);
-    return (rw_u32) __builtin_convertvector(ratio, rw_i32);
-}
-
-RW_INLINE rw_u64 rw_divide_below_2_32(rw_u64 a, rw_u64 b)
-{
-    const rw_f64 whole = rw_splat_f64(0x1p52); /* its low bits hold an integer as it is */
-    rw_f64 ratio = ((rw_f64)(a | (rw_u64)whole) - whole) / ((rw_f64)(b | (rw_u64)whole) - whole);
-    return (rw_u64)(rw_floor_f64(ratio) + whole) ^ (rw_u64)whole;
-}
-
-#define RW_DEFINE_DIVIDE(T, bits, wide, divide_wide)                                  \
-    RW_BINARY(rw_##T, divide, T,                                                      \
-              divide_wide((wide)a << (bits) >> (bits), (wide)b << (bits) >> (bits)) | \
-                  divide_wide((wide)a >> (bits), (wide)b >> (bits)) << (bits))
-RW_DEFINE_DIVIDE(u16, 16, rw_u32, rw_divide_below_2_16)
-RW_DEFINE_DIVIDE(u8, 8, rw_u16, rw_divide_u16)
-RW_DEFINE_DIVIDE(u32, 32, rw_u64, rw_divide_below_2_32)
-RW_BINARY(rw_u64, divide, u64, a / b)
-
-/* A count that is negative or too large shifts everything out. A quotient rounds toward zero,
- * and is 0 for a zero divisor. */
-#define RW_DEFINE_SHIFTS_AND_QUOTIENTS(bits)                                                      \
-    RW_DEFINE_SHIFT(shl_within, u##bits, bits, <<)                                                \
-    RW_BINARY(rw_u##bits, shl, u##bits,                                                           \
-              rw_shl_within_u##bits(a, b % (bits)) & (rw_u##bits)(b < (bits)))                    \
-    RW_BINARY(rw_u##bits, shr, u##bits,                                                           \
-              rw_shr_within_u##bits(a, b % (bits)) & (rw_u##bits)(b < (bits)))                    \
-    RW_BINARY(rw_i##bits, shl, i##bits, rw_shl_u##bits((rw_u##bits)a, (rw_u##bits)b))             \
-    RW_BINARY(rw_i##bits, shr, i##bits,                                                           \
-              rw_shr_within_i##bits(a, (b | (rw_i##bits)((rw_u##bits)b >= (bits))) & ((bits)-1))) \
-    RW_BINARY(rw_u##bits, quotient, u##bits,                                                      \
-              rw_divide_u##bits(a, b | (rw_u##bits)(b == 0)) & (rw_u##bits)(b != 0))              \
-    RW_INLINE rw_i##bits rw_quotient_i##bits(rw_i##bits a, rw_i##bits b)                          \
-    {                                                                                             \
-        rw_u##bits a_sign = (rw_u##bits)(a < 0), b_sign = (rw_u##bits)(b < 0);                    \
-        rw_u##bits size = rw_quotient_u##bits(((rw_u##bits)a ^ a_sign) - a_sign,                  \
-                                              ((rw_u##bits)b ^ b_sign) - b_sign);                 \
-        return (rw_i##bits)((size ^ a_sign ^ b_sign) - (a_sign ^ b_sign));                        \
-    }
-RW_EACH_WIDTH(RW_DEFINE_SHIFTS_AND_QUOTIENTS)
+/* A count that is negative or too large shifts everything out. */
+#define RW_DEFINE_SHIFTS(bits)                                                        \
+    RW_DEFINE_SHIFT(shl_within, u##bits, bits, <<)                                    \
+    RW_BINARY(rw_u##bits, shl, u##bits,                                               \
+              rw_shl_within_u##bits(a, b % (bits)) & (rw_u##bits)(b < (bits)))        \
+    RW_BINARY(rw_u##bits, shr, u##bits,                                               \
+              rw_shr_within_u##bits(a, b % (bits)) & (rw_u##bits)(b < (bits)))        \
+    RW_BINARY(rw_i##bits, shl, i##bits, rw_shl_u##bits((rw_u##bits)a, (rw_u##bits)b)) \
+    RW_BINARY(rw_i##bits, shr, i##bits,                                               \
+              rw_shr_within_i##bits(a, (b | (rw_i##bits)((rw_u##bits)b >= (bits))) & ((bits)-1)))
+RW_EACH_WIDTH(RW_DEFINE_SHIFTS)
 
 #endif

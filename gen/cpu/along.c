@@ -153,7 +153,7 @@ static void scan_vector(kernel *k, const char *live)
     close_loops(k, 1);
     line(k->out, "RW_UNROLL");
     line(k->out, "for (int reach = 1; reach < LANES; reach *= 2) {");
-    state_lines(k, "rw_% earlier_@ = rw_slide_%(state_@[1], reach);");
+    state_lines(k, "rw_% earlier_@ = rw_carry_%(state_@[1], reach);");
     print_merge(k, "earlier_@", "state_@[1]");
     state_lines(k, "state_@[1] = rw_keep_first_%(state_@[1], earlier_@, reach);");
     close_loops(k, 1);

@@ -47,13 +47,20 @@ static const char *resize_mask(const printer *p, const char *mask, int from, int
                       : format(p->out->memory, "rw_m%d_from_m%d(%s)", 8 * to, 8 * from, mask);
 }
 
+static const char *test_loaded(const printer *p, const char *integers, int size)
+{
+    return format(p->out->memory, "rw_test_loaded_m%d((rw_raw)%s, %d)", 8 * p->width, integers,
+                  size);
+}
+
 const char *load_call(const printer *p, int port_number, const char *address, const char *live)
 {
-    dtype type = p->whole->ports.items[port_number].type;
-    const char *call =
-        format(p->out->memory, "rw_load_%s%s(%s, %s)", live ? "part_" : "", dtypes[type].name,
-               fill_in(p, address, port_number), live ? live : "LANES");
-    return type == BOOL ? resize_mask(p, call, 1, p->width) : call;
+    const dtype type = p->whole->ports.items[port_number].type;
+    const bool widens = type == BOOL && p->width > 1;
+    const char *call = format(p->out->memory, "rw_load_%s%s(%s, %s)", live ? "part_" : "",
+                              dtypes[widens ? U8 : type].name, fill_in(p, address, port_number),
+                              live ? live : "LANES");
+    return widens ? test_loaded(p, call, 1) : call;
 }
 
 const char *splat_call(const printer *p, int port_number, const char *address)
@@ -152,6 +159,13 @@ static bool should_swap(const copy *c, const node *value)
            is_per_result(&c->p->whole->ports.items[value->operands[0]->slot]);
 }
 
+static bool tests_narrow_load(const printer *p, const node *value)
+{
+    const node *a = value->operands[0], *b = value->operands[1];
+    return value->op == OP_NE && a->op == OP_LOAD && is_in(a->type, INTEGERS) &&
+           dtypes[a->type].size < p->width && b->op == OP_CONSTANT && b->value.bits == 0;
+}
+
 static const char *expression(const copy *c, const node *value)
 {
     const printer *p = c->p;
@@ -163,6 +177,8 @@ static const char *expression(const copy *c, const node *value)
         APPEND(memory, operands, variable(c, value->operands[should_swap(c, value) ? 1 - i : i]));
     dtype taken = value->operands[operands.count - 1]->type;
     int size = dtypes[taken].size;
+    if (tests_narrow_load(p, value))
+        return test_loaded(p, format(memory, "(%s)", join(memory, operands, " ^ ", " ^ ")), size);
     if (value->op == OP_SELECT && taken != BOOL)
         operands.items[0] = resize_mask(p, operands.items[0], p->width, size);
     const char *function = value->op == OP_CAST

@@ -37,6 +37,10 @@
 #ifndef RW_MANY_RUNS
 #define RW_MANY_RUNS 0
 #endif
+/* Whether it is faster to widen integers as they are loaded, than to widen a mask. */
+#ifndef RW_WIDENS_LOADS
+#define RW_WIDENS_LOADS 0
+#endif
 /* Whether a map's short rows, and a reduction's windows, are worth their own kernels. */
 #ifndef RW_SHORT_ROWS
 #define RW_SHORT_ROWS 0

@@ -64,6 +64,21 @@ RW_DEFINE_ACCESS(bool, rw_m8, 8, rw_decode_bool, rw_encode_bool)
 RW_DEFINE_ACCESS(f16, rw_f32, 16, rw_decode_f16, rw_encode_f16)
 RW_DEFINE_ACCESS(bf16, rw_f32, 16, rw_decode_bf16, rw_encode_bf16)
 
+/* Where the narrower integers that were just loaded are not 0. */
+#define RW_DEFINE_TEST_LOADED(bits)                                                        \
+    RW_INLINE rw_m##bits rw_test_loaded_m##bits(rw_raw a, int size)                        \
+    {                                                                                      \
+        if (RW_WIDENS_LOADS)                                                               \
+            return rw_lt_i##bits(rw_splat_i##bits(0),                                      \
+                                 (rw_i##bits)rw_resize(a, size, (bits) / 8, false));       \
+        return size == 1   ? rw_m##bits##_from_m8(rw_decode_bool(a))                       \
+               : size == 2 ? rw_m##bits##_from_m16(rw_ne_u16((rw_u16)a, rw_splat_u16(0)))  \
+                           : rw_m##bits##_from_m32(rw_ne_u32((rw_u32)a, rw_splat_u32(0))); \
+    }
+RW_DEFINE_TEST_LOADED(16)
+RW_DEFINE_TEST_LOADED(32)
+RW_DEFINE_TEST_LOADED(64)
+
 #ifndef RW_JOINS_MASKS
 #define RW_JOINS_MASKS(size, vectors) false
 #define rw_join_masks(masks, size) \

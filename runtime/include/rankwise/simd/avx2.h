@@ -10,6 +10,7 @@
 #define RW_NEAR_SIGHTED 1
 #define RW_SLOW_PARTS 1
 #define RW_MANY_RUNS 1
+#define RW_WIDENS_LOADS 1
 
 /* clang-format off */
 #include <rankwise/simd/types.h>
@@ -165,6 +166,9 @@ RW_INLINE int rw_compress(void *to, rw_raw a, rw_raw wanted, int size)
 
 RW_INLINE rw_raw rw_blend(rw_raw mask, rw_raw a, rw_raw b, int size)
 {
+    /* The compiler would do this too, but only after spreading each lane's top bit again. */
+    if (__builtin_constant_p(b[0] | b[1] | b[2] | b[3]) && !(b[0] | b[1] | b[2] | b[3]))
+        return mask & a;
     if (size < 4)
         return _mm256_blendv_epi8(b, a, mask);
     if (size == 4)

@@ -11,12 +11,7 @@ RW_INLINE REAL F(horner)(const ELEMENT *coefficients, int count, ELEMENT factor,
 
 RW_INLINE bool F(any)(MASK among)
 {
-    return M(count_leading)(M(not )(among)) < RW_LANES((int)sizeof(ELEMENT));
-}
-
-RW_INLINE bool F(all)(MASK among)
-{
-    return !F(any)(M(not )(among));
+    return !M(all)(M(not )(among));
 }
 
 /* Rounds toward 0, to so many binary digits. */

@@ -114,7 +114,7 @@ RW_OUTLINE REAL F(other_power)(REAL base, REAL exponent)
     const bool may_be_plain = F(any)(F(eq)(exponent, F(keep_digits)(exponent, 2)));
     RW_UNROLL
     for (int i = 0; i < TERMS(plain); i++)
-        if (may_be_plain && F(all)(F(eq)(exponent, K(plain[i]))))
+        if (may_be_plain && M(all)(F(eq)(exponent, K(plain[i]))))
             return F(plain_power)(base, plain[i]);
     REAL power = F(any_power)(base, exponent);
     RW_UNROLL
@@ -127,5 +127,5 @@ RW_OUTLINE REAL F(other_power)(REAL base, REAL exponent)
 /* A call would take longer than a square. */
 RW_INLINE REAL F(pow)(REAL base, REAL exponent)
 {
-    return F(all)(F(eq)(exponent, K(2))) ? base * base : F(other_power)(base, exponent);
+    return M(all)(F(eq)(exponent, K(2))) ? base * base : F(other_power)(base, exponent);
 }

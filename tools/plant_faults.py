@@ -51,7 +51,7 @@ FAULTS = [Fault(*each) for each in [
      "start * shard->index_strides[shard->axis]", "start"),
     ("planner: threads add to the same gradient", "runtime/recipe/run.c",
      "request->stretched_axes) > 1", "request->stretched_axes) < 0"),
-    ("kernels: a fold drops one vector of states", "gen/cpu/folds.c",
+    ("kernels: a fold drops one vector of states", "gen/cpu/along.c",
      'open_vectors(k, "1");', 'open_vectors(k, "VECTORS > 2 ? 2 : 1");'),
     ("kernels: minimum loses the sign of zero", "runtime/include/rankwise/simd/arithmetic.h",
      "rw_lesser_##T(a, b) | (rw_raw)rw_lesser_##T(b, a))",

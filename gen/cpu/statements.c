@@ -151,7 +151,8 @@ static bool is_load(const copy *c, const node *value, lane_step step)
     return value->op == OP_LOAD && c->p->steps[value->slot] == step;
 }
 
-/* An x86 instruction can take only its second operand from memory. */
+/* An x86 instruction can take only its second operand from memory, where kept inputs wait if they
+ * outnumber the registers. A difference that is only squared may be taken either way. */
 static bool should_swap(const copy *c, const node *value)
 {
     return value->op == OP_SUB && is_load(c, value->operands[0], CONTIGUOUS) &&

@@ -40,6 +40,7 @@ typedef struct access {
 void print_uniforms(printer *p, const block *code);
 /* States are variables, unless `states_in_memory`: their patterns are then addresses. */
 void print_block(printer *p, const block *code, access at, bool states_in_memory);
+/* The name that print_block gives a value. */
 const char *variable_in(printer *p, const block *code, const node *value);
 
 /* "f32", or for a bool "m32". */

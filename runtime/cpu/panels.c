@@ -80,7 +80,6 @@ static rw_abreast choose_runs_along(const rw_tiling *tiling)
     return waits && tiling->cuts[tiling->lane_cuts].extent == 1 ? RW_LINES_ABREAST : RW_ONE_RUN;
 }
 
-/* States that cannot round need leaves only for threads to share. */
 static int64_t count_leaf_elements(const rw_tiling *tiling)
 {
     const rw_program *program = tiling->program;

@@ -34,6 +34,7 @@ enum {
 
     /* A leaf's rows are folded serially, so this bounds their rounding error. */
     LEAF_ROWS = 128,
+    /* States that cannot round need leaves only for threads to share. */
     EXACT_LEAF = 32768,
     /* Threads cannot divide a widened row, so the leaves of long ones have fewer. */
     WIDENED_LEAF_ROWS = 32,

@@ -11,10 +11,8 @@
 #define RW_MAX_PARAMS 32
 #define RW_MAX_PORTS 160 /* its tensors and a program's buffers */
 
-/* In bytes. Caches place a line, and cores match a load to a store, by where it lies in its page.
- */
-#define RW_CACHE_LINE 64
-#define RW_PAGE 4096
+#define RW_CACHE_LINE 64 /* bytes */
+#define RW_PAGE 4096     /* bytes; addresses this far apart look alike to a core */
 
 /* Elements of c64 and c128. */
 typedef struct rw_complex64 {

@@ -156,8 +156,9 @@ static bool is_load(const copy *c, const node *value, lane_step step)
 static bool should_swap(const copy *c, const node *value)
 {
     return value->op == OP_SUB && is_load(c, value->operands[0], CONTIGUOUS) &&
-           is_load(c, value->operands[1], CONSTANT) && is_only_squared(c->code, value) &&
-           is_per_result(&c->p->whole->ports.items[value->operands[0]->slot]);
+           is_load(c, value->operands[1], CONSTANT) &&
+           is_per_result(&c->p->whole->ports.items[value->operands[0]->slot]) &&
+           is_only_squared(c->code, value);
 }
 
 static bool tests_narrow_load(const printer *p, const node *value)
@@ -173,9 +174,10 @@ static const char *expression(const copy *c, const node *value)
     arena *memory = p->out->memory;
     if (arity_of(value) == 0)
         return leaf_expression(c, value);
+    const bool swaps = should_swap(c, value);
     string_list operands = {0};
     for (int i = 0; i < arity_of(value); i++)
-        APPEND(memory, operands, variable(c, value->operands[should_swap(c, value) ? 1 - i : i]));
+        APPEND(memory, operands, variable(c, value->operands[swaps ? 1 - i : i]));
     dtype taken = value->operands[operands.count - 1]->type;
     int size = dtypes[taken].size;
     if (tests_narrow_load(p, value))

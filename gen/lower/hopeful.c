@@ -14,7 +14,7 @@ static bool hope_for(stage *part, const char *kind, const node *value)
 }
 
 /* The x of `best <= x or best != best`, or of its mirror image. */
-static const node *find_rival(const node *comparison, const node *nan_test)
+static const node *find_challenger(const node *comparison, const node *nan_test)
 {
     const node *best = nan_test->operands[0];
     if (comparison->op != OP_LE || nan_test->op != OP_NE || nan_test->operands[1] != best ||
@@ -28,9 +28,10 @@ static const node *find_rival(const node *comparison, const node *nan_test)
  * by that is a plain minimum. */
 static const node *hope_for_numbers(graph *nodes, stage *part, const node *const *either)
 {
-    const node *rival = find_rival(either[0], either[1]), *const *compared = either[0]->operands;
-    if (!rival || !hope_for(part, "numbers", rival))
+    const node *challenger = find_challenger(either[0], either[1]);
+    if (!challenger || !hope_for(part, "numbers", challenger))
         return NULL;
+    const node *const *compared = either[0]->operands;
     const node *reversed = make_node(nodes, OP_LT, compared[1], compared[0], NULL);
     return make_node(nodes, OP_NOT, reversed, NULL, NULL);
 }

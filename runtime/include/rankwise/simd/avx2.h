@@ -198,12 +198,8 @@ RW_INLINE rw_raw rw_join_masks(const void *four, int size)
 
 RW_DEFINE_EXTREMES_BY_SELECT(i64, 64, int64_t)
 RW_DEFINE_EXTREMES_BY_SELECT(u64, 64, uint64_t)
-RW_DEFINE_FLOAT_PRIMITIVES(f32, ps, _mm256_round_ps)
-RW_DEFINE_FLOAT_PRIMITIVES(f64, pd, _mm256_round_pd)
-
-#define RW_HAS_ORDERED
-RW_BINARY(rw_m32, ordered, f32, _mm256_cmp_ps(a, b, _CMP_ORD_Q))
-RW_BINARY(rw_m64, ordered, f64, _mm256_cmp_pd(a, b, _CMP_ORD_Q))
+RW_DEFINE_FLOAT_PRIMITIVES(f32, 32, ps, _mm256_round_ps, _mm256_cmp_ps)
+RW_DEFINE_FLOAT_PRIMITIVES(f64, 64, pd, _mm256_round_pd, _mm256_cmp_pd)
 
 /* ---- Floats of other widths ---- */
 

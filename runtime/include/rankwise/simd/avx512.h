@@ -60,10 +60,6 @@ RW_EACH_INTEGER(RW_DEFINE_INTEGER_COMPARISONS)
 RW_DEFINE_COMPARISONS(f32, 32, rw_f32, ps, ps, _CMP_EQ_OQ, _CMP_NEQ_UQ, _CMP_LT_OQ, _CMP_LE_OQ)
 RW_DEFINE_COMPARISONS(f64, 64, rw_f64, pd, pd, _CMP_EQ_OQ, _CMP_NEQ_UQ, _CMP_LT_OQ, _CMP_LE_OQ)
 
-#define RW_HAS_ORDERED
-RW_BINARY(rw_m32, ordered, f32, _mm512_cmp_ps_mask(a, b, _CMP_ORD_Q))
-RW_BINARY(rw_m64, ordered, f64, _mm512_cmp_pd_mask(a, b, _CMP_ORD_Q))
-
 /* ---- Memory ---- */
 
 RW_INLINE rw_raw rw_load_some(const void *from, int64_t bytes)
@@ -166,8 +162,8 @@ RW_INLINE rw_raw rw_resize(rw_raw a, int from, int to, bool is_signed)
 
 RW_DEFINE_EXTREMES(i64, rw_raw, epi64)
 RW_DEFINE_EXTREMES(u64, rw_raw, epu64)
-RW_DEFINE_FLOAT_PRIMITIVES(f32, ps, _mm512_roundscale_ps)
-RW_DEFINE_FLOAT_PRIMITIVES(f64, pd, _mm512_roundscale_pd)
+RW_DEFINE_FLOAT_PRIMITIVES(f32, 32, ps, _mm512_roundscale_ps, _mm512_cmp_ps_mask)
+RW_DEFINE_FLOAT_PRIMITIVES(f64, 64, pd, _mm512_roundscale_pd, _mm512_cmp_pd_mask)
 
 /* a * 2^floor(b), in the `wanted` lanes, and 0 in the others. Other targets build the power from
  * its bits, and need no fraction or look_up. */

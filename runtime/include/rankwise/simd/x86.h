@@ -46,8 +46,10 @@ RW_DEFINE_EXTREMES(i32, rw_raw, epi32)
 RW_DEFINE_EXTREMES(u32, rw_raw, epu32)
 
 #define RW_HAS_FMA
-#define RW_DEFINE_FLOAT_PRIMITIVES(T, suffix, round_to)                                    \
+#define RW_HAS_ORDERED
+#define RW_DEFINE_FLOAT_PRIMITIVES(T, bits, suffix, round_to, compare)                     \
     RW_DEFINE_EXTREMES(T, rw_##T, suffix)                                                  \
+    RW_BINARY(rw_m##bits, ordered, T, compare(a, b, _CMP_ORD_Q))                           \
     RW_UNARY(rw_##T, sqrt, T, RW_X86(sqrt_##suffix)(a))                                    \
     RW_TERNARY(fma, T, RW_X86(fmadd_##suffix)(a, b, c))                                    \
     RW_TERNARY(mad, T, rw_fma_##T(a, b, c))                                                \

@@ -17,12 +17,18 @@ RW_INLINE REAL F(exp)(REAL x)
     return F(times_power)(POLYNOMIAL(exp, r), biased);
 }
 
-/* r = x - n is exact, so this takes fewer operations than exp. */
+/* r = x - n, which is exact and takes fewer operations than exp's. `biased` is n plus `rounder`. */
+RW_INLINE REAL F(reduce_by_one)(REAL x, REAL rounder, REAL *biased)
+{
+    *biased = x + rounder;
+    return x - (*biased - rounder);
+}
+
 RW_INLINE REAL F(exp2)(REAL x)
 {
-    x = F(confine)(x, -DEPTH, BIAS + 1);
-    const REAL biased = x + F(rounder)();
-    return F(times_power)(POLYNOMIAL(exp2, x - (biased - F(rounder)())), biased);
+    REAL biased;
+    const REAL r = F(reduce_by_one)(F(confine)(x, -DEPTH, BIAS + 1), F(rounder)(), &biased);
+    return F(times_power)(POLYNOMIAL(exp2, r), biased);
 }
 
 RW_INLINE REAL F(mad_exp)(REAL x, REAL weight, REAL sum)
@@ -54,9 +60,9 @@ RW_INLINE REAL F(one_plus_exp)(REAL x)
 
 RW_INLINE REAL F(one_plus_exp2)(REAL x)
 {
-    x = F(confine)(x, -64, BIAS + 1);
-    const REAL rounder = K(1.5 * WHOLE + BIAS - 1), biased = x + rounder;
-    const REAL r = x - (biased - rounder);
+    REAL biased;
+    const REAL r =
+        F(reduce_by_one)(F(confine)(x, -64, BIAS + 1), K(1.5 * WHOLE + BIAS - 1), &biased);
     return F(mad)(SCALED_POLYNOMIAL(exp2, 2, r), F(offset_power)(biased), K(1));
 }
 
@@ -92,8 +98,8 @@ RW_INLINE REAL F(mad_modest_exp)(REAL x, REAL weight, REAL sum)
 
 RW_INLINE REAL F(mad_modest_exp2)(REAL x, REAL weight, REAL sum)
 {
-    x = F(greater)(K(-DEPTH), x);
-    const REAL biased = x + F(rounder)(), r = x - (biased - F(rounder)());
+    REAL biased;
+    const REAL r = F(reduce_by_one)(F(greater)(K(-DEPTH), x), F(rounder)(), &biased);
     const REAL term = SCALED_POLYNOMIAL(exp2, SHRINKING, r) * F(offset_power)(biased);
     return F(add_weighted)(term, weight, sum);
 }

@@ -129,6 +129,43 @@ static bool run_as_one_tile(const rw_context *ctx, const shortcut *call, const r
     return true;
 }
 
+/* Lists a tensor's axes by falling stride. False if they are in that order already. */
+static bool sort_axes(const rw_tensor *tensor, int *order)
+{
+    bool moves = false;
+    for (int axis = 0; axis < tensor->rank; axis++) {
+        int at = axis;
+        for (; at > 0 && tensor->strides[order[at - 1]] < tensor->strides[axis]; at--)
+            order[at] = order[at - 1];
+        order[at] = axis;
+        moves |= at != axis;
+    }
+    return moves;
+}
+
+/* Tensors that share another order of their axes, as column-major ones do, have row-major views. */
+__attribute__((noinline)) static bool run_permuted(const rw_context *ctx, const rw_op *op,
+                                                   rw_tensor *const *results,
+                                                   const rw_tensor *const *inputs,
+                                                   const rw_scalar *params)
+{
+    int order[RW_MAX_RANK];
+    if (!results[0]->data || !sort_axes(results[0], order))
+        return false;
+    rw_tensor views[RW_MAX_TENSORS], *all[RW_MAX_TENSORS];
+    for (int t = 0; t < op->input_count + op->result_count; t++) {
+        const rw_tensor *given = t < op->input_count ? inputs[t] : results[t - op->input_count];
+        if (!given || (given->rank != results[0]->rank && given->rank != 0))
+            return false;
+        *(all[t] = &views[t]) = *given;
+        for (int axis = 0; axis < given->rank; axis++) {
+            views[t].shape[axis] = given->shape[order[axis]];
+            views[t].strides[axis] = given->strides[order[axis]];
+        }
+    }
+    return rw_take_shortcut(ctx, op, all + op->input_count, (const rw_tensor *const *)all, params);
+}
+
 bool rw_take_shortcut(const rw_context *ctx, const rw_op *op, rw_tensor *const *results,
                       const rw_tensor *const *inputs, const rw_scalar *params)
 {
@@ -143,8 +180,9 @@ bool rw_take_shortcut(const rw_context *ctx, const rw_op *op, rw_tensor *const *
     bool has_full_rank = false;
     for (int t = 0; t < call.tensor_count; t++) {
         const bool is_input = t < call.input_count;
-        if (!survey(&call, t, is_input ? inputs[t] : results[t - call.input_count]) ||
-            (!is_input && !is_safe_to_write(&call, t)))
+        if (!survey(&call, t, is_input ? inputs[t] : results[t - call.input_count]))
+            return run_permuted(ctx, op, results, inputs, params);
+        if (!is_input && !is_safe_to_write(&call, t))
             return false;
         has_full_rank |= is_input && inputs[t]->rank == call.domain->rank;
     }

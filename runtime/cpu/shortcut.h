@@ -1,7 +1,7 @@
-/* The shortcut for the commonest small call: an op without axes on row-major tensors that have
- * its own dtypes. Validating, planning and tiling take many times longer than such a call's
- * kernel; the shortcut does all three in one pass. It reports nothing: a call that is unusual
- * or wrong in any way is left to the general path. */
+/* The shortcut for the commonest small call: an op without axes on dense tensors that have
+ * its own dtypes and one order of axes. Validating, planning and tiling take many times longer than
+ * such a call's kernel; the shortcut does all three in one pass. It reports nothing: a call that is
+ * unusual or wrong in any way is left to the general path. */
 #ifndef RW_CPU_SHORTCUT_H
 #define RW_CPU_SHORTCUT_H
 

@@ -148,9 +148,10 @@ static void follow_input_order(const call *own, rw_tensor *result)
     const operand *model = own->operands, *end = model + own->op->input_count;
     while (model < end && !is_model_for(&model->tensor, result))
         model++;
-    if (model == end)
-        return;
     const int64_t *strides = model->tensor.strides;
+    if (model == end ||
+        memcmp(strides, result->strides, (size_t)result->rank * sizeof *strides) == 0)
+        return;
     for (int axis = 0; axis < result->rank; axis++) {
         uint64_t stride = 1; /* wraps only for a result that cannot be allocated */
         for (int inner = 0; inner < result->rank; inner++) {

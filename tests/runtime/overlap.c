@@ -67,6 +67,18 @@ Test(overlap, short_rows_of_every_length_work_in_place)
         }
 }
 
+Test(overlap, small_tensors_in_any_one_order_of_axes_work_in_place)
+{
+    const rw_axes orders[] = {RW_AXES(2, 1, 0), RW_AXES(1, 2, 0), RW_AXES(0, 2, 1)};
+    for (int i = 0; i < LENGTH(orders); i++) {
+        rw_tensor *x = counting(RW_F32, RW_SHAPE(2, 2, 2), 0), *view = permuted(x, orders[i]);
+        rw_tensor *tens = permuted(TENSOR(RW_F32, RW_SHAPE(1, 2, 1), 10, 20), orders[i]);
+        ASSERT_OK(rw_add(NULL, view, view, tens));
+        ASSERT_OK(rw_multiply(NULL, view, view, TENSOR(RW_F32, RW_SCALAR, 2)));
+        EXPECT_VALUES(x, 20, 22, 44, 46, 28, 30, 52, 54);
+    }
+}
+
 Test(overlap, results_may_swap_places_with_inputs)
 {
     rw_tensor *a = VECTOR(RW_I32, 7, -7), *b = VECTOR(RW_I32, 2, 2);

@@ -46,20 +46,43 @@ static void print_rest_abreast(kernel *k)
     EACH(port, k->loaded)
         port_line(k, *port,
                   format(k->out->memory, "const $ *row_@ = %s + i1 * stride1_@;", plane_start(k)));
-    print_step(k, "i0", "state_@[run]", "live");
+    print_step(k, "i0", "run", "live");
     close_loops(k, 2);
     open_runs(k);
     save_states(k, saved, "state_@[run]", "live");
     close_loops(k, 3);
 }
 
+static void fold_rows_of_rest(kernel *k)
+{
+    open_rows(k);
+    print_step(k, "i0", "0", "live");
+    close_loops(k, 1);
+}
+
+/* A partial store may take longer than the rest of a step, so rows avoid it where they can. */
+static void scan_rows_of_rest(kernel *k)
+{
+    load_prefixes(k, "0", "i0", "live");
+    line(
+        k->out,
+        "int64_t whole_rows = live == LANES ? size1 : i0 ? 0 : rw_count_spilling(tile, 1, LANES);");
+    if (k->loops >= 3)
+        line(k->out,
+             "whole_rows = !i0 && i2 < rw_count_spilling(tile, 2, LANES) ? size1 : whole_rows;");
+    open_rows(k);
+    line(k->out, "if (i1 < whole_rows) {");
+    print_step(k, "i0", "0", NULL);
+    line(k->out, "} else {");
+    print_step(k, "i0", "0", "live");
+    close_loops(k, 2);
+}
+
 static void print_rest(kernel *k)
 {
     open_partial_vectors(k);
     resume_states(k, "saved_@ + i0", "state_@[0]", "live");
-    open_rows(k);
-    print_step(k, "i0", "state_@[0]", "live");
-    close_loops(k, 1);
+    (k->part->kind == STAGE_SCAN ? scan_rows_of_rest : fold_rows_of_rest)(k);
     save_states(k, "saved_@ + i0", "state_@[0]", "live");
     close_loops(k, 1);
 }
@@ -74,6 +97,7 @@ void print_across(kernel *k)
         print_early_loop(k);
     open_vectors(k, "0");
     resume_states(k, "saved_@ + i0 + v * LANES", "state_@[v]", NULL);
+    load_prefixes(k, "v", "i0 + v * LANES", NULL);
     close_loops(k, 1);
     if (k->part->hoped)
         start_hoping(k);

@@ -8,12 +8,12 @@ static void end_line(kernel *k, const char *first)
     if (is_cheap(&k->part->body)) {
         open_whole_vectors(k);
         print_prefetches(k, "LANES");
-        print_step(k, "i0", "state_@[0]", NULL);
+        print_step(k, "i0", "0", NULL);
         close_loops(k, 1);
     }
     open_partial_vectors(k);
     print_prefetches(k, "LANES");
-    print_step(k, "i0", "state_@[0]", "live");
+    print_step(k, "i0", "0", "live");
     close_loops(k, 2);
 
     open_vectors(k, "1");
@@ -65,7 +65,7 @@ static void print_lines_abreast(kernel *k)
     open_vectors_of_runs(k);
     line(k->out, "const int64_t i2 = first + run * apart, at = i0 + v * LANES;");
     point_at_plane(k, "row");
-    print_step(k, "at", "abreast_@[run][v]", NULL);
+    print_at(k, &k->part->body, "at", "abreast_@[run][v]", NULL);
     close_loops(k, 3);
     /* Indexed by a variable, the states would be in memory all along. */
     open_vectors_of_runs(k);
@@ -81,10 +81,24 @@ static void print_lines_abreast(kernel *k)
     close_loops(k, 2);
 }
 
+/* One lane with the verdict decides the result. Testing only the first vector costs next to
+ * nothing, and finds any verdict that is common. */
+static void stop_at_verdict(kernel *k)
+{
+    const verdict decisive = find_verdict(k->printer.whole, k->part);
+    if (decisive == NO_VERDICT)
+        return;
+    state_lines(k, decisive == VERDICT_TRUE ? "if (RW_SELDOM(!rw_all_%(rw_not_%(state_@[0])))) {"
+                                            : "if (RW_SELDOM(!rw_all_%(state_@[0]))) {");
+    line(k->out, "break;");
+    close_loops(k, 1);
+}
+
 static void print_whole_steps(kernel *k)
 {
     line(k->out, "for (int64_t i0 = runs.start; i0 < runs.stop; i0 += runs.pace) {");
     print_whole_step(k, "runs.gap");
+    stop_at_verdict(k);
     close_loops(k, 1);
 }
 
@@ -161,7 +175,7 @@ static void scan_vector(kernel *k, const char *live)
     line(k->out, "{");
     print_merge(k, "scanned_@", "state_@[1]");
     close_loops(k, 1);
-    print_emit(k, "i0", "scanned_@", live);
+    print_emit(k, "i0", "scanned_@", "0", live);
     carry_last_lane(k, live ? live : "LANES");
 }
 
@@ -172,6 +186,7 @@ void print_scan_along(kernel *k)
     line(k->out, "{");
     start_states(k, "state_@[0]");
     close_loops(k, 1);
+    load_prefixes(k, "0", "0", NULL);
     open_rows(k);
     /* A tail's plain stores would share a cache line with streaming ones. */
     port_line(k, k->stored.items[0],

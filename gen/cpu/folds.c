@@ -49,7 +49,8 @@ void declare_fold(kernel *k)
 void declare_states(kernel *k)
 {
     state_lines(k, format(k->out->memory, "$ *saved_@ = %s;", plane_start(k)));
-    state_lines(k, "rw_% state_@[VECTORS];");
+    state_lines(k, k->part->kind == STAGE_SCAN ? "rw_% state_@[VECTORS], prefix_@[VECTORS];"
+                                               : "rw_% state_@[VECTORS];");
 }
 
 void open_results(kernel *k)
@@ -74,28 +75,38 @@ void save_states(kernel *k, const char *address, const char *state, const char *
         print_store(&k->printer, port, address, fill_in(&k->printer, state, port), live);
 }
 
-void print_emit(kernel *k, const char *at, const char *state, const char *live)
+void load_prefixes(kernel *k, const char *vector, const char *at, const char *live)
 {
     arena *memory = k->out->memory;
-    const char *earlier = format(memory, "saved_@ + tile->second_state + %s", at);
-    line(k->out, "if (!totals_only) {");
-    state_lines(k, format(memory, "rw_%% running_@ = %s;", state));
-    line(k->out, "if (prefixed) {");
+    if (k->part->kind != STAGE_SCAN)
+        return;
+    const char *address = format(memory, "saved_@ + tile->second_state + %s", at);
     EACH_STATE(port, k)
-        line(k->out, "%s = %s;", fill_in(&k->printer, "running_@", port),
-             k->shape == FORM_ALONG ? splat_call(&k->printer, port, "saved_@ + tile->second_state")
-                                    : load_call(&k->printer, port, earlier, live));
+        line(k->out, "%s[%s] = prefixed ? %s : %s[%s];", fill_in(&k->printer, "prefix_@", port),
+             vector,
+             k->shape == FORM_ALONG ? splat_call(&k->printer, port, address)
+                                    : load_call(&k->printer, port, address, live),
+             fill_in(&k->printer, "state_@", port), vector);
+}
+
+void print_emit(kernel *k, const char *at, const char *state, const char *vector, const char *live)
+{
+    line(k->out, "if (!totals_only) {");
+    state_lines(k, format(k->out->memory, "rw_%% running_@ = %s;", state));
+    line(k->out, "if (prefixed) {");
+    state_lines(k, format(k->out->memory, "running_@ = prefix_@[%s];", vector));
     print_merge(k, "running_@", state);
     close_loops(k, 1);
     print_at(k, &k->part->emit, at, "running_@", live);
     close_loops(k, 1);
 }
 
-void print_step(kernel *k, const char *at, const char *state, const char *live)
+void print_step(kernel *k, const char *at, const char *vector, const char *live)
 {
+    const char *state = format(k->out->memory, "state_@[%s]", vector);
     print_at(k, &k->part->body, at, state, live);
     if (k->part->kind == STAGE_SCAN)
-        print_emit(k, at, state, live);
+        print_emit(k, at, state, vector, live);
 }
 
 static void print_hopeful_step(kernel *k, const char *gap)
@@ -137,6 +148,6 @@ void print_whole_step(kernel *k, const char *gap)
     line(k->out, "const int64_t at = i0 + v * %s;", gap);
     if (!k->loaded.count && !k->stored.count && !k->indexes)
         line(k->out, "(void)at; /* every element is the same */");
-    print_step(k, "at", "state_@[v]", NULL);
+    print_step(k, "at", "v", NULL);
     close_loops(k, 1);
 }

@@ -17,10 +17,13 @@ void open_results(kernel *k);
 void start_states(kernel *k, const char *state);
 void print_merge(kernel *k, const char *into, const char *later);
 void save_states(kernel *k, const char *address, const char *state, const char *live);
-/* Writes a scan's results from `state`, which has taken the elements of this leaf so far, and from
- * the second state in memory, which is that of the earlier leaves. */
-void print_emit(kernel *k, const char *at, const char *state, const char *live);
-void print_step(kernel *k, const char *at, const char *state, const char *live);
+/* In a scan, loads the state of the earlier leaves for one of the vectors, once it has a state. */
+void load_prefixes(kernel *k, const char *vector, const char *at, const char *live);
+/* Writes a scan's results from that, and from `state`, which has taken this leaf's elements so far.
+ */
+void print_emit(kernel *k, const char *at, const char *state, const char *vector, const char *live);
+/* `vector` says which of the vectors of states takes it. */
+void print_step(kernel *k, const char *at, const char *vector, const char *live);
 /* Its vectors are `gap` lanes apart. It is the hopeful step if the stage has one, and must then
  * come between the next two. */
 void print_whole_step(kernel *k, const char *gap);

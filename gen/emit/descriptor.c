@@ -8,8 +8,11 @@
 static void put_stage(text *out, const program *listed, const stage *part, stage_kernels kernels)
 {
     static const char *const kinds[] = {"FOLD", "FINISH", "MAP", "SCAN"};
-    const char *states = format(out->memory, ", .first_state = %d, .state_count = %d",
-                                part->first_state, part->state_count);
+    static const char *const verdicts[] = {"", ", .verdict = RW_VERDICT_FALSE",
+                                           ", .verdict = RW_VERDICT_TRUE"};
+    const char *states =
+        format(out->memory, ", .first_state = %d, .state_count = %d%s", part->first_state,
+               part->state_count, verdicts[find_verdict(listed, part)]);
     line(out, "{RW_STAGE_%s, 0x%" PRIx32 ", .map = %d, .along = %d, .across = %d, .pairs = %d%s},",
          kinds[part->kind], tensors_read(listed, part) | tensors_written(listed, part), kernels.map,
          kernels.along, kernels.across, kernels.pairs, has_states(part) ? states : "");

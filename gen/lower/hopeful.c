@@ -47,17 +47,9 @@ static const node *cheapen(graph *nodes, stage *part, opcode op, const node *con
     return NULL;
 }
 
-static bool can_be_undone(const program *whole, const stage *part)
-{
-    bool can = part->kind == STAGE_FOLD;
-    EACH(each, part->body.stores)
-        can &= whole->ports.items[each->port].kind == PORT_STATE;
-    return can;
-}
-
 void find_hopeful_step(graph *nodes, const program *whole, stage *part)
 {
-    if (!can_be_undone(whole, part) || !has_node(&part->body, OP_LOAD))
+    if (!only_folds(whole, part) || !has_node(&part->body, OP_LOAD))
         return;
     const node **fresh = NEW_ARRAY(nodes->memory, const node *, nodes->nodes.count);
     EACH(each, part->body.nodes) {

@@ -2,66 +2,9 @@
 
 #include "recipe/draft.h"
 
-int cost_of(const block *code)
-{
-    int cost = code->stores.count;
-    EACH(each, code->nodes)
-        if ((*each)->varies)
-            cost += (*each)->op == OP_LOAD ? 1 : primitives[(*each)->op].cost;
-    return cost;
-}
-
 static int greater(int a, int b)
 {
     return a > b ? a : b;
-}
-
-static int wider(int width, const node *value)
-{
-    return greater(width, dtypes[part_of(value->type)].size);
-}
-
-int width_of(const block *code)
-{
-    int width = 1;
-    EACH(each, code->nodes) {
-        if (!(*each)->varies)
-            continue;
-        width = wider(width, *each);
-        for (int i = 0; i < arity_of(*each); i++)
-            width = wider(width, (*each)->operands[i]);
-    }
-    EACH(each, code->stores)
-        width = wider(width, each->value);
-    return width;
-}
-
-uint32_t tensors_read(const program *whole, const stage *part)
-{
-    const block blocks[] = {part->body, part->emit};
-    uint32_t tensors = 0;
-    for (int b = 0; b < LENGTH(blocks); b++)
-        EACH(each, blocks[b].nodes)
-            if ((*each)->op == OP_LOAD && whole->ports.items[(*each)->slot].kind == PORT_TENSOR)
-                tensors |= UINT32_C(1) << (*each)->slot;
-    return tensors;
-}
-
-uint32_t tensors_written(const program *whole, const stage *part)
-{
-    uint32_t tensors = 0;
-    EACH(each, (part->kind == STAGE_SCAN ? &part->emit : &part->body)->stores)
-        if (whole->ports.items[each->port].kind == PORT_TENSOR)
-            tensors |= UINT32_C(1) << each->port;
-    return tensors;
-}
-
-bool has_full_buffer(const program *made)
-{
-    EACH(each, made->ports)
-        if (each->kind == PORT_FULL)
-            return true;
-    return false;
 }
 
 static void add_programs(const op *whole, variant *typed, const formula *optimised,

@@ -40,6 +40,9 @@ typedef enum stage_kind {
     STAGE_SCAN    /* likewise, from the running value of states */
 } stage_kind;
 
+/* A value of a fold's one bool state that no later element can change. */
+typedef enum verdict { NO_VERDICT, VERDICT_FALSE, VERDICT_TRUE } verdict;
+
 typedef struct stage {
     stage_kind kind;
     block body; /* a fold's stores to states are its step */
@@ -69,6 +72,9 @@ uint32_t tensors_read(const program *whole, const stage *part);
 uint32_t tensors_written(const program *whole, const stage *part);
 
 bool has_full_buffer(const program *made);
+/* Whether a stage is a fold that stores only its states, so that steps can be undone or skipped. */
+bool only_folds(const program *whole, const stage *part);
+verdict find_verdict(const program *whole, const stage *part);
 
 /* -1 if it is not there. */
 static inline int position_in(node_list nodes, const node *wanted)

@@ -10,18 +10,23 @@ typedef struct rw_cascade {
     const rw_stage *stage;
     int64_t pushed;
     int height;
+    /* A scan has a second stack, whose levels hold the first one's total up to there. So many of
+     * them are up to date. */
+    int prefixes;
 } rw_cascade;
 
 /* Points the worker's ports at one level. */
 void rw_aim_at_level(const rw_cascade *stack, int level);
 /* Accepts the states just written above the top of the stack. */
 void rw_push_states(rw_cascade *stack);
+/* Whether the top of the stack has the stage's verdict for every result. */
+bool rw_is_decided(const rw_cascade *stack);
 /* Leaves the total at level 0. */
 void rw_collapse(rw_cascade *stack);
 /* After a whole fold of widened rows, gives every copy of a result the state of them all. */
 void rw_merge_copies(rw_worker *worker, const rw_stage *stage);
-/* Puts the total two levels above the top, and leaves the stack as it is. */
-void rw_find_prefix(const rw_cascade *stack);
+/* Points the ports above the top of the stack, with its total as their second state. */
+void rw_aim_at_prefix(rw_cascade *stack);
 
 /* Copies the states that the worker's ports are aimed at to, or from, a chunk's place. */
 void rw_exchange_states(const rw_worker *worker, const rw_stage *stage, int64_t chunk, bool save);

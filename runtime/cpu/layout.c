@@ -71,10 +71,11 @@ static void place_tensors(const rw_tiling *tiling, rw_layout *layout)
     int64_t staging_bytes = 0;
     for (int t = 0; t < request->tensor_count; t++) {
         rw_strides *strides = &layout->tensors[t];
+        layout->sizes[t] = rw_dtype_table[request->variant->dtypes[t]].size;
         if (tiling->packed & RW_BIT(t)) {
             rw_dtype given = request->tensors[t]->dtype, wanted = request->variant->dtypes[t];
             int64_t elements = arrange_packed(tiling, t, strides);
-            layout->offsets[t] = take(layout, elements * rw_dtype_table[wanted].size);
+            layout->offsets[t] = take(layout, elements * layout->sizes[t]);
             if (given != wanted)
                 staging_bytes = rw_most(staging_bytes, elements * rw_dtype_table[given].size);
         } else {
@@ -89,32 +90,31 @@ static void place_tensors(const rw_tiling *tiling, rw_layout *layout)
 
 static void place_buffers(const rw_tiling *tiling, rw_layout *layout)
 {
-    /* Merging n leaves pairwise never holds more states than n has binary digits. A scan also holds
-     * the merger of them all. */
-    int64_t levels = 64 - __builtin_clzll((uint64_t)tiling->leaves) + tiling->request->op->scans;
+    /* Merging n leaves pairwise never holds more states than n has binary digits. */
+    layout->levels = 64 - __builtin_clzll((uint64_t)tiling->leaves);
+    const int64_t stacks = tiling->request->op->scans && tiling->leaves > 1 ? 2 : 1;
     layout->slot = tiling->windows ? 0 : rw_round_up(tiling->results_per_panel, 16);
-    const int64_t elements[] = {[RW_BUFFER_STATE] = levels * layout->slot,
+    const int64_t elements[] = {[RW_BUFFER_STATE] = stacks * layout->levels * layout->slot,
                                 [RW_BUFFER_REDUCED] = layout->slot,
                                 [RW_BUFFER_FULL] = arrange_buffers(tiling, layout)};
     for (int b = 0; b < tiling->program->buffer_count; b++) {
         const rw_buffer *buffer = &tiling->program->buffers[b];
-        int64_t size = rw_dtype_table[buffer->dtype].size;
-        layout->offsets[tiling->request->tensor_count + b] =
-            take(layout, elements[buffer->kind] * size);
+        const int port = tiling->request->tensor_count + b;
+        layout->sizes[port] = rw_dtype_table[buffer->dtype].size;
+        layout->offsets[port] = take(layout, elements[buffer->kind] * layout->sizes[port]);
     }
 }
 
 /* Of one result, in the stage that has the most. */
-static int64_t count_state_bytes(const rw_tiling *tiling)
+static int64_t count_state_bytes(const rw_tiling *tiling, const rw_layout *layout)
 {
     const rw_program *program = tiling->program;
     int64_t most = 0;
     for (const rw_stage *stage = program->stages; stage < program->stages + program->stage_count;
          stage++) {
         int64_t bytes = 0;
-        for (int s = 0, b = stage->first_state - tiling->request->tensor_count;
-             s < stage->state_count; s++, b++)
-            bytes += rw_dtype_table[program->buffers[b].dtype].size;
+        for (int s = 0; s < stage->state_count; s++)
+            bytes += layout->sizes[stage->first_state + s];
         most = rw_most(most, bytes);
     }
     return most;
@@ -128,7 +128,8 @@ void rw_make_layout(const rw_tiling *tiling, rw_layout *layout)
     place_buffers(tiling, layout);
     if (tiling->workers > 1 && layout->worker_bytes)
         layout->worker_bytes += RW_WORKER_GAP;
-    layout->chunk_bytes = tiling->chunks ? (size_t)(layout->slot * count_state_bytes(tiling)) : 0;
+    layout->chunk_bytes =
+        tiling->chunks ? (size_t)(layout->slot * count_state_bytes(tiling, layout)) : 0;
     layout->bytes = (size_t)tiling->workers * layout->worker_bytes +
                     (size_t)(tiling->batch * tiling->chunks) * layout->chunk_bytes;
 }

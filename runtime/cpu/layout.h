@@ -21,8 +21,10 @@ typedef struct rw_layout {
     rw_strides tensors[RW_MAX_TENSORS]; /* of the tensor, or of its packed copy */
     rw_strides reduced, full;           /* of buffers with a value per result, and per element */
     int64_t slot;                       /* elements in each level of a state's stack */
+    int levels;                         /* the most that it holds */
     rw_look_ahead ahead[RW_MAX_TENSORS];
 
+    uint8_t sizes[RW_MAX_PORTS];  /* of an element, as kernels see it */
     size_t offsets[RW_MAX_PORTS]; /* in a worker's part, for buffers and packed tensors */
     size_t staging;               /* likewise: a tile gathered, before it is converted */
     size_t worker_bytes, chunk_bytes, bytes;

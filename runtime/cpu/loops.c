@@ -29,12 +29,21 @@ static int64_t row_end_bytes(const rw_tiling *tiling, bool innermost)
     return turns_slowly(tiling) ? bytes / 2 : bytes;
 }
 
+/* A scan would transpose its tensors in and out again. A few columns are faster where they lie,
+ * though they leave most lanes idle. */
+static bool scans_in_place(const rw_tiling *tiling, const rw_plan *plan)
+{
+    const rw_axis *columns = plan->axes[0];
+    return tiling->request->op->scans && !columns->reduced && columns->size >= 2 &&
+           !(unfit_for_lanes(tiling->request, columns) & tiling->full);
+}
+
 static rw_form choose_form(const rw_tiling *tiling, const rw_plan *plan)
 {
     const rw_request *request = tiling->request;
     if (!request->op->has_axes)
         return RW_FORM_MAP;
-    if (request->count <= 1 || tiling->pairs || tiling->copies > 1)
+    if (request->count <= 1 || tiling->pairs || tiling->copies > 1 || scans_in_place(tiling, plan))
         return RW_FORM_ACROSS;
     const int64_t size = widest_element(request, tiling->full & input_tensors(request));
     for (int i = 0; i < plan->rank; i++) {
@@ -105,7 +114,7 @@ static int64_t wanted_row(const rw_tiling *tiling, const rw_plan *plan, uint32_t
                           uint32_t broken, int64_t length)
 {
     if (tiling->form != RW_FORM_MAP)
-        return broken ? SHORT_ROW : MIDDLING_ROW;
+        return !broken ? MIDDLING_ROW : scans_in_place(tiling, plan) ? 1 : SHORT_ROW;
     const rw_request *request = tiling->request;
     bool stretched = true;
     RW_EACH_BIT(t, broken)

@@ -123,6 +123,8 @@ static int64_t choose_near_rows(const rw_tiling *tiling, uint32_t streamed)
 
 static int64_t choose_rows(rw_tiling *tiling, uint32_t streamed, int64_t width)
 {
+    if (tiling->request->op->scans && width < SHORT_ROW && !tiling->packed)
+        return NARROW_SCAN_ROWS;
     const bool wants_runs = width > WIDE_ROW && is_far(tiling->request, streamed);
     const uint32_t gathered = tiling->packed & streamed;
     /* A packed tile of few, whole rows is one run of memory. */
@@ -168,7 +170,7 @@ static void size_across(rw_tiling *tiling)
     const int64_t width = rw_least(results, volume(tiling, false) * lanes->axis->size);
     rw_set_extent(rows, choose_rows(tiling, streamed, width));
     const int64_t leaf_rows = tiling->copies > 1 && tiling->abreast ? WIDENED_LEAF_ROWS : LEAF_ROWS;
-    tiling->tiles_per_leaf = leaf_rows / rw_most(rows->extent, 1);
+    tiling->tiles_per_leaf = rw_most(leaf_rows / rw_most(rows->extent, 1), 1);
     if (tiling->copies > 1) {
         rw_set_extent(lanes, tiling->copies);
     } else {

@@ -58,7 +58,11 @@ static bool should_share_panels(const rw_tiling *tiling, int64_t workers, double
     narrow_panels(&narrowed, workers);
     const int64_t batch = count_batch(tiling, workers);
     const int64_t meetings = rw_divide_up(tiling->panels, batch) * count_passes(tiling->program);
-    const double shared = worth * busiest(batch * tiling->leaves, workers) + (double)meetings / 2;
+    /* A scan goes twice over all but two of as many parts as a panel has workers, plus one. */
+    const double passes =
+        tiling->request->op->scans ? 2.0 * (double)workers / (double)(workers + batch) : 1;
+    const double shared =
+        passes * worth * busiest(batch * tiling->leaves, workers) + (double)meetings / 2;
     const double apart = worth * busiest(narrowed.panels, workers);
     /* If every worker has panels as they are, their lines are better left in one core's caches. */
     if (narrowed.panels == tiling->panels && tiling->panels >= workers)
@@ -66,10 +70,23 @@ static bool should_share_panels(const rw_tiling *tiling, int64_t workers, double
     return shared < 1.1 * apart;
 }
 
+/* Of gathering or scattering the packed tensors, in the units of rw_program.cost. */
+static double cost_of_packing(const rw_tiling *tiling)
+{
+    enum { PER_BYTE = 5 };
+    const rw_request *request = tiling->request;
+    double bytes = 0;
+    RW_EACH_BIT(t, tiling->packed & tiling->full)
+        if ((uint64_t)tiling->cuts[0].axis->strides[t] > 1)
+            bytes += (double)request->footprints[t].count * element_size(request, (int)t);
+    return PER_BYTE * bytes;
+}
+
 void rw_choose_workers(rw_tiling *tiling, int threads)
 {
-    const double worth = (double)tiling->request->domain_size * tiling->program->cost /
-                         tiling->tuning->work_per_worker;
+    const double work =
+        (double)tiling->request->domain_size * tiling->program->cost + cost_of_packing(tiling);
+    const double worth = work / tiling->tuning->work_per_worker;
     const int64_t workers =
         rw_least(threads, worth < RW_MAX_WORKERS ? (int64_t)worth : RW_MAX_WORKERS);
     const int64_t wanted = workers * ITEMS_PER_WORKER;

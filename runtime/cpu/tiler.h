@@ -34,6 +34,9 @@ enum {
 
     /* A leaf's rows are folded serially, so this bounds their rounding error. */
     LEAF_ROWS = 128,
+    /* A scan of a few columns would spend a third of its time between such leaves. These are still
+     * shorter than the serial part of a scan along a line. */
+    NARROW_SCAN_ROWS = 512,
     /* States that cannot round need leaves only for threads to share. */
     EXACT_LEAF = 32768,
     /* Threads cannot divide a widened row, so the leaves of long ones have fewer. */

@@ -41,6 +41,35 @@ static bool should_go_outer_first(const rw_tiling *tiling)
            2 * rw_packed_bytes(tiling, inputs, outer) < rw_packed_bytes(tiling, inputs, inner);
 }
 
+static bool replaces_input(const rw_request *request, int t)
+{
+    for (int input = 0; input < request->op->input_count; input++)
+        if (request->tensors[input]->data == request->tensors[t]->data)
+            return true;
+    return false;
+}
+
+static int count_spilling_loops(const rw_tiling *tiling)
+{
+    const rw_request *request = tiling->request;
+    if (!request->op->scans || tiling->program->stage_count > 1 || tiling->reduced ||
+        tiling->packed)
+        return 0;
+    for (int t = request->op->input_count; t < request->tensor_count; t++)
+        if (replaces_input(request, t))
+            return 0;
+    int64_t run = 1;
+    for (const rw_cut *cut = tiling->cuts; cut < tiling->cuts + tiling->rank; cut++) {
+        RW_EACH_BIT(t, tiling->full)
+            if (cut->axis->strides[t] != run)
+                return cut->loop;
+        if (cut->pieces > 1)
+            return cut->loop + 1;
+        run *= cut->extent;
+    }
+    return tiling->cuts[tiling->rank - 1].loop + 1;
+}
+
 static bool should_stream(const rw_tiling *tiling)
 {
     const rw_request *request = tiling->request;
@@ -50,10 +79,8 @@ static bool should_stream(const rw_tiling *tiling)
         return false;
     int t = __builtin_ctz(results);
     int64_t size = element_size(request, t);
-    for (int input = 0; input < request->op->input_count; input++)
-        if (request->tensors[input]->data == request->tensors[t]->data)
-            return false; /* in place: the lines are in cache already */
-    return !(tiling->packed & RW_BIT(t)) && exceeds_caches(tiling) &&
+    /* In place, the lines are in cache already. */
+    return !replaces_input(request, t) && !(tiling->packed & RW_BIT(t)) && exceeds_caches(tiling) &&
            rw_row_length(tiling) * size >= STREAM_ROW_BYTES;
 }
 
@@ -153,6 +180,7 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
     rw_line_up_rows(tiling);
     tiling->results_per_panel = volume(tiling, false);
     pack_scattered_reduced_tensors(tiling);
+    tiling->spilling_loops = count_spilling_loops(tiling);
     tiling->stream = should_stream(tiling);
     tiling->cached_tiles = count_cached_tiles(tiling);
     tiling->short_rows = tiling->form == RW_FORM_MAP && !tiling->stream &&

@@ -48,6 +48,7 @@ typedef struct rw_tiling {
     bool windows;     /* across, by the one kernel that runs every stage */
     bool outer_first; /* panels follow one another along the outermost axis, not along the lanes */
     bool fetched;     /* a later fold prefetches all that the next panel's first one reads */
+    int spilling_loops; /* as in rw_tile */
     bool stream;
     int cached_tiles; /* of every RW_TILE_CYCLE, those that do not stream even so */
 

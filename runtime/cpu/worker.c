@@ -38,8 +38,8 @@ void rw_start_worker(rw_worker *worker, const rw_job *job, int number, int host)
     tile->index_strides[0] = tiling->cuts[0].axis->index_stride;
     tile->index_strides[1] =
         tiling->form == RW_FORM_MAP ? 0 : tiling->cuts[tiling->lane_cuts].axis->index_stride;
-    tile->second_state = layout->slot;
     tile->resume = tile->prefixed = tile->totals_only = false;
+    tile->spilling_loops = tiling->spilling_loops;
     tile->abreast = tiling->abreast;
     tile->row_length = tiling->cuts[0].axis->size;
 }
@@ -160,14 +160,6 @@ static void close_tensors(rw_worker *worker, uint32_t tensors)
 
 /* ---- Kernels ---- */
 
-static int port_size(const rw_tiling *tiling, int port)
-{
-    int tensor_count = tiling->request->tensor_count;
-    return rw_dtype_table[port < tensor_count ? tiling->request->variant->dtypes[port]
-                                              : tiling->program->buffers[port - tensor_count].dtype]
-        .size;
-}
-
 /* The odometer over the loops that the kernel does not unroll. */
 static void run_loops(const rw_worker *worker, rw_kernel *kernel, int loops, const rw_port *ports)
 {
@@ -183,7 +175,7 @@ static void run_loops(const rw_worker *worker, rw_kernel *kernel, int loops, con
         for (int p = 0; p < port_count; p++) {
             moved[p] = ports[p];
             moved[p].data =
-                (char *)ports[p].data + i * ports[p].strides[loop] * port_size(tiling, p);
+                (char *)ports[p].data + i * ports[p].strides[loop] * worker->job->layout.sizes[p];
         }
         run_loops(worker, kernel, loop, moved);
     }
@@ -223,7 +215,7 @@ static void describe_tile(rw_worker *worker)
          b++, port++)
         if (tiling->program->buffers[b].kind == RW_BUFFER_FULL)
             worker->ports[port].data = worker->panel_scratch + job->layout.offsets[port] +
-                                       in_panel * port_size(tiling, port);
+                                       in_panel * job->layout.sizes[port];
 }
 
 static void run_current_tile(rw_worker *worker, const rw_stage *stage, int kernel)
@@ -288,7 +280,7 @@ void rw_run_strips(rw_worker *worker)
         for (int t = 0; t < tiling->request->tensor_count; t++) {
             rw_port *port = &worker->ports[t];
             port->data =
-                (char *)port->data + finish.sizes[0] * port->strides[loop] * port_size(tiling, t);
+                (char *)port->data + finish.sizes[0] * port->strides[loop] * job->layout.sizes[t];
         }
     }
 }

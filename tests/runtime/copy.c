@@ -56,7 +56,7 @@ Test(copy, transposes_every_narrow_shape_both_ways)
 
 Test(copy, takes_the_first_channels_of_pixels_and_reads_no_further)
 {
-    const rw_dtype dtypes[] = {RW_I16, RW_F32, RW_U64};
+    const rw_dtype dtypes[] = {RW_U8, RW_I16, RW_F32, RW_U64};
     dice random = {test_seed()};
     for (int d = 0; d < LENGTH(dtypes); d++) {
         for (int64_t step = 2; step <= 5; step++) {
@@ -80,12 +80,12 @@ Test(copy, takes_one_element_in_every_few)
     const rw_dtype dtypes[] = {RW_U8, RW_I16, RW_F32, RW_U64, RW_C128};
     dice random = {test_seed()};
     for (int d = 0; d < LENGTH(dtypes); d++) {
-        for (int64_t length = 15; length <= 65; length++) {
+        for (int64_t length = 15; length <= 130; length++) {
             const rw_tensor dense = rw_tensor_wrap(NULL, dtypes[d], RW_SHAPE(2, length));
-            rw_tensor stepped = dense;
-            stepped.strides[1] = 2 + roll(&random, 4);
-            stepped.strides[0] = length * stepped.strides[1] + roll(&random, 2);
-            check_copy(&random, dense, stepped);
+            for (rw_tensor stepped = dense; ++stepped.strides[1] <= 5;) {
+                stepped.strides[0] = length * stepped.strides[1] + roll(&random, 2);
+                check_copy(&random, dense, stepped);
+            }
         }
     }
 }

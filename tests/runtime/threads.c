@@ -37,6 +37,26 @@ Test(threads, a_large_sum_has_the_same_bits_on_1_2_3_and_7)
     }
 }
 
+Test(threads, a_few_long_scans_have_the_same_bits_on_any_number)
+{
+    const rw_shape shapes[] = {RW_SHAPE(1, 1000003, 1), RW_SHAPE(3, 300007, 1),
+                               RW_SHAPE(1, 200003, 3), RW_SHAPE(2, 9001, 40)};
+    const int counts[] = {2, 3, 7, 64};
+    for (int s = 0; s < LENGTH(shapes); s++) {
+        rw_tensor *x = noise(shapes[s]), *alone = blank(RW_F32, shapes[s]);
+        IN_EACH_SETTING() {
+            ASSERT_OK(rw_context_set_threads(NULL, 1));
+            ASSERT_OK(rw_cumulative_sum(NULL, alone, x, RW_AXES(1)));
+            for (int n = 0; n < LENGTH(counts); n++) {
+                rw_tensor *shared = blank(RW_F32, shapes[s]);
+                ASSERT_OK(rw_context_set_threads(NULL, counts[n]));
+                ASSERT_OK(rw_cumulative_sum(NULL, shared, x, RW_AXES(1)));
+                cr_expect(same_bits(shared, alone), "shape %d on %d threads", s, counts[n]);
+            }
+        }
+    }
+}
+
 Test(threads, a_sum_has_the_same_bits_at_every_alignment)
 {
     rw_tensor *x = noise(RW_SHAPE(20000)), *room = blank(RW_F32, RW_SHAPE(20016));

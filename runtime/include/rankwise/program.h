@@ -46,6 +46,9 @@ typedef enum rw_stage_kind {
     RW_STAGE_SCAN    /* likewise, from the running value of states */
 } rw_stage_kind;
 
+/* A value of a fold's one bool state that no later element can change, as true is for `any`. */
+typedef enum rw_verdict { RW_NO_VERDICT, RW_VERDICT_FALSE, RW_VERDICT_TRUE } rw_verdict;
+
 typedef struct rw_stage {
     rw_stage_kind kind;
     uint32_t tensors;             /* a bit for each tensor that it reads or writes */
@@ -53,6 +56,7 @@ typedef struct rw_stage {
     /* Kernels. A pass has one for each form, though they may be the same. `map` serves an op
      * without axes, finishes, or merges two states. */
     int map, along, across, pairs;
+    rw_verdict verdict;
 } rw_stage;
 
 /* One way to compute a variant. A variant lists its programs fastest first, and the last one
@@ -114,10 +118,13 @@ typedef struct rw_tile {
     int64_t row_before;   /* parts abreast: lanes of the row before this piece of it */
     int64_t row_length;   /* parts abreast: lanes in all of the row */
     int64_t second_state; /* merge: elements from state a to state b */
-    bool resume;          /* across: go on from the stored state, not the identity */
-    bool stream;          /* write the first result past the caches */
-    bool prefixed;        /* scan: the second state is that of all the earlier leaves */
-    bool totals_only;     /* scan: write no results */
+    /* Scan: so many loops walk one run of each tensor, and no result is an input. A row's last
+     * vector may then spill into the rows that follow it there, which overwrite it. */
+    int spilling_loops;
+    bool resume;      /* across: go on from the stored state, not the identity */
+    bool stream;      /* write the first result past the caches */
+    bool prefixed;    /* scan: the second state is that of all the earlier leaves */
+    bool totals_only; /* scan: write no results */
 } rw_tile;
 
 typedef void rw_kernel(const rw_tile *tile, const rw_port *ports);

@@ -203,6 +203,12 @@ RW_INLINE int64_t rw_count_lines_apart(const rw_tile *tile)
     return abreast ? tile->sizes[2] / RW_RUNS : 0;
 }
 
+/* How many turns of a scan's loop are followed by a vector's worth of elements to spill into. */
+RW_INLINE int64_t rw_count_spilling(const rw_tile *tile, int loop, int lanes)
+{
+    return loop < tile->spilling_loops ? tile->sizes[loop] - lanes : 0;
+}
+
 /* `index` in each lane, for a vector `offset` lanes after the one that has index `first`. The
  * vectors of one step then share a broadcast. */
 RW_INLINE rw_i64 rw_index_i64(int64_t first, int64_t offset, int64_t stride)

@@ -116,9 +116,39 @@ static void print_hopeful_steps(kernel *k)
     close_loops(k, 1);
 }
 
+/* Only the element that the search finds takes the fold's step, so no lanes are merged. */
+static void print_search(kernel *k, search sought)
+{
+    printer *p = &k->printer;
+    const int port = sought.elements->slot;
+    line(k->out, "if (size0 >= RW_SEARCHED_ROW) {");
+    open_results(k);
+    line(k->out, "{");
+    start_states(k, "state_@[0]");
+    close_loops(k, 1);
+    open_rows(k);
+    port_line(k, port,
+              format(k->out->memory,
+                     "const int64_t i0 = rw_find_%s_%s(row_@, size0, ports[%d].ahead);",
+                     sought.greatest ? "greatest" : "least",
+                     dtypes[p->whole->ports.items[port].type].name, place_of(p, port)));
+    access where = access_at(k, &k->part->body, "i0", "state_@[0]", NULL);
+    where.index = "index + i0 * index_step, 0";
+    where.taken = splat_call(p, port, where.load);
+    print_block(p, &k->part->body, where, false);
+    close_loops(k, 1);
+    save_states(k, "saved_@", "state_@[0]", "1");
+    close_loops(k, k->loops - 2);
+    line(k->out, "return;");
+    close_loops(k, 1);
+}
+
 void print_along(kernel *k)
 {
     declare_fold(k);
+    const search sought = find_search(k->printer.whole, k->part);
+    if (sought.elements)
+        print_search(k, sought);
     /* With more to load, a gap that is no constant takes too many registers. */
     line(k->out, "const rw_runs runs = rw_find_runs(tile, %s, LANES, VECTORS);",
          k->loaded.count == 1 && !k->part->hoped

@@ -21,7 +21,10 @@ static void declare_vectors(kernel *k)
     const bool pairs = k->shape == FORM_PAIRS;
     const bool roomy = part->state_count * MOST_VECTORS <= STATE_REGISTERS;
     /* The vectors of a kernel for pairs share what they load, so more always pay. */
-    const int vectors = roomy && (pairs || cost < COSTLY_STEP) ? MOST_VECTORS : MOST_VECTORS / 2;
+    const bool overlaps = roomy && (pairs || cost < COSTLY_STEP);
+    /* A search leaves them only short rows, which spend as long in merging them as in folding. */
+    const bool searches = k->shape == FORM_ALONG && find_search(k->printer.whole, part).elements;
+    const int vectors = overlaps && !searches ? MOST_VECTORS : MOST_VECTORS / 2;
     /* A short step would wait for the last one's state, and too few long chains for themselves. */
     const bool waits = roomy ? has_short_step(part) : has_long_chain(&part->body);
     if (pairs && waits)

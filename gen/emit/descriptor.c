@@ -30,21 +30,35 @@ static void put_buffers(text *out, const op *own, const program *listed)
     line(out, "},");
 }
 
+static void put_costs(text *out, const program *listed)
+{
+    enum { SEARCH_COST = 3 }; /* for each byte of an element */
+    int cost = 0, cost_along = 0, merge_cost = 0;
+    bool rounds = false;
+    EACH(part, listed->stages) {
+        if (part->kind == STAGE_FINISH)
+            continue;
+        const int own = cost_of(&part->body) * width_of(&part->body) +
+                        cost_of(&part->emit) * width_of(&part->emit);
+        const node *searched = find_search(listed, part).elements;
+        cost += own;
+        cost_along += searched ? SEARCH_COST * dtypes[searched->type].size : own;
+        if (cost_of(&part->merge) > merge_cost)
+            merge_cost = cost_of(&part->merge);
+        rounds |= may_round(&part->merge);
+    }
+    line(out, ".cost = %d, .cost_along = %d, .merge_cost = %d, .rounds = %s,", cost, cost_along,
+         merge_cost, rounds ? "true" : "false");
+}
+
 /* Returns the kernels of the next program. */
 static const stage_kernels *put_program(text *out, const op *own, const variant *typed,
                                         const program *listed, const stage_kernels *kernels)
 {
-    int cost = 0, merge_cost = 0;
-    EACH(part, listed->stages) {
-        cost += part->kind == STAGE_FINISH ? 0 : cost_of(&part->body) * width_of(&part->body);
-        cost += cost_of(&part->emit) * width_of(&part->emit);
-        merge_cost = cost_of(&part->merge) > merge_cost ? cost_of(&part->merge) : merge_cost;
-    }
     line(out, "{");
-    line(out,
-         ".max_count = INT%d_MAX, .loops = %d, .cost = %d, .merge_cost = %d, .stage_count = %d,",
-         listed->short_index ? 32 : 64, loops_of(own, typed), cost, merge_cost,
-         listed->stages.count);
+    line(out, ".max_count = INT%d_MAX, .loops = %d, .stage_count = %d,",
+         listed->short_index ? 32 : 64, loops_of(own, typed), listed->stages.count);
+    put_costs(out, listed);
     if (own->shared)
         line(out, ".shared = 0x%" PRIx32 ",", own->shared);
     if (listed->ports.items[0].contiguous)

@@ -85,3 +85,15 @@ verdict find_verdict(const program *whole, const stage *part)
         return VERDICT_FALSE;
     return NO_VERDICT;
 }
+
+bool may_round(const block *code)
+{
+    EACH(each, code->nodes) {
+        const opcode op = (*each)->op;
+        const bool chooses = op == OP_SELECT || op == OP_LESSER || op == OP_GREATER ||
+                             op == OP_MINIMUM || op == OP_MAXIMUM;
+        if (is_in((*each)->type, FLOATS) && arity_of(*each) > 0 && !chooses)
+            return true;
+    }
+    return false;
+}

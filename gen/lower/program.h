@@ -43,6 +43,12 @@ typedef enum stage_kind {
 /* A value of a fold's one bool state that no later element can change. */
 typedef enum verdict { NO_VERDICT, VERDICT_FALSE, VERDICT_TRUE } verdict;
 
+/* A fold that keeps only a tensor's first least or greatest element, and its index. */
+typedef struct search {
+    const node *elements; /* their load; NULL for any other stage */
+    bool greatest;
+} search;
+
 typedef struct stage {
     stage_kind kind;
     block body; /* a fold's stores to states are its step */
@@ -75,6 +81,9 @@ bool has_full_buffer(const program *made);
 /* Whether a stage is a fold that stores only its states, so that steps can be undone or skipped. */
 bool only_folds(const program *whole, const stage *part);
 verdict find_verdict(const program *whole, const stage *part);
+search find_search(const program *whole, const stage *part);
+/* Whether a block does arithmetic on floats, beyond choosing among them. */
+bool may_round(const block *code);
 
 /* -1 if it is not there. */
 static inline int position_in(node_list nodes, const node *wanted)

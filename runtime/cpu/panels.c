@@ -80,22 +80,13 @@ static rw_abreast choose_runs_along(const rw_tiling *tiling)
     return waits && tiling->cuts[tiling->lane_cuts].extent == 1 ? RW_LINES_ABREAST : RW_ONE_RUN;
 }
 
-static int64_t count_leaf_elements(const rw_tiling *tiling)
-{
-    const rw_program *program = tiling->program;
-    bool rounds = false;
-    for (int b = 0; b < program->buffer_count; b++)
-        rounds |= RW_BIT(program->buffers[b].dtype) & (RW_FLOAT_DTYPES | RW_COMPLEX_DTYPES);
-    return rounds ? tiling->tuning->leaf_elements : EXACT_LEAF;
-}
-
 static void size_along(rw_tiling *tiling)
 {
     rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *rows = lanes + 1;
     if (transposes(tiling, rows->axis))
         rw_set_extent(rows, 16);
     const int64_t pack_bytes = take_in_finer_results(tiling);
-    const int64_t leaf = count_leaf_elements(tiling);
+    const int64_t leaf = tiling->program->rounds ? tiling->tuning->leaf_elements : EXACT_LEAF;
     rw_grow(tiling, lanes, leaf / volume(tiling, true), pack_bytes);
     if (rows->extent == 1)
         rw_grow(tiling, rows, rw_least(LEAF_ROWS, leaf / volume(tiling, true)), PACK_BYTES);

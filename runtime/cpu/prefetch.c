@@ -7,6 +7,13 @@
 /* Enough bytes in flight to cover the latency of memory. */
 enum { IN_FLIGHT = 12 << 10 };
 
+/* So many would crowd the first cache, and slow a long run in the others by up to a fifth. */
+static int64_t look_ahead_in_run(const rw_tiling *tiling, int t, int64_t size)
+{
+    const bool near = tiling->request->footprints[t].count < rw_cache_bytes.last / 4 / size;
+    return near ? 2 * RW_NEARBY : IN_FLIGHT;
+}
+
 /* In bytes: how far a tile goes through a tensor without a break, and where it goes on. */
 typedef struct run {
     int64_t length, pitch;
@@ -42,7 +49,7 @@ static int64_t look_ahead_of_stores(const rw_tiling *tiling, int t, int64_t size
 }
 
 /* The first pass over a panel finds it in memory, and prefetches what it reads next. */
-static int64_t look_ahead_in_panel(const rw_tiling *tiling, int64_t size, int64_t row_stride)
+static int64_t look_ahead_in_panel(const rw_tiling *tiling, int t, int64_t size, int64_t row_stride)
 {
     enum { NARROW_ROWS = 32, ROWS_IN_A_SET = 4 };
     const int64_t rows =
@@ -53,13 +60,13 @@ static int64_t look_ahead_in_panel(const rw_tiling *tiling, int64_t size, int64_
     if (tiling->abreast == RW_PARTS_ABREAST)
         return 0;
     if (rows <= 1)
-        return IN_FLIGHT;
+        return look_ahead_in_run(tiling, t, size);
     if (tiling->form == RW_FORM_ACROSS && rows < NARROW_ROWS && row_stride == rw_row_length(tiling))
         return rows * row_bytes; /* the tile is one run, and the next follows it */
     if (tiling->form == RW_FORM_ACROSS)
         return rows < NARROW_ROWS ? IN_FLIGHT / rows : NARROW_ROWS * row_stride * size;
     if (row_bytes >= IN_FLIGHT)
-        return IN_FLIGHT;
+        return look_ahead_in_run(tiling, t, size);
     /* Rows that lie pages apart may all fall in the same few sets of the cache. */
     const int64_t most = rw_magnitude(row_stride) * size >= RW_PAGE ? ROWS_IN_A_SET : IN_FLIGHT;
     return rw_least(most, rw_divide_up(IN_FLIGHT, row_bytes)) * row_stride * size;
@@ -93,7 +100,7 @@ rw_look_ahead rw_choose_look_ahead(const rw_tiling *tiling, int t, const rw_stri
     }
     if (tiling->strip)
         return (rw_look_ahead){0, tiling->strip * strides->by_cut[tiling->strip_cut] * size};
-    const int64_t first = look_ahead_in_panel(tiling, size, strides->by_loop[1]);
+    const int64_t first = look_ahead_in_panel(tiling, t, size, strides->by_loop[1]);
     for (int c = 0; c < tiling->rank && !tiling->chunks && !tiling->abreast; c++)
         if (!tiling->cuts[c].axis->reduced && tiling->cuts[c].pieces > 1)
             return (rw_look_ahead){tiling->fetched ? 0 : first,

@@ -70,6 +70,12 @@ static bool should_share_panels(const rw_tiling *tiling, int64_t workers, double
     return shared < 1.1 * apart;
 }
 
+static int cost_of_element(const rw_tiling *tiling)
+{
+    const bool along = tiling->form == RW_FORM_ALONG && rw_row_length(tiling) >= RW_SEARCHED_ROW;
+    return along ? tiling->program->cost_along : tiling->program->cost;
+}
+
 /* Of gathering or scattering the packed tensors, in the units of rw_program.cost. */
 static double cost_of_packing(const rw_tiling *tiling)
 {
@@ -85,7 +91,7 @@ static double cost_of_packing(const rw_tiling *tiling)
 void rw_choose_workers(rw_tiling *tiling, int threads)
 {
     const double work =
-        (double)tiling->request->domain_size * tiling->program->cost + cost_of_packing(tiling);
+        (double)tiling->request->domain_size * cost_of_element(tiling) + cost_of_packing(tiling);
     const double worth = work / tiling->tuning->work_per_worker;
     const int64_t workers =
         rw_least(threads, worth < RW_MAX_WORKERS ? (int64_t)worth : RW_MAX_WORKERS);

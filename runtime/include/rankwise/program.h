@@ -65,7 +65,9 @@ typedef struct rw_program {
     int64_t max_count; /* the most elements that it can reduce into one result */
     int loops;         /* how many its kernels unroll */
     int cost;          /* per element: vector instructions times bytes per lane */
+    int cost_along;    /* likewise, along rows of at least RW_SEARCHED_ROW */
     int merge_cost;    /* vector instructions in its costliest merge of two states */
+    bool rounds;       /* some merge does, so that long serial runs would lose digits */
     int stage_count, buffer_count;
     const rw_stage *stages;
     const rw_buffer *buffers;
@@ -83,6 +85,10 @@ typedef struct rw_program {
 
 /* A kernel for windows takes lines that start at most this far apart, and span at most this. */
 #define RW_WINDOW 4 /* elements */
+
+/* argmin and argmax search a row this long. In a shorter one, the second pass of a search would
+ * take what its first one saves. */
+#define RW_SEARCHED_ROW 512 /* elements */
 
 /* The most rows that a kernel for pairs takes. */
 #define RW_PAIRED_ROWS 128

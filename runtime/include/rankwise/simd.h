@@ -60,6 +60,7 @@
 #include <rankwise/simd/access.h>
 #include <rankwise/simd/complex.h>
 #include <rankwise/simd/scan.h>
+#include <rankwise/simd/search.h>
 #include <rankwise/simd/math.h>
 /* clang-format on */
 #if RW_WINDOWS

@@ -49,6 +49,10 @@ RW_EACH_FLOAT(RW_DEFINE_FLOAT_ARITHMETIC)
 RW_EACH_FLOAT(RW_DEFINE_ORDERED)
 #endif
 
+#define RW_DEFINE_ALWAYS_ORDERED(T, bits, element) \
+    RW_BINARY(rw_m##bits, ordered, T, ((void)a, (void)b, rw_splat_m##bits(true)))
+RW_EACH_INTEGER(RW_DEFINE_ALWAYS_ORDERED)
+
 /* The lanes in which none of an even number of vectors has a NaN. */
 #define RW_DEFINE_ARE_NUMBERS(T, bits, element)                               \
     RW_INLINE rw_m##bits rw_are_numbers_##T(const rw_##T *vectors, int count) \
@@ -59,7 +63,7 @@ RW_EACH_FLOAT(RW_DEFINE_ORDERED)
             all &= rw_ordered_##T(vectors[v], vectors[v + 1]);                \
         return all;                                                           \
     }
-RW_EACH_FLOAT(RW_DEFINE_ARE_NUMBERS)
+RW_EACH_NUMBER(RW_DEFINE_ARE_NUMBERS)
 
 #ifndef RW_HAS_MINIMUM
 /* The two orders differ only for a NaN or for 0 and -0. Their union is then a NaN, or -0. */

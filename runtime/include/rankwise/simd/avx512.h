@@ -39,6 +39,8 @@ typedef __mmask8 rw_m64;
     }
 RW_EACH_WIDTH(RW_DEFINE_MASK)
 
+RW_UNARY(int, count_leading, m8, ~a ? __builtin_ctzll(~a) : 64)
+RW_UNARY(int, count_leading, m16, __builtin_ctzll(~(uint64_t)a))
 RW_UNARY(int, count_leading, m32, __builtin_ctz(~(unsigned)a))
 RW_UNARY(int, count_leading, m64, __builtin_ctz(~(unsigned)a))
 

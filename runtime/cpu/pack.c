@@ -65,8 +65,34 @@ void rw_arrange_box(rw_box *box)
     *second = displaced;
 }
 
+/* Whether the first side is a run that a wider element could stand for, as a pair of floats is. */
+static bool has_groups(const rw_box *box, int size)
+{
+    enum { WIDEST = 16 };
+    const rw_side *sides = box->sides;
+    const int64_t run = sides->size;
+    bool grouped =
+        sides->to == 1 && sides->from == 1 && run > 1 && run * size <= WIDEST && !(run & (run - 1));
+    for (int i = 1; grouped && i < box->rank; i++)
+        grouped = !((sides[i].to | sides[i].from) & (run - 1));
+    return grouped;
+}
+
 void rw_move_box(const rw_movers *movers, const rw_box *box, char *to, const char *from, int size)
 {
+    rw_box wider;
+    if (has_groups(box, size)) {
+        const int64_t run = box->sides->size;
+        wider.far = box->far;
+        wider.rank = box->rank - 1;
+        for (int i = 0; i < wider.rank; i++) {
+            const rw_side side = box->sides[i + 1];
+            wider.sides[i] = (rw_side){side.size, side.to / run, side.from / run};
+        }
+        rw_arrange_box(&wider);
+        box = &wider;
+        size *= (int)run;
+    }
     move_sides(movers, box, box->rank, to, from, size);
 }
 

@@ -25,6 +25,23 @@ static int64_t take_in_finer_results(rw_tiling *tiling)
     return bytes;
 }
 
+/* With few rows, scattering each result would cost more than folding it. So if a panel of so many
+ * results would hardly reach the axis that they are dense along, that one is served first. */
+static void take_in_dense_results(rw_tiling *tiling, int64_t results)
+{
+    enum { FEW_BYTES = 256, LEAST_RUN_BYTES = 16, RUN = 16 };
+    const rw_request *request = tiling->request;
+    const uint32_t written = tiling->reduced & ~input_tensors(request);
+    if (!written || request->count > FEW_BYTES / rw_most(element_bytes(request, tiling->full), 1))
+        return;
+    const int t = __builtin_ctz(written), size = element_size(request, t);
+    for (rw_cut *cut = tiling->cuts; cut < tiling->cuts + tiling->rank; cut++) {
+        if (cut->loop > 0 && cut->axis->strides[t] == 1 && results * size < LEAST_RUN_BYTES)
+            rw_set_extent(cut, rw_most(RUN, 2 * LEAST_RUN_BYTES / size));
+        results /= cut->axis->reduced ? 1 : cut->axis->size;
+    }
+}
+
 /* Adds results to the panel from cut `first` on. Only the outermost of its axes is cut short, so
  * that every panel's states are dense. */
 static void fill_panel(rw_tiling *tiling, int first)
@@ -165,6 +182,7 @@ static void size_across(rw_tiling *tiling)
     if (tiling->copies > 1) {
         rw_set_extent(lanes, tiling->copies);
     } else {
+        take_in_dense_results(tiling, results);
         const int64_t most = results / volume(tiling, false);
         rw_grow(tiling, lanes, most, take_in_finer_results(tiling));
     }

@@ -76,15 +76,14 @@ static int cost_of_element(const rw_tiling *tiling)
     return along ? tiling->program->cost_along : tiling->program->cost;
 }
 
-/* Of gathering or scattering the packed tensors, in the units of rw_program.cost. */
+/* Of packing the full tensors, in the units of rw_program.cost. */
 static double cost_of_packing(const rw_tiling *tiling)
 {
     enum { PER_BYTE = 5 };
     const rw_request *request = tiling->request;
     double bytes = 0;
     RW_EACH_BIT(t, tiling->packed & tiling->full)
-        if ((uint64_t)tiling->cuts[0].axis->strides[t] > 1)
-            bytes += (double)request->footprints[t].count * element_size(request, (int)t);
+        bytes += (double)request->footprints[t].count * element_size(request, (int)t);
     return PER_BYTE * bytes;
 }
 

@@ -75,6 +75,26 @@ Test(copy, takes_the_first_channels_of_pixels_and_reads_no_further)
     }
 }
 
+Test(copy, moves_short_runs_that_lie_apart_and_touches_nothing_between)
+{
+    const rw_dtype dtypes[] = {RW_U8, RW_I16, RW_F32, RW_U64};
+    dice random = {test_seed()};
+    for (int d = 0; d < LENGTH(dtypes); d++) {
+        for (int64_t run = 2; run * (int64_t)rw_dtype_size(dtypes[d]) <= 40; run++) {
+            rw_tensor dense = rw_tensor_wrap(NULL, dtypes[d], RW_SHAPE(5, 70, run));
+            rw_tensor other = rw_tensor_wrap(NULL, dtypes[d], RW_SHAPE(70, 5, run));
+            const rw_tensor turned = *permuted(&other, RW_AXES(1, 0, 2));
+            check_copy(&random, dense, turned);
+            for (int64_t gap = 1; gap <= run; gap += run - 1) {
+                other = rw_tensor_wrap(NULL, dtypes[d], RW_SHAPE(5, 70, run + gap));
+                other.shape[2] = run;
+                check_copy(&random, dense, other);
+                check_copy(&random, other, turned);
+            }
+        }
+    }
+}
+
 Test(copy, takes_one_element_in_every_few)
 {
     const rw_dtype dtypes[] = {RW_U8, RW_I16, RW_F32, RW_U64, RW_C128};

@@ -104,6 +104,19 @@ Test(tilings, every_choice_of_short_and_long_axes_is_reduced_rightly)
 }
 
 /* Seven threads share these in batches, whose panels are not neighbours. */
+Test(tilings, a_short_middle_axis_is_reduced_rightly_if_the_input_is_column_major)
+{
+    const rw_shape shapes[] = {RW_SHAPE(2500, 3, 37), RW_SHAPE(5000, 2, 5)};
+    for (int s = 0; s < LENGTH(shapes); s++) {
+        const int64_t *sizes = shapes[s].sizes;
+        const rw_tensor *dense = digits(shapes[s]);
+        rw_tensor *x =
+            permuted(blank(RW_F32, RW_SHAPE(sizes[2], sizes[1], sizes[0])), RW_AXES(2, 1, 0));
+        ASSERT_OK(rw_copy(NULL, x, dense));
+        check_axes(x, dense, 1U << 1);
+    }
+}
+
 Test(tilings, a_few_long_lines_are_each_taken_once)
 {
     const int64_t lines[] = {6, 8, 11};

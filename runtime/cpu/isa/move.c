@@ -47,6 +47,24 @@ RW_INLINE void write_rows(char *to, const char *from, int64_t bytes, rw_side row
                       fill, vectors, false);
 }
 
+/* A row of at least `piece` bytes, and at most twice that, is two pieces that may overlap. */
+RW_INLINE void copy_by_ends(char *to, const char *from, int64_t bytes, rw_side rows, int piece)
+{
+    const int64_t last = bytes - piece;
+#pragma GCC unroll 2
+    for (int64_t row = 0; row < rows.size; row++, to += rows.to, from += rows.from) {
+        memcpy(to, from, (size_t)piece);
+        memcpy(to + last, from + last, (size_t)piece);
+    }
+}
+
+/* That is faster than a partial vector, for rows of up to two of the widest pieces. */
+RW_OUTLINE void copy_short_rows(char *to, const char *from, int64_t bytes, rw_side rows)
+{
+    const int piece = 1 << (63 - __builtin_clzll((uint64_t)rw_least(bytes, PIECE)));
+    BY_SIZE(piece, copy_by_ends, to, from, bytes, rows);
+}
+
 /* ---- Any strides ---- */
 
 RW_INLINE void move_elements(char *to, const char *from, rw_side inner, rw_side outer, int size)
@@ -191,7 +209,10 @@ RW_INLINE void move_sized(char *to, const char *from, rw_side inner, rw_side out
     outer = (rw_side){outer.size, outer.to * size, outer.from * size};
     const int64_t row_bytes = inner.size * size;
     if (inner.to == size && inner.from == size) {
-        write_rows(to, from, row_bytes, outer, size, false);
+        if (row_bytes <= 2 * PIECE && row_bytes > 0)
+            copy_short_rows(to, from, row_bytes, outer);
+        else
+            write_rows(to, from, row_bytes, outer, size, false);
         return;
     }
     if (inner.to == size && inner.from == 0) {

@@ -1,5 +1,7 @@
 #include "statements.h"
 
+#include "peepholes.h"
+
 /* One copy of a block. */
 typedef struct copy {
     printer *p;
@@ -131,50 +133,13 @@ static const char *leaf_expression(const copy *c, const node *value)
     }
 }
 
-static bool is_only_squared(const block *code, const node *value)
-{
-    bool only = true;
-    EACH(each, code->stores)
-        only &= each->value != value;
-    EACH(each, code->nodes) {
-        const node *const *operands = (*each)->operands;
-        const bool squares =
-            ((*each)->op == OP_MUL || (*each)->op == OP_MAD) && operands[0] == operands[1];
-        for (int i = squares ? 2 : 0; i < arity_of(*each); i++)
-            only &= operands[i] != value;
-    }
-    return only;
-}
-
-static bool is_load(const copy *c, const node *value, lane_step step)
-{
-    return value->op == OP_LOAD && c->p->steps[value->slot] == step;
-}
-
-/* An x86 instruction can take only its second operand from memory, where kept inputs wait if they
- * outnumber the registers. A difference that is only squared may be taken either way. */
-static bool should_swap(const copy *c, const node *value)
-{
-    return value->op == OP_SUB && is_load(c, value->operands[0], CONTIGUOUS) &&
-           is_load(c, value->operands[1], CONSTANT) &&
-           is_per_result(&c->p->whole->ports.items[value->operands[0]->slot]) &&
-           is_only_squared(c->code, value);
-}
-
-static bool tests_narrow_load(const printer *p, const node *value)
-{
-    const node *a = value->operands[0], *b = value->operands[1];
-    return value->op == OP_NE && a->op == OP_LOAD && is_in(a->type, INTEGERS) &&
-           dtypes[a->type].size < p->width && b->op == OP_CONSTANT && b->value.bits == 0;
-}
-
 static const char *expression(const copy *c, const node *value)
 {
     const printer *p = c->p;
     arena *memory = p->out->memory;
     if (arity_of(value) == 0)
         return leaf_expression(c, value);
-    const bool swaps = should_swap(c, value);
+    const bool swaps = should_swap(p, c->code, value);
     string_list operands = {0};
     for (int i = 0; i < arity_of(value); i++)
         APPEND(memory, operands, variable(c, value->operands[swaps ? 1 - i : i]));

@@ -15,7 +15,19 @@ static bool turns_slowly(const rw_tiling *tiling)
     return tiling->tuning->slow_to_turn & widest;
 }
 
-static int64_t row_end_bytes(const rw_tiling *tiling, bool innermost)
+/* The fewest results in a row that is worth taking across where it lies. One pass down some rows is
+ * faster that way than packed, if each row fills a narrow vector. */
+static int64_t count_shortest_row(const rw_tiling *tiling)
+{
+    enum { NARROW_VECTOR = 32 };
+    const rw_request *request = tiling->request;
+    if (count_passes(request->variant->programs) > 1 || request->count < SHORT_ROW)
+        return SHORT_ROW;
+    return rw_least(SHORT_ROW,
+                    NARROW_VECTOR / widest_element(request, tiling->full & input_tensors(request)));
+}
+
+static int64_t row_end_bytes(const rw_tiling *tiling, const rw_plan *plan, int axis)
 {
     const rw_request *request = tiling->request;
     const rw_program *program = request->variant->programs;
@@ -23,10 +35,16 @@ static int64_t row_end_bytes(const rw_tiling *tiling, bool innermost)
     const int64_t bytes = (request->op->scans ? tuning->row_end.scan : tuning->row_end.fold) +
                           (int64_t)tuning->row_end.per_merge * program->merge_cost +
                           (int64_t)tuning->row_end.per_cost * program->cost;
+    /* Then it is a line that must be transposed, while results are only copied in short runs. */
+    if (!plan->axes[0]->reduced)
+        return 2 * bytes;
     /* A row's end hides behind the wait for main memory, while a transpose adds to that wait. */
-    if (innermost && full_bytes(tiling) >= DISTANT_BYTES)
+    if (axis == 0 && full_bytes(tiling) >= DISTANT_BYTES)
         return bytes * 3 / 8;
-    return turns_slowly(tiling) ? bytes / 2 : bytes;
+    if (turns_slowly(tiling))
+        return bytes / 2;
+    /* A full result would be transposed too. A scan's figure counts that already. */
+    return tiling->full & ~input_tensors(request) && !request->op->scans ? bytes * 7 / 8 : bytes;
 }
 
 /* A scan would transpose its tensors in and out again. A few columns are faster where they lie,
@@ -48,8 +66,10 @@ static rw_form choose_form(const rw_tiling *tiling, const rw_plan *plan)
     const int64_t size = widest_element(request, tiling->full & input_tensors(request));
     for (int i = 0; i < plan->rank; i++) {
         const rw_axis *axis = plan->axes[i];
-        const int64_t long_row = row_end_bytes(tiling, i == 0) / size;
-        if (axis->size >= (axis->reduced ? long_row : i > 0 ? TURNED_LANES : SHORT_ROW))
+        const int64_t long_row = row_end_bytes(tiling, plan, i) / size;
+        if (axis->size >= (axis->reduced ? long_row
+                           : i > 0       ? TURNED_LANES
+                                         : count_shortest_row(tiling)))
             return axis->reduced ? RW_FORM_ALONG : RW_FORM_ACROSS;
     }
     return request->count > request->domain_size / request->count ? RW_FORM_ALONG : RW_FORM_ACROSS;
@@ -114,7 +134,9 @@ static int64_t wanted_row(const rw_tiling *tiling, const rw_plan *plan, uint32_t
                           uint32_t broken, int64_t length)
 {
     if (tiling->form != RW_FORM_MAP)
-        return !broken ? MIDDLING_ROW : scans_in_place(tiling, plan) ? 1 : SHORT_ROW;
+        return !broken                        ? MIDDLING_ROW
+               : scans_in_place(tiling, plan) ? 1
+                                              : count_shortest_row(tiling);
     const rw_request *request = tiling->request;
     bool stretched = true;
     RW_EACH_BIT(t, broken)

@@ -122,10 +122,39 @@ SPECIALISED int64_t gather(const rw_contest *contest, rw_line line, int64_t at, 
     return at;
 }
 
+enum { RANKED_LINE = 8 };
+
+/* Of a line that is all there is, and short enough to compare each key with every other. */
+SPECIALISED void rank_keys(const rw_contest *contest, rw_line line, rw_best found, rw_dtype dtype)
+{
+    int64_t orders[RANKED_LINE], ranks[RANKED_LINE];
+    for (int64_t i = 0; i < line.length; i++) {
+        const int64_t order = orders[i] = candidate_at(contest, line.keys, i, dtype, i).order;
+        int64_t rank = i;
+        for (int64_t earlier = 0; earlier < i; earlier++) {
+            const bool beaten = order < orders[earlier];
+            ranks[earlier] += beaten;
+            rank -= beaten;
+        }
+        ranks[i] = rank;
+    }
+    /* The losers go to scratch, which takes no branch. */
+    const rw_best places[] = {found, {contest->scratch, contest->scratch}};
+    for (int64_t i = 0; i < line.length; i++) {
+        const rw_best place = places[ranks[i] >= contest->wanted];
+        store_bits(place.keys, ranks[i], dtype, load_bits(line.keys, i, dtype));
+        place.positions[ranks[i]] = i;
+    }
+}
+
 SPECIALISED void find_best(const rw_contest *contest, rw_line line, rw_best earlier, rw_best found,
                            rw_dtype dtype)
 {
     enum { MANY_TIMES = 6 }; /* keys for each that is wanted */
+    if (!contest->base && line.length <= RANKED_LINE) {
+        rank_keys(contest, line, found, dtype);
+        return;
+    }
     const int64_t wanted = contest->wanted, places = count_places(wanted);
     rw_candidate *room = contest->scratch;
     field own = {{room, rw_least(contest->base, wanted)}, {room + places, 0}, room + 2 * places};
@@ -151,8 +180,9 @@ SPECIALISED void find_best(const rw_contest *contest, rw_line line, rw_best earl
     }
 }
 
-void rw_find_best(const rw_contest *contest, rw_line line, rw_best earlier, rw_best found)
+void rw_find_best(const rw_contest *contest, const char *keys, rw_best earlier, rw_best found)
 {
+    const rw_line line = {keys, contest->length, contest->dtype};
     switch (line.dtype) {
     case RW_I32: find_best(contest, line, earlier, found, RW_I32); break;
     case RW_I64: find_best(contest, line, earlier, found, RW_I64); break;

@@ -11,6 +11,8 @@ typedef struct rw_best {
 } rw_best;
 
 typedef struct rw_contest {
+    rw_dtype dtype; /* of the keys */
+    int64_t length; /* of a line */
     bool largest;
     int64_t wanted;
     int64_t base; /* the position of a line's first key */
@@ -22,6 +24,6 @@ typedef struct rw_contest {
 int64_t rw_contest_bytes(int64_t wanted);
 
 /* Finds the best among a line and the best of the `base` keys before it. Ties go to the earlier. */
-void rw_find_best(const rw_contest *contest, rw_line line, rw_best earlier, rw_best found);
+void rw_find_best(const rw_contest *contest, const char *keys, rw_best earlier, rw_best found);
 
 #endif

@@ -139,8 +139,11 @@ static int64_t choose_rows(rw_tiling *tiling, uint32_t streamed, int64_t width)
     if (wants_runs && gathered && tiling->copies == 1 &&
         !transposes(tiling, tiling->cuts[tiling->lane_cuts].axis))
         return rw_most(2, FAR_PACK_BYTES / width / element_bytes(tiling->request, gathered));
+    /* Later passes find a tile still packed, if it is the panel's only one. */
     if (tiling->copies > 1 ? gathered : tiling->packed)
-        return SHORT_REDUCED_ROW;
+        return count_passes(tiling->program) > 1 && tiling->request->count <= LEAF_ROWS
+                   ? LEAF_ROWS
+                   : SHORT_REDUCED_ROW;
     if (!wants_runs || suits_strips_across(tiling))
         return choose_near_rows(tiling, streamed);
     if (width * element_size(tiling->request, __builtin_ctz(streamed)) < LONG_RUN_BYTES)

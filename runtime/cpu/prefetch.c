@@ -65,7 +65,7 @@ static int64_t look_ahead_in_panel(const rw_tiling *tiling, int t, int64_t size,
         return rows * row_bytes; /* the tile is one run, and the next follows it */
     if (tiling->form == RW_FORM_ACROSS)
         return rows < NARROW_ROWS ? IN_FLIGHT / rows : NARROW_ROWS * row_stride * size;
-    if (row_bytes >= IN_FLIGHT)
+    if (row_bytes >= rw_least(IN_FLIGHT, 2 * look_ahead_in_run(tiling, t, size)))
         return look_ahead_in_run(tiling, t, size);
     /* Rows that lie pages apart may all fall in the same few sets of the cache. */
     const int64_t most = rw_magnitude(row_stride) * size >= RW_PAGE ? ROWS_IN_A_SET : IN_FLIGHT;

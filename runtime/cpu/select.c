@@ -86,16 +86,21 @@ static void select_lines(const job *shared, const run *lines, void *scratch)
 {
     const rw_selection *selection = shared->selection;
     const rw_request *request = selection->request;
-    const rw_contest contest = {selection->kind == RW_STEP_LARGEST, selection->wanted,
-                                selection->base, shared->movers, scratch};
+    const rw_contest contest = {request->tensors[0]->dtype,
+                                selection->length,
+                                selection->kind == RW_STEP_LARGEST,
+                                selection->wanted,
+                                selection->base,
+                                shared->movers,
+                                scratch};
     for (int64_t i = 0; i < lines->count; i++) {
-        const rw_line line = {line_of(lines, 0, i), selection->length, request->tensors[0]->dtype};
+        const rw_line line = {line_of(lines, 0, i), contest.length, contest.dtype};
         if (selection->kind == RW_STEP_NTH)
             shared->movers->find_nth(line,
                                      clamped_position(line_of(lines, 1, i), false, line.length),
                                      scratch, line_of(lines, 2, i));
         else
-            rw_find_best(&contest, line, best_of(lines, 1, i),
+            rw_find_best(&contest, line.keys, best_of(lines, 1, i),
                          best_of(lines, request->op->input_count, i));
     }
 }

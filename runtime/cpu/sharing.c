@@ -19,6 +19,9 @@ static int64_t count_wanted_panels(const rw_tiling *tiling, int64_t workers)
 static void narrow_panels(rw_tiling *tiling, int64_t workers)
 {
     const int64_t wanted = count_wanted_panels(tiling, workers);
+    /* Narrower rows would not fill a kernel's steps. */
+    const int64_t narrowest =
+        WHOLE_VECTORS * rw_divide_up(sizeof(float), widest_element(tiling->request, tiling->full));
     const int innermost = tiling->lane_cuts - (tiling->copies == 1);
     for (int c = tiling->rank - 1; c >= innermost && tiling->panels < wanted; c--) {
         rw_cut *cut = &tiling->cuts[c];
@@ -26,7 +29,7 @@ static void narrow_panels(rw_tiling *tiling, int64_t workers)
         if (cut->axis->reduced || cut->extent == 1 || (makes_runs && cut->loop > 0))
             continue;
         const int64_t fewest =
-            cut->loop > 0 ? 1 : rw_divide_up(WHOLE_VECTORS * cut->extent, rw_row_length(tiling));
+            cut->loop > 0 ? 1 : rw_divide_up(narrowest * cut->extent, rw_row_length(tiling));
         rw_set_extent(cut, rw_most(cut->extent / rw_divide_up(wanted, tiling->panels),
                                    rw_least(cut->extent, fewest)));
         tiling->panels = count_pieces(tiling, false);

@@ -88,7 +88,8 @@ static inline bool rw_are_short_rows(const rw_program *program, rw_isa isa, int6
     enum { LONGEST = 8 * RW_CACHE_LINE };
     const int64_t bytes = length * program->short_rows.lane_bytes;
     const bool aligned = ((uintptr_t)result | (uintptr_t)bytes) % RW_CACHE_LINE == 0;
-    return bytes < (aligned ? 2 * LONGEST : LONGEST) && rw_has_short_rows(program, isa);
+    return bytes < (aligned ? rw_tuning_for(isa)->short_aligned_row : LONGEST) &&
+           rw_has_short_rows(program, isa);
 }
 
 /* The elements of a tile along its lanes. */

@@ -20,6 +20,7 @@ typedef struct rw_tuning {
     /* Numbers of these sizes take about twice as long to transpose, byte for byte. A bit for each.
      */
     int slow_to_turn;
+    int short_aligned_row; /* bytes: 16 vectors, where there is a kernel for short rows */
     /* In units of rw_program.cost: some microseconds, a few times a thread's wake-up. */
     int work_per_worker;
 } rw_tuning;
@@ -28,10 +29,10 @@ static inline const rw_tuning *rw_tuning_for(rw_isa isa)
 {
     /* clang-format off */
     static const rw_tuning tunings[RW_ISA_COUNT] = {
-        [RW_ISA_PORTABLE] = {{160, 160, 48, 0},  8192, 8, false, 0,     600000},
-        [RW_ISA_NEON]     = {{160, 160, 48, 0},  8192, 8, false, 0,     600000},
-        [RW_ISA_AVX2]     = {{ 96, 144, 24, 1},  8192, 6, true,  1 | 8, 450000},
-        [RW_ISA_AVX512]   = {{160, 160, 48, 0}, 16384, 8, false, 0,     600000},
+        [RW_ISA_PORTABLE] = {{160, 160, 48, 0},  8192, 8, false, 0,        0, 600000},
+        [RW_ISA_NEON]     = {{160, 160, 48, 0},  8192, 8, false, 0,        0, 600000},
+        [RW_ISA_AVX2]     = {{ 96, 144, 24, 1},  8192, 6, true,  1 | 8,  512, 450000},
+        [RW_ISA_AVX512]   = {{160, 160, 48, 0}, 16384, 8, false, 0,     1024, 600000},
     };
     /* clang-format on */
     return &tunings[isa];

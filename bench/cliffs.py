@@ -155,11 +155,11 @@ def keep_freed_memory() -> None:
     ctypes.CDLL(None).mallopt(mmap_max, 0)
 
 
-def read_options(description: str | None) -> argparse.Namespace:
+def make_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("words", nargs="*", help="run only the cases whose names hold all of these")
     parser.add_argument("--worst", type=int, default=40, help="how many to print")
-    return parser.parse_args()
+    return parser
 
 
 def print_worst(rows: list[tuple[float, float, str]], count: int) -> None:
@@ -175,7 +175,7 @@ def print_worst(rows: list[tuple[float, float, str]], count: int) -> None:
 
 
 def main() -> None:
-    options = read_options(__doc__)
+    options = make_parser(__doc__).parse_args()
     np.seterr(all="ignore")
     keep_freed_memory()
     cases = [case for case in list_cases() if all(word in str(case) for word in options.words)]

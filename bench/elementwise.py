@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
-from cliffs import ELEMENTS, compare, keep_freed_memory, print_worst, read_options, rw, torch
+from cliffs import ELEMENTS, compare, keep_freed_memory, make_parser, print_worst, rw, torch
 
 DTYPES = ("float32", "float64", "float16", "complex64", "uint8", "int32", "int64")
 # PyTorch's functions of these names do something else, or only make a view.
@@ -78,7 +78,7 @@ def list_cases(words: list[str]) -> Iterator[tuple[str, list[Call]]]:
 
 
 def main() -> None:
-    options = read_options(__doc__)
+    options = make_parser(__doc__).parse_args()
     np.seterr(all="ignore")
     keep_freed_memory()
     rows = [(*compare(calls), title) for title, calls in list_cases(options.words)]

@@ -42,6 +42,8 @@ if echo | compile -x c -dM -E - | grep -q __x86_64__; then
     avx2="-mavx2 -mfma -mf16c $lean $(tuning -fschedule-insns -fsched-pressure -fno-schedule-insns2 \
         -fno-sched-interblock)"
     avx512="-mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mbmi2 $lean"
+elif echo | compile -x c -dM -E - | grep -q __aarch64__; then
+    portable=-O1 # every such CPU has NEON
 fi
 record portable/flags "-DRW_BUILD_PORTABLE $portable"
 record avx2/flags "-DRW_BUILD_AVX2 $avx2"

@@ -129,16 +129,16 @@ static bool run_as_one_tile(const rw_context *ctx, const shortcut *call, const r
     return true;
 }
 
-/* Lists a tensor's axes by falling stride. False if they are in that order already. */
-static bool sort_axes(const rw_tensor *tensor, int *order)
+/* Gives each axis its place by falling stride. False if they are in that order already. */
+static bool rank_axes(const rw_tensor *tensor, int *places)
 {
     bool moves = false;
     for (int axis = 0; axis < tensor->rank; axis++) {
-        int at = axis;
-        for (; at > 0 && tensor->strides[order[at - 1]] < tensor->strides[axis]; at--)
-            order[at] = order[at - 1];
-        order[at] = axis;
-        moves |= at != axis;
+        for (int earlier = 0; earlier < axis; earlier++) {
+            const bool passes = tensor->strides[axis] > tensor->strides[earlier];
+            places[passes ? earlier : axis]++;
+            moves |= passes;
+        }
     }
     return moves;
 }
@@ -149,18 +149,19 @@ __attribute__((noinline)) static bool run_permuted(const rw_context *ctx, const 
                                                    const rw_tensor *const *inputs,
                                                    const rw_scalar *params)
 {
-    int order[RW_MAX_RANK];
-    if (!results[0]->data || !sort_axes(results[0], order))
+    int places[RW_MAX_RANK] = {0};
+    if (!results[0]->data || !rank_axes(results[0], places))
         return false;
-    rw_tensor views[RW_MAX_TENSORS], *all[RW_MAX_TENSORS];
+    rw_tensor views[RW_MAX_TENSORS], *all[RW_MAX_TENSORS] = {0};
     for (int t = 0; t < op->input_count + op->result_count; t++) {
         const rw_tensor *given = t < op->input_count ? inputs[t] : results[t - op->input_count];
         if (!given || (given->rank != results[0]->rank && given->rank != 0))
             return false;
-        *(all[t] = &views[t]) = *given;
+        all[t] = &views[t];
+        views[t] = *given;
         for (int axis = 0; axis < given->rank; axis++) {
-            views[t].shape[axis] = given->shape[order[axis]];
-            views[t].strides[axis] = given->strides[order[axis]];
+            views[t].shape[places[axis]] = given->shape[axis];
+            views[t].strides[places[axis]] = given->strides[axis];
         }
     }
     return rw_take_shortcut(ctx, op, all + op->input_count, (const rw_tensor *const *)all, params);

@@ -3,7 +3,9 @@
 set -eu
 ops='add|floor_divide|maximum|less|where|bitwise_right_shift|sqrt|log|tanh|sin|erfc|sum|min|argmax|softmax'
 suites='build/objects/checks build/objects/feature_checks'
-[ -z "${RANKWISE_TEST_ALL:-}" ] || ops='[a-z0-9_]+' suites="build/tests $suites"
+# The reference is slowest over gradients, whose examples run all the same.
+slow='*_variants/*_grad_*'
+[ -z "${RANKWISE_TEST_ALL:-}" ] || ops='[a-z0-9_]+' suites="build/tests $suites" slow=none
 sh tests/sample.sh build/samples/arm "$ops"
 cd build/samples/arm
 
@@ -20,5 +22,5 @@ ninja $suites
 export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu OMP_WAIT_POLICY=passive
 for suite in $suites; do
     # The tests that are left out run the generator and the compiler, and no kernels of their own.
-    qemu-aarch64 "$suite" 'building/*' 'compatibility/*' 'diagnostics/*' 'limits/*' 'output/*'
+    qemu-aarch64 "$suite" "$slow" 'building/*' 'compatibility/*' 'diagnostics/*' 'limits/*' 'output/*'
 done

@@ -1,6 +1,8 @@
 /* argmin and argmax along a line, which find the best value first and its place afterwards. */
 #include "support/tensors.h"
 
+#include <features_ops.h>
+
 enum { MOST_LINES = 140 };
 
 static const int64_t lengths[] = {100, 511, 512, 513, 1023, 1025, 2047, 2049, 4097, 32768, 70001};
@@ -83,5 +85,18 @@ Test(searches, zeros_of_either_sign_tie)
         ASSERT_OK(rw_max_with_index(NULL, peak, at, x, RW_ALL_AXES));
         EXPECT_VALUES(peak, -0.0);
         EXPECT_VALUES(at, 300);
+    }
+}
+
+Test(searches, a_users_own_reduction_keeps_its_bar_and_its_rule_for_ties)
+{
+    rw_tensor *x = filled(RW_I32, RW_SHAPE(2, 1000), -5), *got = new_result();
+    for (int64_t at = 300; at < 2000; at += 500)
+        set_value(x, at, at < 1000 ? 7 : -1);
+    IN_EACH_SETTING() {
+        ASSERT_OK(features_first_positive_peak(NULL, got, x, RW_AXES(1)));
+        EXPECT_VALUES(got, 300, -1);
+        ASSERT_OK(features_last_peak(NULL, got, x, RW_AXES(1)));
+        EXPECT_VALUES(got, 800, 800);
     }
 }

@@ -2,7 +2,8 @@
 # A shorter test-shim, on a copy of the tree. With arguments, it only builds those targets there.
 set -eu
 kinds='add|floor_divide|where|sqrt|sum|argmax|logsumexp|layer_norm|cumulative_prod|topk|nearest'
-named=$(grep -ohE '(rw[_.]|")[a-z0-9_]+' tests/cases/*.c tests/cuda/*.c tests/runtime/*.c \
+linked=$(grep -oE 'tests/runtime/[a-z_]+' tests/cuda/build.ninja | sed 's/$/.c/')
+named=$(grep -ohE '(rw[_.]|")[a-z0-9_]+' tests/cases/*.c tests/cuda/*.c $linked \
     tests/python/test_streams.py examples/cuda.c | sed -E 's/^(rw[_.]|")//' | sort -u | paste -sd '|')
 sh tests/sample.sh build/samples/shim "$kinds|$named" --seed
 cd build/samples/shim

@@ -185,7 +185,7 @@ bool rw_take_shortcut(const rw_context *ctx, const rw_op *op, rw_tensor *const *
             return run_permuted(ctx, op, results, inputs, params);
         if (!is_input && !is_safe_to_write(&call, t))
             return false;
-        has_full_rank |= is_input && inputs[t]->rank == call.domain->rank;
+        has_full_rank |= is_input && call.tensors[t]->rank == call.domain->rank;
     }
     const rw_variant *variant = exact_variant(&call, op);
     return has_full_rank && variant && call.domain->rank <= variant->max_rank &&

@@ -19,9 +19,10 @@ static bool turns_slowly(const rw_tiling *tiling)
  * faster that way than packed, if each row fills a narrow vector. */
 static int64_t count_shortest_row(const rw_tiling *tiling)
 {
-    enum { NARROW_VECTOR = 32 };
+    enum { NARROW_VECTOR = 32, MOST_ROWS = 256 };
     const rw_request *request = tiling->request;
-    if (count_passes(request->variant->programs) > 1 || request->count < SHORT_ROW)
+    if (count_passes(request->variant->programs) > 1 || request->count < SHORT_ROW ||
+        request->count > MOST_ROWS)
         return SHORT_ROW;
     return rw_least(SHORT_ROW,
                     NARROW_VECTOR / widest_element(request, tiling->full & input_tensors(request)));
@@ -43,8 +44,10 @@ static int64_t row_end_bytes(const rw_tiling *tiling, const rw_plan *plan, int a
         return bytes * 3 / 8;
     if (turns_slowly(tiling))
         return bytes / 2;
-    /* A full result would be transposed too. A scan's figure counts that already. */
-    return tiling->full & ~input_tensors(request) && !request->op->scans ? bytes * 7 / 8 : bytes;
+    /* Rows without a tail end sooner in each of several passes, and they transpose slowly. */
+    return count_passes(program) > 1 && plan->axes[axis]->size % (WHOLE_VECTORS / 2) == 0
+               ? bytes * 3 / 4
+               : bytes;
 }
 
 /* A scan would transpose its tensors in and out again. A few columns are faster where they lie,

@@ -36,7 +36,7 @@ static int64_t row_end_bytes(const rw_tiling *tiling, const rw_plan *plan, int a
     const int64_t bytes = (request->op->scans ? tuning->row_end.scan : tuning->row_end.fold) +
                           (int64_t)tuning->row_end.per_merge * program->merge_cost +
                           (int64_t)tuning->row_end.per_cost * program->cost;
-    /* Then it is a line that must be transposed, while results are only copied in short runs. */
+    /* With results innermost, the along form transposes, and the across form only copies runs. */
     if (!plan->axes[0]->reduced)
         return 2 * bytes;
     /* A row's end hides behind the wait for main memory, while a transpose adds to that wait. */
@@ -69,10 +69,8 @@ static rw_form choose_form(const rw_tiling *tiling, const rw_plan *plan)
     const int64_t size = widest_element(request, tiling->full & input_tensors(request));
     for (int i = 0; i < plan->rank; i++) {
         const rw_axis *axis = plan->axes[i];
-        const int64_t long_row = row_end_bytes(tiling, plan, i) / size;
-        if (axis->size >= (axis->reduced ? long_row
-                           : i > 0       ? TURNED_LANES
-                                         : count_shortest_row(tiling)))
+        const int64_t fewest_results = i > 0 ? TURNED_LANES : count_shortest_row(tiling);
+        if (axis->size >= (axis->reduced ? row_end_bytes(tiling, plan, i) / size : fewest_results))
             return axis->reduced ? RW_FORM_ALONG : RW_FORM_ACROSS;
     }
     return request->count > request->domain_size / request->count ? RW_FORM_ALONG : RW_FORM_ACROSS;
@@ -136,10 +134,10 @@ static bool packing_is_reused(const rw_plan *plan, uint32_t outer, uint32_t tens
 static int64_t wanted_row(const rw_tiling *tiling, const rw_plan *plan, uint32_t outer, uint32_t i,
                           uint32_t broken, int64_t length)
 {
+    if (broken && scans_in_place(tiling, plan))
+        return 1;
     if (tiling->form != RW_FORM_MAP)
-        return !broken                        ? MIDDLING_ROW
-               : scans_in_place(tiling, plan) ? 1
-                                              : count_shortest_row(tiling);
+        return broken ? count_shortest_row(tiling) : MIDDLING_ROW;
     const rw_request *request = tiling->request;
     bool stretched = true;
     RW_EACH_BIT(t, broken)

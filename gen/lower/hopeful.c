@@ -13,8 +13,7 @@ static bool hope_for(stage *part, const char *kind, const node *value)
     return part->hoped == value && same(part->hope, kind);
 }
 
-/* The x of `best <= x or best != best`, or of its mirror image. */
-static const node *find_challenger(const node *comparison, const node *nan_test)
+const node *find_challenger(const node *comparison, const node *nan_test)
 {
     const node *best = nan_test->operands[0];
     if (comparison->op != OP_LE || nan_test->op != OP_NE || nan_test->operands[1] != best ||

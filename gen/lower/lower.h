@@ -20,6 +20,9 @@ formula specialise_exponentials(const formula *fused);
 /* Makes `index`, and the fields that only carry it, i32. False if that gains nothing. */
 bool shorten_index(const formula *wide, formula *shortened);
 
+/* The x of `best <= x or best != best`, or of its mirror image. NULL for any other two tests. */
+const node *find_challenger(const node *comparison, const node *nan_test);
+
 /* Gives a stage its hopeful step, if it can have one. */
 void find_hopeful_step(graph *nodes, const program *whole, stage *part);
 

@@ -7,20 +7,13 @@ typedef struct contest {
     const node *lower, *upper;
 } contest;
 
-static bool tests_for_nan(const node *test, const node *comparison)
-{
-    const node *best = test->operands[0];
-    return test->op == OP_NE && test->operands[1] == best && best->op == OP_STATE_A &&
-           (comparison->operands[0] == best || comparison->operands[1] == best);
-}
-
 /* From the test that keeps the state: `a <= b`, and for floats `or best != best`. Else NULLs. */
 static contest read_contest(const node *keeps)
 {
     const bool floats = keeps->op == OP_OR;
     const node *comparison = floats ? keeps->operands[0] : keeps;
     const bool suits =
-        comparison->op == OP_LE && (floats ? tests_for_nan(keeps->operands[1], comparison)
+        comparison->op == OP_LE && (floats ? find_challenger(comparison, keeps->operands[1]) != NULL
                                            : is_in(comparison->operands[0]->type, INTEGERS));
     return suits ? (contest){comparison->operands[1], comparison->operands[0]} : (contest){0};
 }

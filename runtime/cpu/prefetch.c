@@ -59,14 +59,15 @@ static int64_t look_ahead_in_panel(const rw_tiling *tiling, int t, int64_t size,
         return rw_cache_filling.ahead_abreast;
     if (tiling->abreast == RW_PARTS_ABREAST)
         return 0;
+    const int64_t in_run = look_ahead_in_run(tiling, t, size);
     if (rows <= 1)
-        return look_ahead_in_run(tiling, t, size);
+        return in_run;
     if (tiling->form == RW_FORM_ACROSS && rows < NARROW_ROWS && row_stride == rw_row_length(tiling))
         return rows * row_bytes; /* the tile is one run, and the next follows it */
     if (tiling->form == RW_FORM_ACROSS)
         return rows < NARROW_ROWS ? IN_FLIGHT / rows : NARROW_ROWS * row_stride * size;
-    if (row_bytes >= rw_least(IN_FLIGHT, 2 * look_ahead_in_run(tiling, t, size)))
-        return look_ahead_in_run(tiling, t, size);
+    if (row_bytes >= rw_least(IN_FLIGHT, 2 * in_run))
+        return in_run;
     /* Rows that lie pages apart may all fall in the same few sets of the cache. */
     const int64_t most = rw_magnitude(row_stride) * size >= RW_PAGE ? ROWS_IN_A_SET : IN_FLIGHT;
     return rw_least(most, rw_divide_up(IN_FLIGHT, row_bytes)) * row_stride * size;

@@ -8,6 +8,7 @@ PyObject *exchange_of(call *own)
     if (own->exchange)
         return own->exchange;
     look_for_numpy();
+    look_for_pytorch();
     PyObject *arrays = PyList_New(0);
     for (int t = 0; arrays && t < own->operand_count; t++)
         if (own->operands[t].given && !(own->scalars >> t & 1) &&
@@ -94,16 +95,13 @@ static bool borrow_capsule(call *own, int t, PyObject *capsule)
 bool borrow_array(call *own, int t, PyObject *array)
 {
     operand *each = &own->operands[t];
-    if (borrow_from_numpy(array, &each->tensor))
+    const bool written = t >= own->op->input_count && each->given;
+    if (borrow_from_numpy(array, &each->tensor) || borrow_from_pytorch(each, array, written))
         return true;
-    PyObject *written = t >= own->op->input_count && each->given ? Py_True : Py_False;
-    each->loan = PyObject_CallFunctionObjArgs(lend_at_once, array, written, NULL);
-    if (each->loan == Py_None) {
-        Py_CLEAR(each->loan);
-        if (exchange_of(own))
-            each->loan = PyObject_CallMethod(own->exchange, "lend", "OsO", array,
-                                             operand_name(own, t), written);
-    }
+    if (!exchange_of(own))
+        return false;
+    each->loan = PyObject_CallMethod(own->exchange, "lend", "OsO", array, operand_name(own, t),
+                                     written ? Py_True : Py_False);
     if (!each->loan)
         return false;
     return PyTuple_Check(each->loan) ? borrow_buffer(own, t, each->loan)
@@ -120,7 +118,7 @@ static PyObject *first_array(const call *own)
     return NULL;
 }
 
-static PyObject *tuple_of(int rank, const int64_t *numbers)
+PyObject *tuple_of(int rank, const int64_t *numbers)
 {
     PyObject *tuple = PyTuple_New(rank);
     for (int axis = 0; tuple && axis < rank; axis++) {
@@ -166,20 +164,13 @@ static void follow_input_order(const call *own, rw_tensor *result)
 static PyObject *ask_for_array(call *own, int t, PyObject *like)
 {
     const rw_tensor *tensor = &own->operands[t].tensor;
-    const char *dtype = rw_dtype_name(tensor->dtype);
-    if (!own->exchange) {
-        PyObject *made =
-            PyObject_CallFunction(make_at_once, "ONNs", like, tuple_of(tensor->rank, tensor->shape),
-                                  tuple_of(tensor->rank, tensor->strides), dtype);
-        if (made != Py_None)
-            return made;
-        Py_DECREF(made);
-    }
+    if (tensor->device == RW_CPU && is_plain_pytorch(like))
+        return make_pytorch_tensor(like, tensor);
     if (!exchange_of(own))
         return NULL;
-    return PyObject_CallMethod(own->exchange, "empty", "sNNs", operand_name(own, t),
-                               tuple_of(tensor->rank, tensor->shape),
-                               tuple_of(tensor->rank, tensor->strides), dtype);
+    return PyObject_CallMethod(
+        own->exchange, "empty", "sNNs", operand_name(own, t), tuple_of(tensor->rank, tensor->shape),
+        tuple_of(tensor->rank, tensor->strides), rw_dtype_name(tensor->dtype));
 }
 
 bool make_result(call *own, int t)

@@ -47,7 +47,7 @@ typedef struct call {
 
 /* ---- module.c ---- */
 
-extern PyObject *exchange_type, *lend_at_once, *make_at_once; /* of _arrays.py */
+extern PyObject *exchange_type; /* of _arrays.py */
 extern int chosen_threads;
 
 /* ---- errors.c ---- */
@@ -78,6 +78,7 @@ PyObject *call_function(PyObject *holder, PyObject *const *values, Py_ssize_t po
 /* Borrowed. */
 PyObject *exchange_of(call *own);
 const char *operand_name(const call *own, int t);
+PyObject *tuple_of(int rank, const int64_t *numbers);
 /* RW_NO_DTYPE unless `name` is a str such as "f32". */
 rw_dtype dtype_named(PyObject *name);
 /* Points operand t's tensor at the array's data. */
@@ -99,6 +100,13 @@ bool borrow_from_numpy(PyObject *array, rw_tensor *tensor);
 bool numpy_can_make(PyObject *like, rw_dtype dtype);
 /* Sets the tensor's data. */
 PyObject *make_numpy_array(const call *own, rw_tensor *tensor);
+
+/* ---- pytorch.c: likewise for plain PyTorch tensors on the CPU ---- */
+
+void look_for_pytorch(void);
+bool is_plain_pytorch(PyObject *array);
+bool borrow_from_pytorch(operand *each, PyObject *array, bool written);
+PyObject *make_pytorch_tensor(PyObject *like, const rw_tensor *tensor);
 
 /* ---- scalars.c ---- */
 

@@ -4,7 +4,7 @@
 /* The build names the library's table. */
 extern const rw_op *const RW_TABLE[];
 
-PyObject *exchange_type, *lend_at_once, *make_at_once;
+PyObject *exchange_type;
 int chosen_threads;
 
 /* ---- Reflection ---- */
@@ -99,9 +99,9 @@ static bool read_definition(function *own, PyObject *definition, PyObject **pack
     own->definition = Py_NewRef(definition);
     own->method = (PyMethodDef){.ml_meth = AS_METHOD(call_function),
                                 .ml_flags = METH_FASTCALL | METH_KEYWORDS};
-    if (!PyArg_ParseTuple(definition, "sUssO!iOOO", &op, package, &own->method.ml_name,
+    if (!PyArg_ParseTuple(definition, "sUssO!iO", &op, package, &own->method.ml_name,
                           &own->method.ml_doc, &PyTuple_Type, &arguments, &own->positional_count,
-                          &exchange_type, &lend_at_once, &make_at_once))
+                          &exchange_type))
         return false;
     own->op = rw_find_op(RW_TABLE, op);
     own->argument_count = (int)PyTuple_Size(arguments);

@@ -68,6 +68,35 @@ class PyTorch(unittest.TestCase):
         self.assertRaisesRegex(BufferError, "^exp: cannot take x: ", rw.exp, x.to_sparse())
         self.assertRaisesRegex(BufferError, "^exp: .*detach", rw.exp, x.requires_grad_())
 
+    def test_a_refused_tensor_stays_refused_and_is_let_go(self) -> None:
+        torch, x = self.torch, self.torch.tensor(ROWS)
+        rw.exp(x)  # the first call of all takes the slow way
+        for kind, refused in (
+            (ValueError, x._neg_view()),
+            (ValueError, (x * 1j).conj()),
+            (ValueError, (x * 1j).conj().imag),
+            (ValueError, torch.ones([1] * 40)),
+            (TypeError, x.to(torch.float8_e4m3fn)),
+            (BufferError, x.to_sparse()),
+            (BufferError, x.clone().requires_grad_()),
+        ):
+            holders = refused._use_count()
+            self.assertRaises(kind, rw.exp, refused)
+            self.assertRaises(kind, rw.exp, x, out=refused)
+            self.assertEqual(refused._use_count(), holders)
+
+    def test_a_result_is_an_ordinary_tensor_that_nothing_else_holds(self) -> None:
+        x = self.torch.tensor(ROWS)
+        for _ in range(2):
+            result = rw.add(x, x)
+            self.assertEqual((x._use_count(), result._use_count()), (1, 1))
+            self.assertEqual(result.resize_(100)[5], 14)
+
+    def test_empty_stretched_and_offset_tensors(self) -> None:
+        x = self.torch.tensor(ROWS)
+        for view in (x[:0], x[1, 1], x[1, 1:].expand(4, 2), x[:, 2:]):
+            self.torch.testing.assert_close(rw.add(view, 1), view + 1)
+
 
 class Jax(unittest.TestCase):
     def setUp(self) -> None:

@@ -179,33 +179,8 @@ def is_on_gpu(array: Any) -> bool:
     )
 
 
-def lend_at_once(array: Any, written: bool) -> Loan:
-    """A loan of a plain PyTorch tensor on the CPU; or None, for an Exchange to take or refuse it.
-
-    A tensor's __dlpack__ and __dlpack_device__ would take several times as long as a small call.
-    """
-    torch: Any = sys.modules.get("torch")
-    if type(array) is not getattr(torch, "Tensor", None) or not array.is_cpu:
-        return None
-    if array.requires_grad or array.is_neg() or array.is_conj():
-        return None
-    try:
-        loan = torch.utils.dlpack.to_dlpack(array)
-    except (RuntimeError, BufferError):
-        return None
-    if written:
-        BY_PACKAGE["torch"].prepare_to_write(array)
-    return loan
-
-
-def make_at_once(like: Any, shape: Sizes, strides: Sizes, dtype: str) -> Any:
-    """Likewise a result on the CPU. Even a lean Exchange makes a small call half as long again."""
-    framework = framework_of(like)
-    return framework.empty(like, shape, strides, dtype) if isinstance(framework, PyTorch) else None
-
-
 class Exchange:
-    """The arrays of one call. The extension handles plain NumPy arrays by itself."""
+    """The arrays of one call. The extension handles plain ones of NumPy and PyTorch by itself."""
 
     def __init__(self, op: str, arrays: list[Any]) -> None:
         self.op = op

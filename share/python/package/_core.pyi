@@ -12,8 +12,6 @@ def make_function(
     arguments: tuple[tuple[str, int, bool], ...],
     positional_count: int,
     exchange: type,
-    lend_at_once: Callable[..., Any],
-    make_at_once: Callable[..., Any],
     /,
 ) -> Callable[..., Any]: ...
 def set_threads(threads: int, /) -> None: ...

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from . import _core
-from ._arrays import Exchange, lend_at_once, make_at_once
+from ._arrays import Exchange
 
 # A function's slots are its inputs, then its params, then these. extension.h agrees.
 OPTIONS = ("axis", "keepdims", "dtype", "out")
@@ -147,7 +147,5 @@ def define_in(namespace: dict[str, Any]) -> None:
             tuple((sys.intern(each.name), each.slot, not each.default) for each in op.arguments),
             op.positional_count(),
             Exchange,
-            lend_at_once,
-            make_at_once,
         )
     namespace["__all__"] = [*ops, "get_threads", "set_threads"]

@@ -40,8 +40,7 @@ __attribute__((constructor)) static void recognise_core(void)
     __builtin_cpu_init();
     if ((signature & FAMILY_BITS) == AMD_FAMILY_25)
         rw_cache_filling = (rw_prefetching){.ahead_abreast = 128,
-                                            .leaves_runs = __builtin_cpu_supports("avx512f"),
-                                            .leaves_stores = true};
+                                            .leaves_runs = __builtin_cpu_supports("avx512f")};
     rw_cache_filling.lines_up_rows = (signature & FAMILY_BITS) == AMD_FAMILY_26;
 }
 #endif

@@ -17,8 +17,7 @@ typedef struct rw_caches {
 typedef struct rw_prefetching {
     int ahead_abreast;  /* bytes to prefetch in each of the rows that are read side by side */
     bool lines_up_rows; /* main memory is read faster as one run than as several */
-    bool leaves_runs;   /* any prefetch or strip slows a run, even one of reduced results */
-    bool leaves_stores; /* prefetching full results gains nothing, and slows some calls */
+    bool leaves_runs;   /* any prefetch or strip slows a run, even one of results */
 } rw_prefetching;
 
 /* Set at start-up. Only tests change them. */

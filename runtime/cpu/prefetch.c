@@ -40,7 +40,7 @@ static bool is_left_to_hardware(const rw_tiling *tiling, int64_t size, run own)
  * long run that is not in the second cache is prefetched along itself. */
 static int64_t look_ahead_of_stores(const rw_tiling *tiling, int t, int64_t size, run own)
 {
-    if (rw_cache_filling.leaves_stores)
+    if (rw_cache_filling.leaves_runs)
         return 0;
     if (own.length <= RW_PAGE)
         return rw_divide_up(RW_NEARBY, rw_most(own.length, 1)) * own.pitch;

@@ -64,11 +64,10 @@ static void fold_rows_of_rest(kernel *k)
 static void scan_rows_of_rest(kernel *k)
 {
     load_prefixes(k, "0", "i0", "live");
-    line(k->out, "int64_t whole_rows = live == LANES ? size1 : i0 ? 0 : "
-                 "rw_count_spilling(tile, 1, LANES);");
-    if (k->loops >= 3)
-        line(k->out,
-             "whole_rows = !i0 && i2 < rw_count_spilling(tile, 2, LANES) ? size1 : whole_rows;");
+    line(k->out,
+         "const int64_t whole_rows = live == LANES ? size1 : i0 ? 0 : rw_count_spilling_rows(tile, "
+         "%s, LANES);",
+         k->loops >= 3 ? "i2" : "INT64_MAX");
     open_rows(k);
     line(k->out, "if (i1 < whole_rows) {");
     print_step(k, "i0", "0", NULL);

@@ -121,7 +121,8 @@ static void print_search(kernel *k, search sought)
 {
     printer *p = &k->printer;
     const int port = sought.elements->slot;
-    line(k->out, "if (size0 >= RW_SEARCHED_ROW) {");
+    const char *type = dtypes[p->whole->ports.items[port].type].name;
+    line(k->out, "if (size0 >= RW_SEARCHED_ROW && size0 >= RW_SEARCH_STEP_%s) {", type);
     open_results(k);
     line(k->out, "{");
     start_states(k, "state_@[0]");
@@ -130,8 +131,7 @@ static void print_search(kernel *k, search sought)
     port_line(k, port,
               format(k->out->memory,
                      "const int64_t i0 = rw_find_%s_%s(row_@, size0, ports[%d].ahead);",
-                     sought.greatest ? "greatest" : "least",
-                     dtypes[p->whole->ports.items[port].type].name, place_of(p, port)));
+                     sought.greatest ? "greatest" : "least", type, place_of(p, port)));
     access where = access_at(k, &k->part->body, "i0", "state_@[0]", NULL);
     where.index = "index + i0 * index_step, 0";
     where.taken = splat_call(p, port, where.load);

@@ -5,7 +5,8 @@
 
 enum { MOST_LINES = 140 };
 
-static const int64_t lengths[] = {100, 511, 512, 513, 1023, 1025, 2047, 2049, 4097, 32768, 70001};
+static const int64_t lengths[] = {127,  128,  129,  255,   256,   257,
+                                  1023, 1025, 4097, 20000, 32768, 70001};
 
 /* The first lines try each end of the row, and the others places all over it. */
 static int64_t place_in(int64_t line, int64_t length)
@@ -43,6 +44,31 @@ Test(searches, the_first_of_equal_peaks_is_found_anywhere_in_a_line_of_any_dtype
         for (int i = 0; i < LENGTH(lengths); i++) {
             find("argmax", dtype, lengths[i], 0, 1);
             find("argmin", dtype, lengths[i], 1, 0);
+        }
+    }
+}
+
+/* Values from 0 to 100 that tend to rise, so that most steps better some lane, and many tie. */
+static rw_tensor *rising_line(rw_dtype dtype, int64_t length)
+{
+    rw_tensor *x = blank(dtype, RW_SHAPE(length));
+    for (int64_t i = 0; i < length; i++)
+        set_value(x, i, (double)(i * i * 7919 % 10007 % (2 + 100 * i / length)));
+    return x;
+}
+
+Test(searches, the_first_peak_is_found_among_values_that_keep_rising)
+{
+    for (rw_dtype dtype = RW_BOOL + 1; dtype <= RW_F64; dtype++) {
+        for (int i = 0; i < LENGTH(lengths); i++) {
+            rw_tensor *x = rising_line(dtype, lengths[i]), *got = new_result();
+            int64_t first = 0;
+            for (int64_t at = 1; at < lengths[i]; at++)
+                first = value_at(x, at) > value_at(x, first) ? at : first;
+            IN_EACH_SETTING() {
+                ASSERT_OK(rw_argmax(NULL, got, x, RW_ALL_AXES));
+                EXPECT_VALUES(got, (double)first);
+            }
         }
     }
 }

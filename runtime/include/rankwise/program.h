@@ -86,9 +86,9 @@ typedef struct rw_program {
 /* A kernel for windows takes lines that start at most this far apart, and span at most this. */
 #define RW_WINDOW 4 /* elements */
 
-/* argmin and argmax search a row this long. In a shorter one, the second pass of a search would
- * take what its first one saves. */
-#define RW_SEARCHED_ROW 512 /* elements */
+/* argmin and argmax search a row this long. In a shorter one, the second reading would take what
+ * the first one saves. */
+#define RW_SEARCHED_ROW 128 /* elements */
 
 /* The most rows that a kernel for pairs takes. */
 #define RW_PAIRED_ROWS 128

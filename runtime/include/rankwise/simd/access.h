@@ -203,10 +203,13 @@ RW_INLINE int64_t rw_count_lines_apart(const rw_tile *tile)
     return abreast ? tile->sizes[2] / RW_RUNS : 0;
 }
 
-/* How many turns of a scan's loop are followed by a vector's worth of elements to spill into. */
-RW_INLINE int64_t rw_count_spilling(const rw_tile *tile, int loop, int lanes)
+/* How many rows of a scan's plane `i2` are followed by a vector's worth of elements to spill into:
+ * by as many planes as there are lanes, or else by as many rows. INT64_MAX is an unknown plane. */
+RW_INLINE int64_t rw_count_spilling_rows(const rw_tile *tile, int64_t i2, int lanes)
 {
-    return loop < tile->spilling_loops ? tile->sizes[loop] - lanes : 0;
+    if (tile->spilling_loops > 2 && i2 < tile->sizes[2] - lanes)
+        return tile->sizes[1];
+    return tile->spilling_loops > 1 ? tile->sizes[1] - lanes : 0;
 }
 
 /* `index` in each lane, for a vector `offset` lanes after the one that has index `first`. The

@@ -72,7 +72,7 @@ RW_INLINE rw_raw rw_divide_64(rw_raw a, rw_raw b, bool is_signed)
     return (rw_raw)(rw_floor_bits(ratio) - (rw_u64)whole);
 }
 
-RW_INLINE rw_raw rw_divide(rw_raw a, rw_raw b, int width, bool is_signed)
+RW_INLINE rw_raw rw_divide_any(rw_raw a, rw_raw b, int width, bool is_signed)
 {
     return width == 64   ? rw_divide_64(a, b, is_signed)
            : width == 32 ? rw_divide_32(a, b, is_signed)
@@ -84,8 +84,8 @@ RW_INLINE rw_raw rw_divide(rw_raw a, rw_raw b, int width, bool is_signed)
     RW_INLINE rw_##T rw_quotient_##T(rw_##T a, rw_##T b)                                          \
     {                                                                                             \
         const rw_raw zero = (rw_raw)(b == 0);                                                     \
-        return (rw_##T)(rw_divide((rw_raw)a, (rw_raw)(b - (rw_##T)zero), bits, (element)-1 < 1) & \
-                        ~zero);                                                                   \
+        return (rw_##T)(                                                                          \
+            rw_divide_any((rw_raw)a, (rw_raw)(b - (rw_##T)zero), bits, (element)-1 < 1) & ~zero); \
     }
 RW_EACH_INTEGER(RW_DEFINE_QUOTIENT)
 

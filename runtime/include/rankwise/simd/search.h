@@ -1,23 +1,10 @@
-/* Finding where a row's least or greatest element is, without carrying an index in every lane. One
- * pass finds its value, and notes the best so far at the end of each block. Only the first block
+/* Finding where a row's least or greatest element is, without carrying an index for every vector.
+ * One pass finds its value, and each lane notes the last step that bettered it. Only the first step
  * to reach that value is read again. No branch depends on the data, unless there is a NaN. */
 #ifndef RANKWISE_SIMD_SEARCH_H
 #define RANKWISE_SIMD_SEARCH_H
 
-enum { RW_SEARCH_VECTORS = 4, RW_SEARCH_BLOCKS = 32 };
-
-RW_INLINE int64_t rw_at_most(int64_t a, int64_t most)
-{
-    return a < most ? a : most;
-}
-
-/* In elements. It is whole steps: one for a short row, and few more than need be for others. */
-RW_INLINE int64_t rw_size_block(int64_t length, int lanes)
-{
-    const int64_t step = (int64_t)RW_SEARCH_VECTORS * lanes;
-    const int64_t steps = (length / RW_SEARCH_BLOCKS + step) / step;
-    return step * (steps + (length >= 8 * step));
-}
+enum { RW_SEARCH_VECTORS = 4 };
 
 #define RW_DEFINE_BEST(T, bits, element)                               \
     RW_INLINE rw_##T rw_better_##T(rw_##T a, rw_##T b, bool greatest)  \
@@ -34,62 +21,96 @@ RW_INLINE int64_t rw_size_block(int64_t length, int lanes)
     }
 RW_EACH_NUMBER(RW_DEFINE_BEST)
 
+/* The least of some counts. Few targets compare 64 bits, so such a lane holds its count twice. */
+RW_INLINE int64_t rw_least_count(rw_raw counts, int size)
+{
+    return size == 1   ? rw_best_u8((rw_u8)counts, false)[0]
+           : size == 2 ? rw_best_u16((rw_u16)counts, false)[0]
+                       : rw_best_u32((rw_u32)counts, false)[0];
+}
+
+/* How many lanes of a step's masks are true before the first that is not. */
+#define RW_DEFINE_COUNT_IN_STEP(bits)                                          \
+    RW_INLINE int64_t rw_count_in_step_m##bits(const rw_m##bits *masks)        \
+    {                                                                          \
+        const unsigned lanes = RW_LANES((bits) / 8);                           \
+        unsigned count = 0;                                                    \
+        RW_UNROLL                                                              \
+        for (int v = RW_SEARCH_VECTORS - 1; v >= 0; v--) {                     \
+            const unsigned own = (unsigned)rw_count_leading_m##bits(masks[v]); \
+            count = own + (count & -(own / lanes));                            \
+        }                                                                      \
+        return count;                                                          \
+    }
+RW_EACH_WIDTH(RW_DEFINE_COUNT_IN_STEP)
+
 /* rw_find_least_NAME and rw_find_greatest_NAME give the place of a row's first NaN, or else of its
- * first such element. They load elements of `size` bytes as T. The row has at least a step. */
+ * first such element. They load elements of `size` bytes as T. The row has at least a step. Its
+ * second step overlaps the first, so that its last one is whole. */
 #define RW_DEFINE_SEARCH(name, size, load, T, bits)                                                \
-    /* Among the vectors from `start` to `end`: the first lane that is a NaN, or else `wanted`. */ \
+    enum { RW_SEARCH_STEP_##name = RW_SEARCH_VECTORS * RW_LANES((bits) / 8) };                     \
+    /* From the step at `start` on: the first element that is a NaN, or else `wanted`. It stays in \
+     * the row even if another thread has overwritten that. */                                     \
     RW_INLINE int64_t rw_find_first_##name(const char *row, int64_t length, int64_t start,         \
-                                           int64_t end, rw_##T wanted, bool nan)                   \
+                                           rw_##T wanted, bool nan)                                \
+    {                                                                                              \
+        enum { LANES = RW_LANES((bits) / 8), STEP = RW_SEARCH_STEP_##name };                       \
+        for (; start < length; start += STEP) {                                                    \
+            const int64_t at = start < 0 ? 0 : start;                                              \
+            rw_m##bits others[RW_SEARCH_VECTORS];                                                  \
+            RW_UNROLL                                                                              \
+            for (int v = 0; v < RW_SEARCH_VECTORS; v++) {                                          \
+                const rw_##T own = load(row + (at + (int64_t)v * LANES) * (size), LANES);          \
+                others[v] = nan ? rw_eq_##T(own, own) : rw_ne_##T(own, wanted);                    \
+            }                                                                                      \
+            const int64_t before = rw_count_in_step_m##bits(others);                               \
+            if (!RW_SELDOM(before == STEP))                                                        \
+                return at + before;                                                                \
+        }                                                                                          \
+        return 0;                                                                                  \
+    }                                                                                              \
+    RW_INLINE rw_##T rw_best_in_step_##name(const char *at, int64_t ahead, rw_m##bits *numbers,    \
+                                            bool greatest)                                         \
     {                                                                                              \
         enum { LANES = RW_LANES((bits) / 8) };                                                     \
-        int64_t found = length - 1;                                                                \
-        for (; start < end; start += LANES) {                                                      \
-            const int64_t at = rw_at_most(start, length - LANES);                                  \
-            const rw_##T own = load(row + at * (size), LANES);                                     \
-            const int64_t others =                                                                 \
-                rw_count_leading_m##bits(nan ? rw_eq_##T(own, own) : rw_ne_##T(own, wanted));      \
-            /* A miss lands far beyond the row. gcc would make a branch of a choice. */            \
-            found = rw_at_most(found, at + others + ((others & LANES) << 48));                     \
-        }                                                                                          \
-        return found;                                                                              \
+        rw_##T own[RW_SEARCH_VECTORS];                                                             \
+        rw_prefetch(at, ahead, RW_SEARCH_STEP_##name *(size));                                     \
+        RW_UNROLL                                                                                  \
+        for (int v = 0; v < RW_SEARCH_VECTORS; v++)                                                \
+            own[v] = load(at + (int64_t)v * LANES * (size), LANES);                                \
+        *numbers &= rw_are_numbers_##T(own, RW_SEARCH_VECTORS);                                    \
+        return rw_better_##T(rw_better_##T(own[0], own[1], greatest),                              \
+                             rw_better_##T(own[2], own[3], greatest), greatest);                   \
     }                                                                                              \
     RW_INLINE int64_t rw_find_best_##name(const char *row, int64_t length, int64_t ahead,          \
                                           bool greatest)                                           \
     {                                                                                              \
-        enum { LANES = RW_LANES((bits) / 8), STEP = RW_SEARCH_VECTORS * LANES };                   \
-        const int64_t block = rw_size_block(length, LANES);                                        \
-        rw_##T best = load(row, LANES), so_far[RW_SEARCH_BLOCKS], *noted = so_far;                 \
-        for (int64_t start = 0; start < length; start += block) {                                  \
-            /* The last block takes whole steps too, back from the row's end. */                   \
-            const int64_t end = rw_at_most(start + block, length);                                 \
-            rw_m##bits numbers = rw_splat_m##bits(true);                                           \
-            for (int64_t at = end + ((start - end) & -STEP); at < end; at += STEP) {               \
-                rw_##T own[RW_SEARCH_VECTORS];                                                     \
-                rw_prefetch(row + at * (size), ahead, STEP * (size));                              \
-                RW_UNROLL                                                                          \
-                for (int v = 0; v < RW_SEARCH_VECTORS; v++)                                        \
-                    own[v] = load(row + (at + (int64_t)v * LANES) * (size), LANES);                \
-                numbers &= rw_are_numbers_##T(own, RW_SEARCH_VECTORS);                             \
-                RW_UNROLL                                                                          \
-                for (int v = 1; v < RW_SEARCH_VECTORS; v++)                                        \
-                    own[0] = rw_better_##T(own[0], own[v], greatest);                              \
-                best = rw_better_##T(best, own[0], greatest);                                      \
-            }                                                                                      \
-            if (RW_SELDOM(!rw_all_m##bits(numbers)))                                               \
-                return rw_find_first_##name(row, length, start, end, best, true);                  \
-            *noted++ = best;                                                                       \
+        enum { STEP = RW_SEARCH_STEP_##name };                                                     \
+        const int64_t first = -(-length & (STEP - 1)); /* where a whole first step would start */  \
+        rw_m##bits numbers = rw_splat_m##bits(true);                                               \
+        rw_##T best = rw_best_in_step_##name(row, ahead, &numbers, greatest);                      \
+        /* Narrow lanes may wrap, which only starts the second reading sooner. */                  \
+        rw_u##bits step = {0}, noted = {0};                                                        \
+        for (int64_t at = first + STEP; at < length; at += STEP) {                                 \
+            const rw_##T fresh =                                                                   \
+                rw_best_in_step_##name(row + at * (size), ahead, &numbers, greatest);              \
+            step += (uint##bits##_t)0x100000001;                                                   \
+            noted = rw_select_u##bits(greatest ? rw_lt_##T(best, fresh) : rw_lt_##T(fresh, best),  \
+                                      step, noted);                                                \
+            best = rw_better_##T(best, fresh, greatest);                                           \
         }                                                                                          \
-        best = rw_best_##T(best, greatest);                                                        \
-        int64_t first = 0;                                                                         \
-        for (const rw_##T *earlier = so_far; earlier + 1 < noted; earlier++)                       \
-            first += rw_all_m##bits(rw_ne_##T(*earlier, best));                                    \
-        return rw_find_first_##name(row, length, first * block, (first + 1) * block, best, false); \
+        if (RW_SELDOM(!rw_all_m##bits(numbers)))                                                   \
+            return rw_find_first_##name(row, length, first, best, true);                           \
+        const rw_##T wanted = rw_best_##T(best, greatest);                                         \
+        noted = rw_select_u##bits(rw_eq_##T(best, wanted), noted, step);                           \
+        return rw_find_first_##name(                                                               \
+            row, length, first + rw_least_count((rw_raw)noted, (bits) / 8) * STEP, wanted, false); \
     }                                                                                              \
-    RW_OUTLINE int64_t rw_find_least_##name(const void *row, int64_t length, int64_t ahead)        \
+    RW_INLINE int64_t rw_find_least_##name(const void *row, int64_t length, int64_t ahead)         \
     {                                                                                              \
         return rw_find_best_##name(row, length, ahead, false);                                     \
     }                                                                                              \
-    RW_OUTLINE int64_t rw_find_greatest_##name(const void *row, int64_t length, int64_t ahead)     \
+    RW_INLINE int64_t rw_find_greatest_##name(const void *row, int64_t length, int64_t ahead)      \
     {                                                                                              \
         return rw_find_best_##name(row, length, ahead, true);                                      \
     }

@@ -168,18 +168,19 @@ static bool corners_mislead(const check_node *node, const estimate *operands)
     }
 }
 
-static estimate of_estimates(const check_node *node, rw_dtype taken, const estimate *operands)
+static void apply_to_floats(const check_node *node, rw_dtype taken, const estimate *operands,
+                            estimate *made)
 {
-    estimate made = at_corner(node, taken, operands, -1);
+    *made = at_corner(node, taken, operands, -1);
     int doubtful = 0;
     for (int i = 0; i < node->arity; i++)
         doubtful |= (operands[i].error > 0) << i;
     for (int corner = 0; doubtful && corner <= doubtful; corner++)
         if ((corner & ~doubtful) == 0)
-            widen(&made, at_corner(node, taken, operands, corner));
-    made.unsure |= corners_mislead(node, operands) ||
-                   (made.error > 0 && isinf(round_to(fabs(made.real) + made.error, node->dtype)));
-    return made;
+            widen(made, at_corner(node, taken, operands, corner));
+    made->unsure |=
+        corners_mislead(node, operands) ||
+        (made->error > 0 && isinf(round_to(fabs(made->real) + made->error, node->dtype)));
 }
 
 static double error_if_fused(const check_node *node, estimate made, estimate a, estimate b)
@@ -195,33 +196,32 @@ static double error_if_fused(const check_node *node, estimate made, estimate a, 
     return exact ? 0 : spacing(made.real, node->dtype);
 }
 
-estimate as_term(estimate value)
+void take_as_term(estimate *value)
 {
-    value.unsure |= isinf(value.if_fused);
-    value.error += isinf(value.if_fused) ? 0 : value.if_fused;
-    return value;
+    value->unsure |= isinf(value->if_fused);
+    value->error += isinf(value->if_fused) ? 0 : value->if_fused;
 }
 
-estimate apply_primitive(const check_node *node, rw_dtype taken, const estimate *operands)
+void apply_primitive(const check_node *node, rw_dtype taken, const estimate *operands,
+                     estimate *made)
 {
-    estimate made;
     if (node->primitive == IS_SELECT) {
-        made = operands[operands[0].bits ? 1 : 2];
+        *made = operands[operands[0].bits ? 1 : 2];
         if (operands[0].unsure)
-            widen(&made, operands[operands[0].bits ? 2 : 1]);
-        return made;
+            widen(made, operands[operands[0].bits ? 2 : 1]);
+        return;
     }
-    const estimate a = operands[0], b = operands[node->arity > 1];
-    if (is_float(taken))
-        made = node->dtype == RW_BOOL ? compare_floats(node, a, b)
-                                      : of_estimates(node, taken, operands);
+    const estimate *a = operands, *b = &operands[node->arity > 1];
+    if (is_float(taken) && node->dtype == RW_BOOL)
+        *made = compare_floats(node, *a, *b);
+    else if (is_float(taken))
+        apply_to_floats(node, taken, operands, made);
     else if (node->primitive == IS_CAST)
-        made = convert_value(a, taken, (rw_dtype)node->slot);
+        *made = convert_value(*a, taken, (rw_dtype)node->slot);
     else
-        made = (estimate){
-            .bits = wrap_to(of_integers(node->primitive, taken, a.bits, b.bits), node->dtype)};
+        *made = (estimate){
+            .bits = wrap_to(of_integers(node->primitive, taken, a->bits, b->bits), node->dtype)};
     for (int i = 0; i < node->arity; i++)
-        made.unsure |= operands[i].unsure;
-    made.if_fused = is_float(taken) ? error_if_fused(node, made, a, b) : 0;
-    return made;
+        made->unsure |= operands[i].unsure;
+    made->if_fused = is_float(taken) ? error_if_fused(node, *made, *a, *b) : 0;
 }

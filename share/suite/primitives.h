@@ -5,10 +5,11 @@
 #include "checks.h"
 #include "values.h"
 
-/* A term as a sum takes it, fused or not. */
-estimate as_term(estimate value);
+/* Widens it to cover a sum that takes it fused or not. */
+void take_as_term(estimate *value);
 
 /* `taken` is the dtype of the last operand. */
-estimate apply_primitive(const check_node *node, rw_dtype taken, const estimate *operands);
+void apply_primitive(const check_node *node, rw_dtype taken, const estimate *operands,
+                     estimate *made);
 
 #endif

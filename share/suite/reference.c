@@ -135,35 +135,43 @@ static estimate evaluate_part(interpreter *it, int id, int part)
     return evaluate(it, node->primitive == IS_COMPLEX ? node->operands[part] : id);
 }
 
-static estimate compute(interpreter *it, const check_node *node)
+static estimate read_value(interpreter *it, const check_node *node)
 {
     if (node->primitive == IS_REAL || node->primitive == IS_IMAG)
         return evaluate_part(it, node->operands[0], node->primitive == IS_IMAG);
-    if (node->arity == 0)
-        return leaf_value(it, node);
-    if (node->primitive >= IS_PICK && node->primitive <= IS_POSITION)
-        return read_element_of_axis(it, (int)(node - it->formula->nodes));
-    rw_dtype taken = it->formula->nodes[node->operands[node->arity - 1]].dtype;
-    estimate operands[3] = {{0}};
+    return node->arity == 0 ? leaf_value(it, node)
+                            : read_element_of_axis(it, (int)(node - it->formula->nodes));
+}
+
+/* It builds the estimate in place. Copying one just after a field is set would stall the core. */
+static void compute(interpreter *it, const check_node *node, estimate *made)
+{
+    const bool is_sum = node->primitive == IS_ADD || node->primitive == IS_SUB;
+    const rw_dtype taken = it->formula->nodes[node->operands[node->arity - 1]].dtype;
+    estimate operands[3];
     for (int i = 0; i < node->arity; i++) {
         operands[i] = evaluate(it, node->operands[i]);
-        if (node->primitive == IS_ADD || node->primitive == IS_SUB)
-            operands[i] = as_term(operands[i]);
+        if (is_sum)
+            take_as_term(&operands[i]);
     }
-    estimate made = apply_primitive(node, taken, operands);
+    const bool hangs_on_order = it->merging && is_sum && adds_infinite_products(it, node);
+    apply_primitive(node, taken, operands, made);
     if (it->merging && is_float(node->dtype))
-        allow_reordering(node, operands, &made);
-    if (it->merging && (node->primitive == IS_ADD || node->primitive == IS_SUB))
-        made.unsure |= adds_infinite_products(it, node);
-    return made;
+        allow_reordering(node, operands, made);
+    made->unsure |= hangs_on_order;
 }
 
 estimate evaluate(interpreter *it, int id)
 {
-    if (it->stamps[id] != it->now) {
-        it->values[id] = compute(it, &it->formula->nodes[id]);
-        it->stamps[id] = it->now;
-    }
+    const check_node *node = &it->formula->nodes[id];
+    if (it->stamps[id] == it->now)
+        return it->values[id];
+    if (node->arity == 0 || node->primitive == IS_REAL || node->primitive == IS_IMAG ||
+        (node->primitive >= IS_PICK && node->primitive <= IS_POSITION))
+        it->values[id] = read_value(it, node);
+    else
+        compute(it, node, &it->values[id]);
+    it->stamps[id] = it->now;
     return it->values[id];
 }
 
@@ -181,15 +189,17 @@ static void write_result(interpreter *it, int t, uint32_t axes)
         return;
     const int id = it->formula->results[t - it->call->op->input_count];
     if (it->call->op->gradient.of) {
-        *element_here(it, t) = as_term(evaluate(it, id));
+        estimate term = evaluate(it, id);
+        take_as_term(&term);
+        *element_here(it, t) = term;
         return;
     }
     const rw_dtype stored = part_dtype(it->call->dtypes[t]);
     const check_node store = {IS_CAST, stored, 1, .slot = (int)stored};
     for (int part = 0; part < parts_in(it->call->dtypes[t]); part++) {
         const estimate value = evaluate_part(it, id, part);
-        element_here(it, t)[part] =
-            apply_primitive(&store, part_dtype(it->formula->nodes[id].dtype), &value);
+        apply_primitive(&store, part_dtype(it->formula->nodes[id].dtype), &value,
+                        element_here(it, t) + part);
     }
 }
 

@@ -51,7 +51,7 @@ dense unstretch(dense terms, rw_shape shape, rw_dtype computed, rw_dtype stored)
     const check_node store = {IS_CAST, stored, 1, .slot = (int)stored};
     for (int64_t i = 0; i < count_shape(&shape); i++) {
         const estimate sum = finish_total(&totals[i], computed);
-        made.values[i] = apply_primitive(&store, computed, &sum);
+        apply_primitive(&store, computed, &sum, &made.values[i]);
     }
     free(totals);
     free(terms.values);

@@ -41,7 +41,7 @@ double round_to(long double x, rw_dtype dtype)
 {
     if (dtype == RW_F32 || dtype == RW_F64)
         return dtype == RW_F32 ? (float)x : (double)x;
-    double step = spacing((double)x, dtype), rounded = (double)(nearbyintl(x / step) * step);
+    double step = spacing((double)x, dtype), rounded = (double)(rintl(x / step) * step);
     return fabs(rounded) >= ldexp(2, formats[dtype].bias) ? copysign(INFINITY, rounded) : rounded;
 }
 

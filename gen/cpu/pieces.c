@@ -76,6 +76,13 @@ void point_at_plane(kernel *k, const char *name)
         port_line(k, *port, pointer);
 }
 
+/* If a slot is a whole step long, the step's vectors share one address and take no register each.
+ * Across results, every step would have to fill it. A lone input's vectors may lie far apart. */
+static bool has_long_slots(const kernel *k)
+{
+    return k->shape != FORM_ACROSS && k->part->kind != STAGE_SCAN && k->loaded.count > 1;
+}
+
 static void find_row(kernel *k, int port, bool loaded)
 {
     arena *memory = k->out->memory;
@@ -85,10 +92,12 @@ static void find_row(kernel *k, int port, bool loaded)
     } else if (k->printer.steps[port] != EITHER) {
         port_line(k, port, "const $ *row_@ = next_@;");
     } else {
-        port_line(k, port, format(memory, "rw_raw slot_@[%d];", parts));
+        const char *vectors = has_long_slots(k) ? "VECTORS" : "1";
+        vectors = parts > 1 ? format(memory, "2 * %s", vectors) : vectors;
+        port_line(k, port, format(memory, "rw_raw slot_@[%s];", vectors));
         port_line(k, port,
-                  format(memory, "const $ *row_@ = rw_%srow(next_@, step_@, slot_@, sizeof($));",
-                         parts > 1 ? "complex_" : ""));
+                  format(memory, "const $ *row_@ = rw_row(next_@, step_@, sizeof($), slot_@, %s);",
+                         vectors));
     }
     if (k->loops > 1 && !is_held(k, port))
         port_line(k, port, "next_@ += stride1_@;");
@@ -133,7 +142,10 @@ access access_at(const kernel *k, const block *code, const char *at, const char 
                  const char *live)
 {
     arena *memory = k->out->memory;
-    return (access){.load = format(memory, "row_@ + %s * step_@", at),
+    const char *plain = format(memory, "row_@ + %s * step_@", at);
+    const bool in_step = has_long_slots(k) && !same(at, "i0");
+    return (access){.load = in_step ? format(memory, "row_@ + i0 * step_@ + (%s - i0)", at) : plain,
+                    .splat = plain,
                     .store = format(memory, "row_@ + %s", at),
                     .live = live,
                     .state_a = state,

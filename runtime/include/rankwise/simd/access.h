@@ -110,13 +110,16 @@ RW_INLINE rw_port rw_copy_port(const rw_port *port)
     return (rw_port){port->data, port->strides, port->ahead};
 }
 
-/* Where to read a row. A row that is constant is spread over `slot`, and read from there with
- * its stride of 0, so one loop without branches serves every pattern of broadcasting. */
-RW_INLINE const void *rw_row(const void *start, int64_t stride, rw_raw *slot, int size)
+/* Where to read a row. A row that is constant is spread over the vectors of `slot`, and read from
+ * there with its stride of 0, so one loop without branches serves every pattern of broadcasting. */
+RW_INLINE const void *rw_row(const void *start, int64_t stride, int size, rw_raw *slot, int vectors)
 {
     if (stride)
         return start;
-    *slot = rw_load_splat(start, size);
+    const rw_raw spread = rw_load_splat(start, size);
+    RW_UNROLL
+    for (int v = 0; v < vectors; v++)
+        slot[v] = spread;
     return slot;
 }
 

@@ -75,13 +75,4 @@
 RW_DEFINE_COMPLEX(c64, f32, 32)
 RW_DEFINE_COMPLEX(c128, f64, 64)
 
-/* As rw_row, with a slot of two vectors. */
-RW_INLINE const void *rw_complex_row(const void *start, int64_t stride, rw_raw *slot, int size)
-{
-    if (stride)
-        return start;
-    slot[0] = slot[1] = rw_load_splat(start, size);
-    return slot;
-}
-
 #endif

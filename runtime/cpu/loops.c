@@ -28,26 +28,53 @@ static int64_t count_shortest_row(const rw_tiling *tiling)
                     NARROW_VECTOR / widest_element(request, tiling->full & input_tensors(request)));
 }
 
-static int64_t row_end_bytes(const rw_tiling *tiling, const rw_plan *plan, int axis)
+/* Those that move along every axis. */
+static uint32_t unstretched_inputs(const rw_request *request, const rw_plan *plan)
 {
+    uint32_t tensors = input_tensors(request);
+    RW_EACH_BIT(t, input_tensors(request))
+        for (int i = 0; i < plan->rank; i++)
+            tensors &=
+                plan->axes[i]->strides[t] || plan->axes[i]->size == 1 ? UINT32_MAX : ~RW_BIT(t);
+    return tensors;
+}
+
+/* What it costs to end a row that is taken along, as so many bytes transposed. */
+static int64_t row_end_bytes(const rw_tiling *tiling, int64_t size)
+{
+    enum { LONG_STEP = 32 }; /* vector instructions; any more hide the row's end */
     const rw_request *request = tiling->request;
     const rw_program *program = request->variant->programs;
     const rw_tuning *tuning = tiling->tuning;
-    const int64_t bytes = (request->op->scans ? tuning->row_end.scan : tuning->row_end.fold) +
-                          (int64_t)tuning->row_end.per_merge * program->merge_cost +
-                          (int64_t)tuning->row_end.per_cost * program->cost;
+    return (request->op->scans ? tuning->row_end.scan : tuning->row_end.fold) +
+           (int64_t)tuning->row_end.per_merge * program->merge_cost +
+           tuning->row_end.per_cost *
+               rw_least(program->cost, LONG_STEP * rw_most(size, sizeof(float)));
+}
+
+/* The fewest elements for which reduced axis `i` of the plan is worth taking along. */
+static int64_t count_shortest_line(const rw_tiling *tiling, const rw_plan *plan, int i)
+{
+    const rw_request *request = tiling->request;
+    const uint32_t inputs = tiling->full & input_tensors(request);
+    const int64_t widest = widest_element(request, inputs), bytes = row_end_bytes(tiling, widest);
     /* With results innermost, the along form transposes, and the across form only copies runs. */
     if (!plan->axes[0]->reduced)
-        return 2 * bytes;
-    /* A row's end hides behind the wait for main memory, while a transpose adds to that wait. */
-    if (axis == 0 && full_bytes(tiling) >= DISTANT_BYTES)
-        return bytes * 3 / 8;
+        return 2 * bytes / widest;
+    /* Otherwise the across form transposes every input that is not stretched. */
+    const int64_t turned =
+        rw_most(element_bytes(request, inputs & unstretched_inputs(request, plan)), widest);
+    /* A row's end hides behind the wait for memory, while a transpose adds to that wait. */
+    const double all = i == 0 ? full_bytes(tiling) : 0;
+    if (all >= DISTANT_BYTES)
+        return bytes * 3 / 8 / turned;
     if (turns_slowly(tiling))
-        return bytes / 2;
+        return bytes / 2 / turned;
     /* Rows without a tail end sooner in each of several passes, and they transpose slowly. */
-    return count_passes(program) > 1 && plan->axes[axis]->size % (WHOLE_VECTORS / 2) == 0
-               ? bytes * 3 / 4
-               : bytes;
+    const bool sooner = count_passes(request->variant->programs) > 1
+                            ? plan->axes[i]->size % (WHOLE_VECTORS / 2) == 0
+                            : all > NEAR_BYTES && !request->op->scans;
+    return (sooner ? bytes * 3 / 4 : bytes) / turned;
 }
 
 /* A scan would transpose its tensors in and out again. A few columns are faster where they lie,
@@ -66,11 +93,10 @@ static rw_form choose_form(const rw_tiling *tiling, const rw_plan *plan)
         return RW_FORM_MAP;
     if (request->count <= 1 || tiling->pairs || tiling->copies > 1 || scans_in_place(tiling, plan))
         return RW_FORM_ACROSS;
-    const int64_t size = widest_element(request, tiling->full & input_tensors(request));
     for (int i = 0; i < plan->rank; i++) {
         const rw_axis *axis = plan->axes[i];
         const int64_t fewest_results = i > 0 ? TURNED_LANES : count_shortest_row(tiling);
-        if (axis->size >= (axis->reduced ? row_end_bytes(tiling, plan, i) / size : fewest_results))
+        if (axis->size >= (axis->reduced ? count_shortest_line(tiling, plan, i) : fewest_results))
             return axis->reduced ? RW_FORM_ALONG : RW_FORM_ACROSS;
     }
     return request->count > request->domain_size / request->count ? RW_FORM_ALONG : RW_FORM_ACROSS;

@@ -131,34 +131,53 @@ static bool wants_whole_lines(const rw_request *request)
     return selects && request->device == RW_CPU;
 }
 
-static void choose_extents(rw_blocking *blocking)
+static void take_whole_domain(rw_blocking *blocking)
 {
     const rw_request *request = blocking->request;
-    const double budget =
-        (double)(request->device == RW_CPU ? rw_block_bytes.on_cpu : rw_block_bytes.on_gpu);
-    uint32_t kept = 0;
     for (int axis = 0; axis < request->domain.rank; axis++)
         blocking->extents[axis] = request->domain.sizes[axis];
     if (request->shard)
         blocking->extents[request->shard->axis] = request->shard->longest;
-    for (int i = 0; i < request->recipe->temporary_count; i++)
-        kept |= blocking->spans[request->tensor_count + i] & ~request->reduced_axes;
-    const uint32_t cut = request->recipe->streams ? request->reduced_axes : 0;
-    int enough = ENOUGH_RESULTS;
-    for (int t = 0; t < request->op->input_count && !wants_whole_lines(request); t++)
-        enough =
-            (blocking->spans[t] & cut) && (kept & ~blocking->spans[t]) ? ENOUGH_SHARERS : enough;
+}
+
+/* Halves the domain until its temporaries fit. True if that cuts no reduced axis. */
+static bool fit_block(rw_blocking *blocking, uint32_t kept, uint32_t cut, int enough_results)
+{
+    const double budget = (double)(blocking->request->device == RW_CPU ? rw_block_bytes.on_cpu
+                                                                       : rw_block_bytes.on_gpu);
+    bool whole = true;
+    take_whole_domain(blocking);
     while (bytes_along(blocking, kept | cut) > budget) {
         const double results = volume(blocking, kept), elements = volume(blocking, cut);
         /* Fewer results do not help if most of the bytes are the same for them all. */
         const double by_result = results > 1 ? bytes_along(blocking, kept) : 0;
         const double by_element = elements > 1 ? bytes_along(blocking, cut) : 0;
         if (by_result <= budget / 2 && by_element <= budget / 2)
-            return;
-        const bool spare_results = results <= enough && elements > ENOUGH_ELEMENTS;
+            break;
+        const bool spare_results = results <= enough_results && elements > ENOUGH_ELEMENTS;
         const bool cuts = by_element > budget / 2 && (spare_results || by_result <= budget / 2);
         halve(blocking, cuts ? cut : kept);
+        whole &= !cuts;
     }
+    return whole;
+}
+
+static void choose_extents(rw_blocking *blocking)
+{
+    const rw_request *request = blocking->request;
+    const rw_recipe *recipe = request->recipe;
+    const uint32_t cut = recipe->streams ? request->reduced_axes : 0;
+    uint32_t kept = 0;
+    for (int i = 0; i < recipe->temporary_count; i++)
+        kept |= blocking->spans[request->tensor_count + i] & ~request->reduced_axes;
+    bool shares = false;
+    for (int t = 0; t < request->op->input_count && !wants_whole_lines(request); t++)
+        shares |= (blocking->spans[t] & cut) && (kept & ~blocking->spans[t]);
+    /* With whole lines, later sweeps find what the first has computed. */
+    const bool reuses =
+        recipe->steps[recipe->step_count - 1].sweeps > 1 && request->device == RW_CPU;
+    if (!shares || !reuses || !fit_block(blocking, kept, cut, ENOUGH_RESULTS))
+        fit_block(blocking, kept, cut, shares ? ENOUGH_SHARERS : ENOUGH_RESULTS);
 }
 
 bool rw_make_blocking(const rw_request *request, rw_blocking *blocking)

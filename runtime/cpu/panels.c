@@ -199,7 +199,10 @@ static void size_pairs(rw_tiling *tiling)
     rw_cut *lanes = tiling->cuts, *rows = lanes + 1;
     const int64_t bytes = element_bytes(tiling->request, tiling->full & ~tiling->program->shared);
     const int64_t results = count_states(tiling->program);
-    rw_set_extent(rows, RW_PAIRED_ROWS);
+    /* The narrowest strip fits there only if a leaf's rows come in several tiles. */
+    const int64_t strip_bytes = WHOLE_VECTORS * bytes * RW_PAIRED_ROWS;
+    tiling->tiles_per_leaf = strip_bytes > 2 * PACK_BYTES ? 4 : strip_bytes > PACK_BYTES ? 2 : 1;
+    rw_set_extent(rows, RW_PAIRED_ROWS / tiling->tiles_per_leaf);
     rw_set_extent(lanes,
                   rw_most(WHOLE_VECTORS,
                           bytes ? rw_least(results, PACK_BYTES / bytes / rows->extent) : results));

@@ -33,6 +33,18 @@ typedef bool rw_bar_setter(rw_line line, int64_t wanted, bool largest, void *bar
 /* For each of a few numbers, how many are less. */
 typedef void rw_below_counter(const int64_t *numbers, int64_t count, int64_t *below);
 
+/* Short lines, whose best few keys are found side by side. These are the most that it may have. */
+enum { RW_LEAGUE_LINES = 16, RW_LEAGUE_LENGTH = 256, RW_LEAGUE_WANTED = 32 };
+typedef struct rw_league {
+    rw_line first;
+    int64_t count, pitch; /* the lines, and the keys from the start of one to that of the next */
+    int64_t wanted;
+    bool largest;
+} rw_league;
+
+/* Gives where each line's best keys are, best first. Ties go to the earlier. */
+typedef void rw_league_player(const rw_league *league, int16_t (*positions)[RW_LEAGUE_LINES]);
+
 typedef struct rw_movers {
     /* Copies a rectangle of `size`-byte elements. A `far` source is worth prefetching. */
     void (*move)(char *to, const char *from, int size, rw_side inner, rw_side outer, bool far);
@@ -44,6 +56,7 @@ typedef struct rw_movers {
     rw_skipper *skip;
     rw_bar_setter *set_bar;
     rw_below_counter *count_below;
+    rw_league_player *play_league;
     bool short_rows, windows, many_runs; /* simd.h's RW_SHORT_ROWS and so on */
 } rw_movers;
 
@@ -53,6 +66,7 @@ typedef struct rw_movers {
     rw_skipper rw_skip_##isa;               \
     rw_bar_setter rw_set_bar_##isa;         \
     rw_below_counter rw_count_below_##isa;  \
+    rw_league_player rw_play_league_##isa;  \
     extern rw_converter *const rw_converters_##isa[RW_DTYPE_COUNT][RW_DTYPE_COUNT];
 #define RW_LIST_MOVERS(isa, ISA, unused) [RW_ISA_##ISA] = &rw_movers_##isa,
 

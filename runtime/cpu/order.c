@@ -102,75 +102,74 @@ typedef struct bar {
     bool is_high; /* so few beat it that it pays to skip the rest with vectors */
 } bar;
 
+SPECIALISED rw_line rest_of(rw_line line, int64_t at)
+{
+    return (rw_line){line.keys + at * size_of(line.dtype), line.length - at, line.dtype};
+}
+
+SPECIALISED void raise_bar(bar *own, rw_candidate height)
+{
+    if (!own->is_set || height.order < own->height.order)
+        own->height = height;
+    own->is_set = true;
+}
+
+/* A pass over the keys to come finds a height that enough of them beat. */
+SPECIALISED void look_ahead(const rw_contest *contest, rw_line rest, bar *own)
+{
+    char key[sizeof(int64_t)];
+    if (!contest->movers->set_bar(rest, contest->wanted, contest->largest, key))
+        return;
+    raise_bar(own, candidate_at(contest, key, 0, rest.dtype, 0));
+    own->is_high = true;
+}
+
 /* From key `at` on, until there are `most`. Returns the next key. */
 SPECIALISED int64_t gather(const rw_contest *contest, rw_line line, int64_t at, const bar *own,
                            rw_pile *challengers, int64_t most)
 {
-    for (; at < line.length && challengers->count < most; at++) {
-        if (own->is_high) {
-            const rw_line rest = {line.keys + at * size_of(line.dtype), line.length - at,
-                                  line.dtype};
-            at += contest->movers->skip(rest, &own->height.bits, contest->largest);
+    const bool skips = own->is_high;
+    for (bool beaten = true; at < line.length && challengers->count < most; at++) {
+        /* After a challenger, a line with a trend has another. */
+        if (skips && __builtin_expect(!beaten, 1)) {
+            at += contest->movers->skip(rest_of(line, at), &own->height.bits, contest->largest);
             if (at == line.length)
                 break;
         }
         const rw_candidate next =
             candidate_at(contest, line.keys, at, line.dtype, contest->base + at);
+        beaten = !own->is_set || next.order < own->height.order;
         challengers->items[challengers->count] = next;
-        challengers->count += !own->is_set || next.order < own->height.order;
+        challengers->count += beaten;
     }
     return at;
-}
-
-enum { RANKED_LINE = 8 };
-
-/* Of a line that is all there is, and short enough to compare each key with every other. */
-SPECIALISED void rank_keys(const rw_contest *contest, rw_line line, rw_best found, rw_dtype dtype)
-{
-    int64_t orders[RANKED_LINE], ranks[RANKED_LINE];
-    for (int64_t i = 0; i < line.length; i++) {
-        const int64_t order = orders[i] = candidate_at(contest, line.keys, i, dtype, i).order;
-        int64_t rank = i;
-        for (int64_t earlier = 0; earlier < i; earlier++) {
-            const bool beaten = order < orders[earlier];
-            ranks[earlier] += beaten;
-            rank -= beaten;
-        }
-        ranks[i] = rank;
-    }
-    /* The losers go to scratch, which takes no branch. */
-    const rw_best places[] = {found, {contest->scratch, contest->scratch}};
-    for (int64_t i = 0; i < line.length; i++) {
-        const rw_best place = places[ranks[i] >= contest->wanted];
-        store_bits(place.keys, ranks[i], dtype, load_bits(line.keys, i, dtype));
-        place.positions[ranks[i]] = i;
-    }
 }
 
 SPECIALISED void find_best(const rw_contest *contest, rw_line line, rw_best earlier, rw_best found,
                            rw_dtype dtype)
 {
     enum { MANY_TIMES = 6 }; /* keys for each that is wanted */
-    if (!contest->base && line.length <= RANKED_LINE) {
-        rank_keys(contest, line, found, dtype);
-        return;
-    }
+    enum { FEW_ROUNDS = 10 };
     const int64_t wanted = contest->wanted, places = count_places(wanted);
     rw_candidate *room = contest->scratch;
     field own = {{room, rw_least(contest->base, wanted)}, {room + places, 0}, room + 2 * places};
     for (int64_t i = 0; i < own.best.count; i++)
         own.best.items[i] = candidate_at(contest, earlier.keys, i, dtype, earlier.positions[i]);
     line.dtype = dtype;
-    char key[sizeof(int64_t)];
     bar hurdle = {0};
-    if (!own.best.count && contest->movers->set_bar(line, wanted, contest->largest, key))
-        hurdle = (bar){candidate_at(contest, key, 0, dtype, 0), true, true};
+    /* One key, or the best of earlier pieces, is seldom bettered, unless the line has a trend. */
+    int64_t patience = own.best.count || wanted == 1 ? FEW_ROUNDS : -1;
+    if (patience < 0)
+        look_ahead(contest, line, &hurdle);
     /* If the first challengers may be all, they are sorted together. */
     int64_t most = hurdle.is_set || line.length <= MANY_TIMES * wanted ? places - 1 : wanted;
     for (int64_t at = 0; at < line.length; most = wanted) {
-        if (own.best.count == wanted)
-            hurdle = (bar){own.best.items[wanted - 1], true,
-                           hurdle.is_high || contest->base + at >= MANY_TIMES * wanted};
+        if (own.best.count == wanted) {
+            raise_bar(&hurdle, own.best.items[wanted - 1]);
+            hurdle.is_high |= contest->base + at >= MANY_TIMES * wanted;
+        }
+        if (patience-- == 0)
+            look_ahead(contest, rest_of(line, at), &hurdle);
         at = gather(contest, line, at, &hurdle, &own.challengers, most);
         admit_challengers(contest, &own);
     }

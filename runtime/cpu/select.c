@@ -67,9 +67,14 @@ static inline __attribute__((always_inline)) void pick_sized(const rw_selection 
     }
 }
 
+static int key_size(const rw_selection *selection)
+{
+    return rw_dtype_table[selection->request->tensors[0]->dtype].size;
+}
+
 static void pick(const rw_selection *selection, const run *lines)
 {
-    switch (rw_dtype_table[selection->request->tensors[0]->dtype].size) {
+    switch (key_size(selection)) {
     case 1: pick_sized(selection, *lines, 1); break;
     case 2: pick_sized(selection, *lines, 2); break;
     case 4: pick_sized(selection, *lines, 4); break;
@@ -80,6 +85,44 @@ static void pick(const rw_selection *selection, const run *lines)
 static rw_best best_of(const run *lines, int t, int64_t i)
 {
     return (rw_best){line_of(lines, t, i), (int64_t *)line_of(lines, t + 1, i)};
+}
+
+/* A league's work grows with the length times the keys that are wanted, and fills all its lanes. */
+static bool suits_leagues(const rw_selection *selection, int64_t lines)
+{
+    enum { FEWEST_LINES = 4, MOST_WORK = 16 << 10 };
+    const int64_t length = selection->length, wanted = selection->wanted;
+    return selection->kind != RW_STEP_NTH && !selection->base && lines >= FEWEST_LINES &&
+           length <= RW_LEAGUE_LENGTH && wanted <= rw_least(length, RW_LEAGUE_WANTED) &&
+           length * wanted * key_size(selection) <= MOST_WORK;
+}
+
+static void play_leagues(const job *shared, const run *lines)
+{
+    const rw_selection *selection = shared->selection;
+    const rw_request *request = selection->request;
+    const int64_t size = key_size(selection);
+    rw_league league = {{NULL, selection->length, request->tensors[0]->dtype},
+                        .pitch = lines->steps[0] / size,
+                        .wanted = selection->wanted,
+                        .largest = selection->kind == RW_STEP_LARGEST};
+    for (int64_t first = 0; first < lines->count; first += league.count) {
+        int16_t positions[RW_LEAGUE_WANTED][RW_LEAGUE_LINES];
+        league.first.keys = line_of(lines, 0, first);
+        league.count = rw_least(lines->count - first, RW_LEAGUE_LINES);
+        shared->movers->play_league(&league, positions);
+        for (int64_t i = 0; i < league.count; i++) {
+            const char *keys = line_of(lines, 0, first + i);
+            const rw_best found = best_of(lines, request->op->input_count, first + i);
+            for (int64_t place = 0; place < league.wanted; place++) {
+                const int64_t position = found.positions[place] = positions[place][i];
+                if (size == 4)
+                    memcpy(found.keys + 4 * place, keys + 4 * position, 4);
+                else
+                    memcpy(found.keys + 8 * place, keys + 8 * position, 8);
+            }
+        }
+    }
 }
 
 static void select_lines(const job *shared, const run *lines, void *scratch)
@@ -115,6 +158,8 @@ static void take_items(const void *argument, int worker, rw_queue *queue)
             const run lines = find_run(shared->selection, first, end);
             if (shared->selection->kind == RW_STEP_PICK)
                 pick(shared->selection, &lines);
+            else if (suits_leagues(shared->selection, lines.count))
+                play_leagues(shared, &lines);
             else
                 select_lines(shared, &lines,
                              shared->scratch + (size_t)worker * shared->worker_bytes);
@@ -127,11 +172,10 @@ rw_status rw_select_on_cpu(rw_context *ctx, const rw_selection *selection)
 {
     const rw_request *request = selection->request;
     const bool picks = selection->kind == RW_STEP_PICK;
-    const int64_t bytes =
-        picks ? 0
-        : selection->kind == RW_STEP_NTH
-            ? selection->length * rw_dtype_table[request->tensors[0]->dtype].size + RW_CACHE_LINE
-            : rw_contest_bytes(selection->wanted);
+    const int64_t bytes = picks ? 0
+                          : selection->kind == RW_STEP_NTH
+                              ? selection->length * key_size(selection) + RW_CACHE_LINE
+                              : rw_contest_bytes(selection->wanted);
     job shared = {selection, rw_movers_for(ctx->isa), request->domain_size,
                   rw_divide_up(WORK_PER_ITEM, picks ? 1 : selection->length),
                   .worker_bytes = (size_t)rw_round_up(bytes, RW_CACHE_LINE)};

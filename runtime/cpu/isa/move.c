@@ -250,6 +250,7 @@ const rw_movers RW_FOR_ISA(rw_movers) = {move,
                                          RW_FOR_ISA(rw_skip),
                                          RW_FOR_ISA(rw_set_bar),
                                          RW_FOR_ISA(rw_count_below),
+                                         RW_FOR_ISA(rw_play_league),
                                          RW_SHORT_ROWS,
                                          RW_WINDOWS,
                                          RW_MANY_RUNS};

@@ -54,9 +54,9 @@ int64_t RW_FOR_ISA(rw_skip)(rw_line line, const void *bound, bool largest)
 }
 
 /* ---- A bar to start from ----
- * The keys of each part of the line are dealt into groups. At least k keys are as good as the kth
- * best of the groups' winners, and seldom many more. The bar is the next worse value. NaNs win no
- * group. */
+ * The keys are dealt into groups in turn, so that a trend favours none. At least k keys are as good
+ * as the kth best of the groups' winners, and seldom many more. The bar is the next worse value.
+ * NaNs win no group. */
 
 enum { GROUPS = 64, MOST_PARTS = 16 };
 
@@ -66,45 +66,50 @@ static int64_t count_parts(int64_t wanted)
     return rw_divide_up(wanted, GROUPS * 3 / 4);
 }
 
-#define DEFINE_BAR(T, bits, element, lowest, highest, next_toward)                              \
-    RW_INLINE void find_winners_##T(const element *keys, int64_t count, bool largest,           \
-                                    void *winners)                                              \
-    {                                                                                           \
-        enum { LANES = RW_LANES((bits) / 8), VECTORS = GROUPS / LANES };                        \
-        rw_##T best[VECTORS];                                                                   \
-        RW_UNROLL                                                                               \
-        for (int v = 0; v < VECTORS; v++)                                                       \
-            best[v] = rw_splat_##T(largest ? (lowest) : (highest));                             \
-        for (int64_t i = 0; i <= count - GROUPS; i += GROUPS) {                                 \
-            RW_UNROLL                                                                           \
-            for (int v = 0; v < VECTORS; v++) {                                                 \
-                const rw_##T own = rw_load_##T(keys + i + v * LANES, LANES);                    \
-                best[v] = largest ? rw_greater_##T(own, best[v]) : rw_lesser_##T(own, best[v]); \
-            }                                                                                   \
-        }                                                                                       \
-        memcpy(winners, best, sizeof best);                                                     \
-    }                                                                                           \
-    static bool set_bar_##T(rw_line line, int64_t wanted, bool largest, void *bar)              \
-    {                                                                                           \
-        const element worst = largest ? (lowest) : (highest);                                   \
-        const int64_t parts = count_parts(wanted), length = line.length / parts,                \
-                      all = parts * GROUPS;                                                     \
-        element winners[MOST_PARTS * GROUPS], scratch[(MOST_PARTS + 1) * GROUPS], last;         \
-        for (int64_t part = 0; part < parts; part++) {                                          \
-            const element *keys = (const element *)line.keys + part * length;                   \
-            if (largest)                                                                        \
-                find_winners_##T(keys, length, true, winners + part * GROUPS);                  \
-            else                                                                                \
-                find_winners_##T(keys, length, false, winners + part * GROUPS);                 \
-        }                                                                                       \
-        RW_FOR_ISA(rw_find_nth)                                                                 \
-        ((rw_line){(char *)winners, all, line.dtype}, largest ? all - wanted : wanted - 1,      \
-         scratch, &last);                                                                       \
-        if (last == worst)                                                                      \
-            return false;                                                                       \
-        last = next_toward(last, worst);                                                        \
-        memcpy(bar, &last, sizeof last);                                                        \
-        return true;                                                                            \
+#define DEFINE_BAR(T, bits, element, lowest, highest, next_toward)                             \
+    /* Of the groups from `first` on. The last keys are in none, if they fill no vector. */    \
+    RW_INLINE void find_winners_##T(rw_line line, int64_t first, int64_t all, bool largest,    \
+                                    void *winners)                                             \
+    {                                                                                          \
+        enum { LANES = RW_LANES((bits) / 8), VECTORS = GROUPS / LANES };                       \
+        const element *keys = (const element *)line.keys;                                      \
+        rw_##T best[VECTORS];                                                                  \
+        RW_UNROLL                                                                              \
+        for (int v = 0; v < VECTORS; v++)                                                      \
+            best[v] = rw_splat_##T(largest ? (lowest) : (highest));                            \
+        int64_t i = first;                                                                     \
+        for (; i <= line.length - GROUPS; i += all) {                                          \
+            RW_UNROLL                                                                          \
+            for (int v = 0; v < VECTORS; v++)                                                  \
+                best[v] =                                                                      \
+                    rw_better_##T(rw_load_##T(keys + i + v * LANES, LANES), best[v], largest); \
+        }                                                                                      \
+        RW_UNROLL                                                                              \
+        for (int v = 0; v < VECTORS - 1; v++)                                                  \
+            if (i + (v + 1) * LANES <= line.length)                                            \
+                best[v] =                                                                      \
+                    rw_better_##T(rw_load_##T(keys + i + v * LANES, LANES), best[v], largest); \
+        memcpy(winners, best, sizeof best);                                                    \
+    }                                                                                          \
+    static bool set_bar_##T(rw_line line, int64_t wanted, bool largest, void *bar)             \
+    {                                                                                          \
+        const element worst = largest ? (lowest) : (highest);                                  \
+        const int64_t all = count_parts(wanted) * GROUPS;                                      \
+        element winners[MOST_PARTS * GROUPS], scratch[(MOST_PARTS + 1) * GROUPS], last;        \
+        for (int64_t group = 0; group < all; group += GROUPS) {                                \
+            if (largest)                                                                       \
+                find_winners_##T(line, group, all, true, winners + group);                     \
+            else                                                                               \
+                find_winners_##T(line, group, all, false, winners + group);                    \
+        }                                                                                      \
+        RW_FOR_ISA(rw_find_nth)                                                                \
+        ((rw_line){(char *)winners, all, line.dtype}, largest ? all - wanted : wanted - 1,     \
+         scratch, &last);                                                                      \
+        if (last == worst)                                                                     \
+            return false;                                                                      \
+        last = next_toward(last, worst);                                                       \
+        memcpy(bar, &last, sizeof last);                                                       \
+        return true;                                                                           \
     }
 #define NEXT_INTEGER(from, toward) ((from) + ((toward) > 0 ? 1 : -1))
 DEFINE_BAR(i32, 32, int32_t, INT32_MIN, INT32_MAX, NEXT_INTEGER)
@@ -114,8 +119,7 @@ DEFINE_BAR(f64, 64, double, -INFINITY, INFINITY, nextafter)
 
 bool RW_FOR_ISA(rw_set_bar)(rw_line line, int64_t wanted, bool largest, void *bar)
 {
-    if (wanted < 2 || count_parts(wanted) > MOST_PARTS ||
-        line.length < 2 * GROUPS * count_parts(wanted))
+    if (count_parts(wanted) > MOST_PARTS || line.length < 2 * GROUPS * count_parts(wanted))
         return false;
     switch (line.dtype) {
     case RW_I32: return set_bar_i32(line, wanted, largest, bar);

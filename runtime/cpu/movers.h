@@ -40,6 +40,7 @@ typedef struct rw_league {
     int64_t count, pitch; /* the lines, and the keys from the start of one to that of the next */
     int64_t wanted;
     bool largest;
+    bool signed_zeros; /* -0 is below 0 */
 } rw_league;
 
 /* Gives where each line's best keys are, best first. Ties go to the earlier. */

@@ -91,37 +91,67 @@ static rw_best best_of(const run *lines, int t, int64_t i)
 static bool suits_leagues(const rw_selection *selection, int64_t lines)
 {
     enum { FEWEST_LINES = 4, MOST_WORK = 16 << 10 };
-    const int64_t length = selection->length, wanted = selection->wanted;
-    return selection->kind != RW_STEP_NTH && !selection->base && lines >= FEWEST_LINES &&
-           length <= RW_LEAGUE_LENGTH && wanted <= rw_least(length, RW_LEAGUE_WANTED) &&
+    const int64_t length = selection->length,
+                  wanted = selection->kind == RW_STEP_NTH ? length : selection->wanted;
+    return !selection->base && lines >= FEWEST_LINES && length <= RW_LEAGUE_LENGTH &&
+           wanted <= rw_least(length, RW_LEAGUE_WANTED) &&
            length * wanted * key_size(selection) <= MOST_WORK;
+}
+
+static void copy_key(char *to, const char *keys, int64_t position, int size)
+{
+    if (size == 4)
+        memcpy(to, keys + 4 * position, 4);
+    else
+        memcpy(to, keys + 8 * position, 8);
+}
+
+static void play_for_best(const job *shared, const run *lines, int64_t first, rw_league *league)
+{
+    const int size = key_size(shared->selection);
+    int16_t positions[RW_LEAGUE_WANTED][RW_LEAGUE_LINES];
+    league->wanted = shared->selection->wanted;
+    shared->movers->play_league(league, positions);
+    for (int64_t i = 0; i < league->count; i++) {
+        const char *keys = line_of(lines, 0, first + i);
+        const rw_best found =
+            best_of(lines, shared->selection->request->op->input_count, first + i);
+        for (int64_t place = 0; place < league->wanted; place++) {
+            found.positions[place] = positions[place][i];
+            copy_key(found.keys + place * size, keys, positions[place][i], size);
+        }
+    }
+}
+
+static void play_for_ranks(const job *shared, const run *lines, int64_t first, rw_league *league)
+{
+    const int size = key_size(shared->selection);
+    int16_t positions[RW_LEAGUE_WANTED][RW_LEAGUE_LINES];
+    int64_t ranks[RW_LEAGUE_LINES];
+    const int64_t count = league->count;
+    league->wanted = 0;
+    for (int64_t i = 0; i < count; i++) {
+        ranks[i] = clamped_position(line_of(lines, 1, first + i), false, league->first.length);
+        league->wanted = rw_most(league->wanted, ranks[i] + 1);
+    }
+    shared->movers->play_league(league, positions);
+    for (int64_t i = 0; i < count; i++)
+        copy_key(line_of(lines, 2, first + i), line_of(lines, 0, first + i), positions[ranks[i]][i],
+                 size);
 }
 
 static void play_leagues(const job *shared, const run *lines)
 {
     const rw_selection *selection = shared->selection;
-    const rw_request *request = selection->request;
-    const int64_t size = key_size(selection);
-    rw_league league = {{NULL, selection->length, request->tensors[0]->dtype},
-                        .pitch = lines->steps[0] / size,
-                        .wanted = selection->wanted,
-                        .largest = selection->kind == RW_STEP_LARGEST};
+    const bool nth = selection->kind == RW_STEP_NTH;
+    rw_league league = {{NULL, selection->length, selection->request->tensors[0]->dtype},
+                        .pitch = lines->steps[0] / key_size(selection),
+                        .largest = selection->kind == RW_STEP_LARGEST,
+                        .signed_zeros = nth};
     for (int64_t first = 0; first < lines->count; first += league.count) {
-        int16_t positions[RW_LEAGUE_WANTED][RW_LEAGUE_LINES];
         league.first.keys = line_of(lines, 0, first);
         league.count = rw_least(lines->count - first, RW_LEAGUE_LINES);
-        shared->movers->play_league(&league, positions);
-        for (int64_t i = 0; i < league.count; i++) {
-            const char *keys = line_of(lines, 0, first + i);
-            const rw_best found = best_of(lines, request->op->input_count, first + i);
-            for (int64_t place = 0; place < league.wanted; place++) {
-                const int64_t position = found.positions[place] = positions[place][i];
-                if (size == 4)
-                    memcpy(found.keys + 4 * place, keys + 4 * position, 4);
-                else
-                    memcpy(found.keys + 8 * place, keys + 8 * position, 8);
-            }
-        }
+        (nth ? play_for_ranks : play_for_best)(shared, lines, first, &league);
     }
 }
 

@@ -83,6 +83,41 @@ Test(contests, any_number_of_short_lines_keep_their_own_best)
                 check_lines(lines[i], lengths[j], wanted[w]);
 }
 
+/* Lines with NaNs have their own ranks. The answer is one key, so that its zero has a sign. */
+static void check_middle(const rw_tensor *x, const rw_tensor *got, int64_t line)
+{
+    const int64_t length = x->shape[1];
+    const double middle = value_at(got, line);
+    int64_t numbers = 0, below = 0, above = 0;
+    for (int64_t i = 0; i < length; i++) {
+        const double key = value_at(x, line * length + i);
+        numbers += !isnan(key);
+        below += key < middle || (key == middle && signbit(key) && !signbit(middle));
+        above += key > middle || (key == middle && !signbit(key) && signbit(middle));
+    }
+    if (numbers % 2)
+        cr_assert(!isnan(middle) && below <= numbers / 2 && above <= numbers / 2,
+                  "line %" PRId64 " of %" PRId64 " has the median %g, on %s", line, length, middle,
+                  setting_name());
+}
+
+Test(contests, short_lines_each_have_the_median_of_their_own_numbers)
+{
+    dice random = {test_seed()};
+    for (rw_dtype dtype = RW_F32; dtype <= RW_F64; dtype++) {
+        for (int64_t length = 1; length <= 33; length += 2) {
+            rw_tensor *x = blank(dtype, RW_SHAPE(83, length)), *got = new_result();
+            for (int64_t i = 0; i < 83 * length; i++)
+                set_value(x, i, make_key(&random, i / length, i % length));
+            IN_EACH_SETTING() {
+                ASSERT_OK(rw_nanmedian(NULL, got, x, RW_AXES(1)));
+                for (int64_t line = 0; line < 83; line++)
+                    check_middle(x, got, line);
+            }
+        }
+    }
+}
+
 Test(contests, a_long_line_with_a_trend_keeps_its_best_in_one_block_or_several)
 {
     const int64_t wanted[] = {1, 3, 100};

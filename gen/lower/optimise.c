@@ -50,12 +50,22 @@ static const node *simple_cast(graph *nodes, const node *from, dtype to)
                      cast_node(nodes, from->operands[2], to));
 }
 
+/* Whether adding `zero` to x changes no bit. It would change a float that is -0. */
+static bool adds_nothing(const node *zero, const node *x)
+{
+    const bool is_square = x->op == OP_MUL && x->operands[0] == x->operands[1];
+    return zero->op == OP_CONSTANT && zero->value.bits == 0 &&
+           (is_square || is_in(x->type, INTEGERS));
+}
+
 const node *simplify(void *context, const node *old, const node *const *operands)
 {
     graph *nodes = context;
     const node *a = operands[0], *b = operands[1], *simpler = NULL;
     if (old->op == OP_POW || old->op == OP_POWER)
         simpler = small_power(nodes, a, b);
+    else if (old->op == OP_ADD && adds_nothing(a, b))
+        simpler = b;
     else if (old->op == OP_ADD && b->op == OP_NEG && is_in(old->type, FLOATS))
         simpler = make_node(nodes, OP_SUB, a, b->operands[0], NULL);
     else if (old->op == OP_SELECT)

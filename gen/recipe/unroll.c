@@ -127,11 +127,14 @@ static const node *copy_field(unroller *u, const node *value, place at)
     if (!size)
         return field_node(&u->d->unrolled, value->op,
                           copy_fields(u, part, at) + value->slot - part->first);
-    /* The state once it has taken the element at `last`. */
+    /* The state once it has taken the element at `last`. Even the first takes a step, as in a loop:
+     * 0 + -0 is not -0. */
     const int last = value->op == OP_FOLDED
                          ? size - 1
                          : at.along[core_number(part->along)] - (value->op == OP_STATE_A);
-    return copy_at(u, last ? part->step : part->lift, moved(at, part->along, last));
+    if (last < 0)
+        return copy_at(u, part->identity, at);
+    return copy_at(u, part->step, moved(at, part->along, last));
 }
 
 /* ---- Look-ups ---- */

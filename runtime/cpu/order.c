@@ -170,7 +170,11 @@ SPECIALISED void find_best(const rw_contest *contest, rw_line line, rw_best earl
         }
         if (patience-- == 0)
             look_ahead(contest, rest_of(line, at), &hurdle);
-        at = gather(contest, line, at, &hurdle, &own.challengers, most);
+        /* It stops where skipping starts to pay, even if no challenger has come. */
+        rw_line part = line;
+        if (!hurdle.is_high)
+            part.length = rw_least(line.length, at + MANY_TIMES * wanted);
+        at = gather(contest, part, at, &hurdle, &own.challengers, most);
         admit_challengers(contest, &own);
     }
     for (int64_t i = 0; i < own.best.count; i++) {

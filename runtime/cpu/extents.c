@@ -64,9 +64,8 @@ void rw_grow(const rw_tiling *tiling, rw_cut *cut, int64_t most, int64_t pack_by
 static uint32_t packed_whole(const rw_tiling *tiling)
 {
     uint32_t whole = tiling->packed & tiling->full;
-    RW_EACH_BIT(t, tiling->packed & tiling->full)
-        for (const rw_cut *cut = tiling->cuts; cut < tiling->cuts + tiling->rank; cut++)
-            whole &= cut->axis->strides[t] || cut->axis->size == 1 ? UINT32_MAX : ~RW_BIT(t);
+    for (const rw_cut *cut = tiling->cuts; cut < tiling->cuts + tiling->rank; cut++)
+        whole = unstretched_along(cut->axis, whole);
     return whole;
 }
 

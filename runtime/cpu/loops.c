@@ -28,17 +28,6 @@ static int64_t count_shortest_row(const rw_tiling *tiling)
                     NARROW_VECTOR / widest_element(request, tiling->full & input_tensors(request)));
 }
 
-/* Those that move along every axis. */
-static uint32_t unstretched_inputs(const rw_request *request, const rw_plan *plan)
-{
-    uint32_t tensors = input_tensors(request);
-    RW_EACH_BIT(t, input_tensors(request))
-        for (int i = 0; i < plan->rank; i++)
-            tensors &=
-                plan->axes[i]->strides[t] || plan->axes[i]->size == 1 ? UINT32_MAX : ~RW_BIT(t);
-    return tensors;
-}
-
 /* What it costs to end a row that is taken along, as so many bytes transposed. */
 static int64_t row_end_bytes(const rw_tiling *tiling, int64_t size)
 {
@@ -62,8 +51,10 @@ static int64_t count_shortest_line(const rw_tiling *tiling, const rw_plan *plan,
     if (!plan->axes[0]->reduced)
         return 2 * bytes / widest;
     /* Otherwise the across form transposes every input that is not stretched. */
-    const int64_t turned =
-        rw_most(element_bytes(request, inputs & unstretched_inputs(request, plan)), widest);
+    uint32_t whole = inputs;
+    for (int axis = 0; axis < plan->rank; axis++)
+        whole = unstretched_along(plan->axes[axis], whole);
+    const int64_t turned = rw_most(element_bytes(request, whole), widest);
     /* A row's end hides behind the wait for memory, while a transpose adds to that wait. */
     const double all = i == 0 ? full_bytes(tiling) : 0;
     if (all >= DISTANT_BYTES)

@@ -128,6 +128,15 @@ static inline uint32_t unfit_for_lanes(const rw_request *request, const rw_axis 
     return unfit;
 }
 
+/* Those of `tensors` that have an element for each place along an axis. */
+static inline uint32_t unstretched_along(const rw_axis *axis, uint32_t tensors)
+{
+    uint32_t stretched = 0;
+    RW_EACH_BIT(t, tensors)
+        stretched |= axis->strides[t] || axis->size == 1 ? 0 : RW_BIT(t);
+    return tensors & ~stretched;
+}
+
 static inline int buffer_bytes(const rw_program *program, rw_buffer_kind kind)
 {
     int bytes = 0;

@@ -1,6 +1,5 @@
-/* Plain PyTorch tensors on the CPU, through DLPack's table of C functions. A tensor's __dlpack__
- * and
- * __dlpack_device__ would take many times as long as a small call. */
+/* Plain PyTorch tensors on the CPU, through DLPack's table of C functions. Their own methods for
+ * DLPack would take many times as long as a small call. */
 #include "extension.h"
 
 #include <rankwise/dlpack.h>
@@ -90,22 +89,25 @@ static bool take_loan(PyObject *array, rw_tensor *tensor)
     return false;
 }
 
+/* Autograd then refuses to go on from the old values, as after its own in-place ops. */
+static bool note_write(PyObject *array)
+{
+    return gave(PyObject_CallFunctionObjArgs(increment_version, array, NULL), Py_None);
+}
+
 bool borrow_from_pytorch(operand *each, PyObject *array, bool written)
 {
     if (!is_plain_pytorch(array))
         return false;
     const bool fresh = array == each->made;
-    if ((fresh || gave(PyObject_GetAttr(array, names[IS_CPU]), Py_True)) &&
-        take_loan(array, &each->tensor)) {
-        /* Autograd then refuses to go on from the old values, as after its own in-place ops. */
-        if ((fresh || is_as_it_seems(array, each->tensor.dtype)) &&
-            (!written ||
-             gave(PyObject_CallFunctionObjArgs(increment_version, array, NULL), Py_None)))
-            return true;
-        PyErr_Clear();
-        rw_tensor_free(&each->tensor);
-    }
+    const bool lent = (fresh || gave(PyObject_GetAttr(array, names[IS_CPU]), Py_True)) &&
+                      take_loan(array, &each->tensor);
+    if (lent && (fresh || is_as_it_seems(array, each->tensor.dtype)) &&
+        (!written || note_write(array)))
+        return true;
     PyErr_Clear();
+    if (lent)
+        rw_tensor_free(&each->tensor);
     return false;
 }
 

@@ -46,7 +46,7 @@ static void print_rest_abreast(kernel *k)
     EACH(port, k->loaded)
         port_line(k, *port,
                   format(k->out->memory, "const $ *row_@ = %s + i1 * stride1_@;", plane_start(k)));
-    print_step(k, "i0", "run", "live");
+    print_step(k, NULL, "run", "live");
     close_loops(k, 2);
     open_runs(k);
     save_states(k, saved, "state_@[run]", "live");
@@ -56,7 +56,7 @@ static void print_rest_abreast(kernel *k)
 static void fold_rows_of_rest(kernel *k)
 {
     open_rows(k);
-    print_step(k, "i0", "0", "live");
+    print_step(k, NULL, "0", "live");
     close_loops(k, 1);
 }
 
@@ -70,9 +70,9 @@ static void scan_rows_of_rest(kernel *k)
          k->loops >= 3 ? "i2" : "INT64_MAX");
     open_rows(k);
     line(k->out, "if (i1 < whole_rows) {");
-    print_step(k, "i0", "0", NULL);
+    print_step(k, NULL, "0", NULL);
     line(k->out, "} else {");
-    print_step(k, "i0", "0", "live");
+    print_step(k, NULL, "0", "live");
     close_loops(k, 2);
 }
 

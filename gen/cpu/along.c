@@ -8,12 +8,12 @@ static void end_line(kernel *k, const char *first)
     if (is_cheap(&k->part->body)) {
         open_whole_vectors(k);
         print_prefetches(k, "LANES");
-        print_step(k, "i0", "0", NULL);
+        print_step(k, NULL, "0", NULL);
         close_loops(k, 1);
     }
     open_partial_vectors(k);
     print_prefetches(k, "LANES");
-    print_step(k, "i0", "0", "live");
+    print_step(k, NULL, "0", "live");
     close_loops(k, 2);
 
     open_vectors(k, "1");
@@ -63,9 +63,9 @@ static void print_lines_abreast(kernel *k)
     close_loops(k, 2);
     line(k->out, "for (int64_t i0 = 0; i0 < runs.stop; i0 += VECTORS * LANES) {");
     open_vectors_of_runs(k);
-    line(k->out, "const int64_t i2 = first + run * apart, at = i0 + v * LANES;");
+    line(k->out, "const int64_t i2 = first + run * apart;");
     point_at_plane(k, "row");
-    print_at(k, &k->part->body, "at", "abreast_@[run][v]", NULL);
+    print_at(k, &k->part->body, "LANES", "abreast_@[run][v]", NULL);
     close_loops(k, 3);
     /* Indexed by a variable, the states would be in memory all along. */
     open_vectors_of_runs(k);
@@ -132,8 +132,7 @@ static void print_search(kernel *k, search sought)
               format(k->out->memory,
                      "const int64_t i0 = rw_find_%s_%s(row_@, size0, ports[%d].ahead);",
                      sought.greatest ? "greatest" : "least", type, place_of(p, port)));
-    access where = access_at(k, &k->part->body, "i0", "state_@[0]", NULL);
-    where.index = "index + i0 * index_step, 0";
+    access where = access_at(k, &k->part->body, NULL, "state_@[0]", NULL);
     where.taken = splat_call(p, port, where.load);
     print_block(p, &k->part->body, where, false);
     close_loops(k, 1);
@@ -193,7 +192,7 @@ static void scan_vector(kernel *k, const char *live)
     line(k->out, "{");
     start_states(k, "state_@[1]");
     line(k->out, "} {");
-    print_at(k, &k->part->body, "i0", "state_@[1]", live);
+    print_at(k, &k->part->body, NULL, "state_@[1]", live);
     close_loops(k, 1);
     line(k->out, "RW_UNROLL");
     line(k->out, "for (int reach = 1; reach < LANES; reach *= 2) {");
@@ -205,7 +204,7 @@ static void scan_vector(kernel *k, const char *live)
     line(k->out, "{");
     print_merge(k, "scanned_@", "state_@[1]");
     close_loops(k, 1);
-    print_emit(k, "i0", "scanned_@", "0", live);
+    print_emit(k, NULL, "scanned_@", "0", live);
     carry_last_lane(k, live ? live : "LANES");
 }
 

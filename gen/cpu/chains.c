@@ -23,23 +23,22 @@ static void store_held(kernel *k, int port, const char *gap, bool may_stream)
         port_line(k, port, "rw_stream_%(row_@ + i0, held_@, VECTORS, stream);");
         return;
     }
+    const char *address = format(k->out->memory, "row_@ + %s", lane_at(k, gap));
     open_vectors(k, "0");
-    line(k->out, "const int64_t at = i0 + v * %s;", gap);
     if (may_stream)
-        print_stream(p, port, "row_@ + at", fill_in(p, "held_@[v]", port));
+        print_stream(p, port, address, fill_in(p, "held_@[v]", port));
     else
-        print_store(p, port, "row_@ + at", fill_in(p, "held_@[v]", port), NULL);
+        print_store(p, port, address, fill_in(p, "held_@[v]", port), NULL);
     close_loops(k, 1);
 }
 
 void print_overlapped(kernel *k, const char *gap, const char *state)
 {
-    access where = access_at(k, &k->part->body, "at", state, NULL);
+    access where = access_at(k, &k->part->body, gap, state, NULL);
     where.held = "held_@[v]";
     EACH(port, k->stored)
         port_line(k, *port, "rw_% held_@[VECTORS];");
     open_vectors(k, "0");
-    line(k->out, "const int64_t at = i0 + v * %s;", gap);
     print_block(&k->printer, &k->part->body, where, false);
     close_loops(k, 1);
     EACH(port, k->stored)
@@ -71,7 +70,6 @@ void print_early_loop(kernel *k)
     line(k->out, "if (RW_NEAR_SIGHTED) {");
     open_rows(&first);
     open_vectors(k, "0");
-    line(k->out, "const int64_t at = i0 + v * LANES;");
-    print_at(&first, &code, "at", "early[i1][v]", NULL);
+    print_at(&first, &code, "LANES", "early[i1][v]", NULL);
     close_loops(k, 3);
 }

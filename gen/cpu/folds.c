@@ -92,7 +92,7 @@ void load_prefixes(kernel *k, const char *vector, const char *at, const char *li
              fill_in(&k->printer, "state_@", port), vector);
 }
 
-void print_emit(kernel *k, const char *at, const char *state, const char *vector, const char *live)
+void print_emit(kernel *k, const char *gap, const char *state, const char *vector, const char *live)
 {
     line(k->out, "if (!totals_only) {");
     state_lines(k, format(k->out->memory, "rw_%% running_@ = %s;", state));
@@ -100,16 +100,16 @@ void print_emit(kernel *k, const char *at, const char *state, const char *vector
     state_lines(k, format(k->out->memory, "running_@ = prefix_@[%s];", vector));
     print_merge(k, "running_@", state);
     close_loops(k, 1);
-    print_at(k, &k->part->emit, at, "running_@", live);
+    print_at(k, &k->part->emit, gap, "running_@", live);
     close_loops(k, 1);
 }
 
-void print_step(kernel *k, const char *at, const char *vector, const char *live)
+void print_step(kernel *k, const char *gap, const char *vector, const char *live)
 {
     const char *state = format(k->out->memory, "state_@[%s]", vector);
-    print_at(k, &k->part->body, at, state, live);
+    print_at(k, &k->part->body, gap, state, live);
     if (k->part->kind == STAGE_SCAN)
-        print_emit(k, at, state, vector, live);
+        print_emit(k, gap, state, vector, live);
 }
 
 static void print_hopeful_step(kernel *k, const char *gap)
@@ -118,8 +118,7 @@ static void print_hopeful_step(kernel *k, const char *gap)
     const char *type = vector_type(&k->printer, part->hoped->type);
     line(k->out, "rw_%s hoped[VECTORS];", type);
     open_vectors(k, "0");
-    line(k->out, "const int64_t at = i0 + v * %s;", gap);
-    print_at(k, &part->hopeful, "at", "state_@[v]", NULL);
+    print_at(k, &part->hopeful, gap, "state_@[v]", NULL);
     line(k->out, "hoped[v] = %s;", variable_in(&k->printer, &part->hopeful, part->hoped));
     close_loops(k, 1);
     line(k->out, "as_hoped &= rw_are_%s_%s(hoped, VECTORS);", part->hope, type);
@@ -148,9 +147,6 @@ void print_whole_step(kernel *k, const char *gap)
         return;
     }
     open_vectors(k, "0");
-    line(k->out, "const int64_t at = i0 + v * %s;", gap);
-    if (!k->loaded.count && !k->stored.count && !k->indexes)
-        line(k->out, "(void)at; /* every element is the same */");
-    print_step(k, "at", "v", NULL);
+    print_step(k, gap, "v", NULL);
     close_loops(k, 1);
 }

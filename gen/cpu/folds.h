@@ -21,9 +21,10 @@ void save_states(kernel *k, const char *address, const char *state, const char *
 void load_prefixes(kernel *k, const char *vector, const char *at, const char *live);
 /* Writes a scan's results from that, and from `state`, which has taken this leaf's elements so far.
  */
-void print_emit(kernel *k, const char *at, const char *state, const char *vector, const char *live);
+void print_emit(kernel *k, const char *gap, const char *state, const char *vector,
+                const char *live);
 /* `vector` says which of the vectors of states takes it. */
-void print_step(kernel *k, const char *at, const char *vector, const char *live);
+void print_step(kernel *k, const char *gap, const char *vector, const char *live);
 /* Its vectors are `gap` lanes apart. It is the hopeful step if the stage has one, and must then
  * come between the next two. */
 void print_whole_step(kernel *k, const char *gap);

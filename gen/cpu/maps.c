@@ -130,13 +130,13 @@ void print_map(kernel *k)
     line(k->out, "do {");
     line(k->out, "for (int64_t live; i0 < end; i0 += live) {");
     line(k->out, "live = end - i0 < LANES ? end - i0 : LANES;");
-    print_at(k, code, "i0", NULL, "live");
+    print_at(k, code, NULL, NULL, "live");
     close_loops(k, 1);
     line(k->out, "for (; i0 <= whole.stop - VECTORS * LANES; i0 += VECTORS * LANES) {");
     if (cheap || has_long_chain(code))
         print_overlapped(k, "LANES", NULL);
     else
-        print_at(k, code, "i0", NULL, NULL);
+        print_at(k, code, NULL, NULL, NULL);
     print_map_prefetches(k);
     close_loops(k, 1);
     line(k->out, "end = size0; /* a second round takes the tail */");

@@ -138,27 +138,37 @@ void print_prefetches(kernel *k, const char *lanes)
                            format(k->out->memory, "%s * sizeof($)", lanes));
 }
 
-access access_at(const kernel *k, const block *code, const char *at, const char *state,
+const char *lane_at(const kernel *k, const char *gap)
+{
+    return gap ? format(k->out->memory, "i0 + v * %s", gap) : "i0";
+}
+
+static const char *load_address(const kernel *k, const char *gap)
+{
+    return !gap                ? "row_@ + i0 * step_@"
+           : has_long_slots(k) ? format(k->out->memory, "row_@ + i0 * step_@ + v * %s", gap)
+                               : format(k->out->memory, "row_@ + (%s) * step_@", lane_at(k, gap));
+}
+
+access access_at(const kernel *k, const block *code, const char *gap, const char *state,
                  const char *live)
 {
     arena *memory = k->out->memory;
-    const char *plain = format(memory, "row_@ + %s * step_@", at);
-    const bool in_step = has_long_slots(k) && !same(at, "i0");
-    return (access){.load = in_step ? format(memory, "row_@ + i0 * step_@ + (%s - i0)", at) : plain,
-                    .splat = plain,
-                    .store = format(memory, "row_@ + %s", at),
+    return (access){.load = load_address(k, gap),
+                    .store = format(memory, "row_@ + %s", lane_at(k, gap)),
                     .live = live,
                     .state_a = state,
-                    .index = format(memory, "index + i0 * index_step, %s - i0", at),
+                    .index = gap ? format(memory, "index + i0 * index_step, v * %s", gap)
+                                 : "index + i0 * index_step, 0",
                     .may_stream = !live && (k->part->kind == STAGE_MAP ||
                                             (k->shape == FORM_ALONG && code == &k->part->emit)),
                     .merges_lanes = k->shape == FORM_ALONG,
                     .early = live ? NULL : k->early};
 }
 
-void print_at(kernel *k, const block *code, const char *at, const char *state, const char *live)
+void print_at(kernel *k, const block *code, const char *gap, const char *state, const char *live)
 {
-    print_block(&k->printer, code, access_at(k, code, at, state, live), false);
+    print_block(&k->printer, code, access_at(k, code, gap, state, live), false);
 }
 
 void open_vectors(kernel *k, const char *first)

@@ -41,10 +41,12 @@ void open_rows(kernel *k);
 void print_prefetch(kernel *k, int port, const char *address, const char *bytes);
 /* For so many lanes of each tensor that the kernel loads. */
 void print_prefetches(kernel *k, const char *lanes);
-/* Both are for the vector that starts at lane `at` of the current rows. */
-access access_at(const kernel *k, const block *code, const char *at, const char *state,
+/* These are for vector v of a step whose vectors are `gap` lanes apart. With no gap, they are for
+ * the one at lane i0 of the current rows. */
+const char *lane_at(const kernel *k, const char *gap);
+access access_at(const kernel *k, const block *code, const char *gap, const char *state,
                  const char *live);
-void print_at(kernel *k, const block *code, const char *at, const char *state, const char *live);
+void print_at(kernel *k, const block *code, const char *gap, const char *state, const char *live);
 
 /* chains.c */
 /* Whether it has an inline polynomial, whose operations wait for each other. */

@@ -125,7 +125,7 @@ static const char *leaf_expression(const copy *c, const node *value)
         if (c->at.taken)
             return fill_in(c->p, c->at.taken, value->slot);
         return c->p->steps[value->slot] == CONSTANT
-                   ? splat_call(c->p, value->slot, c->at.splat)
+                   ? splat_call(c->p, value->slot, "row_@")
                    : load_call(c->p, value->slot, c->at.load, c->at.live);
     default:
         return c->states_in_memory ? load_call(c->p, value->slot, state, c->at.live)

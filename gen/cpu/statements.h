@@ -26,8 +26,7 @@ typedef struct printer {
 /* Where one copy of a block finds its data. Each is a C expression, or a pattern for one in which
  * @ stands for a port's name, $ for its element's type and % for its vector's. */
 typedef struct access {
-    const char *load, *store; /* the address of the first lane */
-    const char *splat;        /* likewise, for a port that is known to be constant */
+    const char *load, *store; /* the first lane's address; a CONSTANT port's is row_@ */
     const char *live;         /* how many lanes hold elements; NULL for all */
     const char *state_a, *state_b;
     const char *index; /* the first two arguments of rw_index */

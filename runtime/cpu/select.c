@@ -1,17 +1,13 @@
 #include "select.h"
 
-#include "dtype.h"
-#include "order.h"
+#include "lines.h"
 #include "threads.h"
 #include "trace.h"
 
 #include <string.h>
 
-enum {
-    MOST_OPERANDS = 5,
-    /* In elements read: enough to repay taking an item, and half of what repays a thread. */
-    WORK_PER_ITEM = 8192
-};
+/* In elements read: enough to repay taking an item, and half of what repays a thread. */
+enum { WORK_PER_ITEM = 8192 };
 
 typedef struct job {
     const rw_selection *selection;
@@ -20,13 +16,6 @@ typedef struct job {
     char *scratch;
     size_t worker_bytes;
 } job;
-
-/* Lines that follow one another along the plan's innermost axis. */
-typedef struct run {
-    char *data[MOST_OPERANDS];
-    int64_t steps[MOST_OPERANDS]; /* bytes */
-    int64_t count;
-} run;
 
 static run find_run(const rw_selection *selection, int64_t first, int64_t end)
 {
@@ -45,17 +34,6 @@ static run find_run(const rw_selection *selection, int64_t first, int64_t end)
     return found;
 }
 
-static char *line_of(const run *lines, int t, int64_t i)
-{
-    return lines->data[t] + i * lines->steps[t];
-}
-
-static int64_t clamped_position(const void *from, bool narrow, int64_t length)
-{
-    return rw_most(0,
-                   rw_least(narrow ? *(const int32_t *)from : *(const int64_t *)from, length - 1));
-}
-
 static inline __attribute__((always_inline)) void pick_sized(const rw_selection *selection,
                                                              run lines, size_t size)
 {
@@ -67,11 +45,6 @@ static inline __attribute__((always_inline)) void pick_sized(const rw_selection 
     }
 }
 
-static int key_size(const rw_selection *selection)
-{
-    return rw_dtype_table[selection->request->tensors[0]->dtype].size;
-}
-
 static void pick(const rw_selection *selection, const run *lines)
 {
     switch (key_size(selection)) {
@@ -79,79 +52,6 @@ static void pick(const rw_selection *selection, const run *lines)
     case 2: pick_sized(selection, *lines, 2); break;
     case 4: pick_sized(selection, *lines, 4); break;
     default: pick_sized(selection, *lines, 8); break;
-    }
-}
-
-static rw_best best_of(const run *lines, int t, int64_t i)
-{
-    return (rw_best){line_of(lines, t, i), (int64_t *)line_of(lines, t + 1, i)};
-}
-
-/* A league's work grows with the length times the keys that are wanted, and fills all its lanes. */
-static bool suits_leagues(const rw_selection *selection, int64_t lines)
-{
-    enum { FEWEST_LINES = 4, MOST_WORK = 16 << 10 };
-    const int64_t length = selection->length,
-                  wanted = selection->kind == RW_STEP_NTH ? length : selection->wanted;
-    return !selection->base && lines >= FEWEST_LINES && length <= RW_LEAGUE_LENGTH &&
-           wanted <= rw_least(length, RW_LEAGUE_WANTED) &&
-           length * wanted * key_size(selection) <= MOST_WORK;
-}
-
-static void copy_key(char *to, const char *keys, int64_t position, int size)
-{
-    if (size == 4)
-        memcpy(to, keys + 4 * position, 4);
-    else
-        memcpy(to, keys + 8 * position, 8);
-}
-
-static void play_for_best(const job *shared, const run *lines, int64_t first, rw_league *league)
-{
-    const int size = key_size(shared->selection);
-    int16_t positions[RW_LEAGUE_WANTED][RW_LEAGUE_LINES];
-    league->wanted = shared->selection->wanted;
-    shared->movers->play_league(league, positions);
-    for (int64_t i = 0; i < league->count; i++) {
-        const char *keys = line_of(lines, 0, first + i);
-        const rw_best found =
-            best_of(lines, shared->selection->request->op->input_count, first + i);
-        for (int64_t place = 0; place < league->wanted; place++) {
-            found.positions[place] = positions[place][i];
-            copy_key(found.keys + place * size, keys, positions[place][i], size);
-        }
-    }
-}
-
-static void play_for_ranks(const job *shared, const run *lines, int64_t first, rw_league *league)
-{
-    const int size = key_size(shared->selection);
-    int16_t positions[RW_LEAGUE_WANTED][RW_LEAGUE_LINES];
-    int64_t ranks[RW_LEAGUE_LINES];
-    const int64_t count = league->count;
-    league->wanted = 0;
-    for (int64_t i = 0; i < count; i++) {
-        ranks[i] = clamped_position(line_of(lines, 1, first + i), false, league->first.length);
-        league->wanted = rw_most(league->wanted, ranks[i] + 1);
-    }
-    shared->movers->play_league(league, positions);
-    for (int64_t i = 0; i < count; i++)
-        copy_key(line_of(lines, 2, first + i), line_of(lines, 0, first + i), positions[ranks[i]][i],
-                 size);
-}
-
-static void play_leagues(const job *shared, const run *lines)
-{
-    const rw_selection *selection = shared->selection;
-    const bool nth = selection->kind == RW_STEP_NTH;
-    rw_league league = {{NULL, selection->length, selection->request->tensors[0]->dtype},
-                        .pitch = lines->steps[0] / key_size(selection),
-                        .largest = selection->kind == RW_STEP_LARGEST,
-                        .signed_zeros = nth};
-    for (int64_t first = 0; first < lines->count; first += league.count) {
-        league.first.keys = line_of(lines, 0, first);
-        league.count = rw_least(lines->count - first, RW_LEAGUE_LINES);
-        (nth ? play_for_ranks : play_for_best)(shared, lines, first, &league);
     }
 }
 
@@ -188,8 +88,8 @@ static void take_items(const void *argument, int worker, rw_queue *queue)
             const run lines = find_run(shared->selection, first, end);
             if (shared->selection->kind == RW_STEP_PICK)
                 pick(shared->selection, &lines);
-            else if (suits_leagues(shared->selection, lines.count))
-                play_leagues(shared, &lines);
+            else if (rw_suits_leagues(shared->selection, lines.count))
+                rw_play_leagues(shared->selection, shared->movers, &lines);
             else
                 select_lines(shared, &lines,
                              shared->scratch + (size_t)worker * shared->worker_bytes);

@@ -12,12 +12,6 @@ typedef struct exchange_table {
     int (*lend)(void *object, struct DLManagedTensorVersioned **loan);
 } exchange_table;
 
-static const char *const dtype_names[] = {
-    [RW_BOOL] = "bool",   [RW_I8] = "int8",       [RW_U8] = "uint8",       [RW_I16] = "int16",
-    [RW_U16] = "uint16",  [RW_I32] = "int32",     [RW_U32] = "uint32",     [RW_I64] = "int64",
-    [RW_U64] = "uint64",  [RW_F16] = "float16",   [RW_BF16] = "bfloat16",  [RW_F32] = "float32",
-    [RW_F64] = "float64", [RW_C64] = "complex64", [RW_C128] = "complex128"};
-
 enum { IS_CPU, REQUIRES_GRAD, IS_NEG, IS_CONJ, NEW_EMPTY_STRIDED, NAME_COUNT };
 static const char *const spellings[NAME_COUNT] = {"is_cpu", "requires_grad", "is_neg", "is_conj",
                                                   "new_empty_strided"};
@@ -27,7 +21,7 @@ static PyObject *tensor_type, *increment_version;
 static PyObject *names[NAME_COUNT], *dtype_keywords[RW_C128 + 1];
 static const exchange_table *table;
 
-static bool find_parts(PyObject *torch)
+static bool find_parts(void)
 {
     PyObject *graph = PyImport_ImportModule("torch.autograd.graph");
     increment_version = graph ? PyObject_GetAttrString(graph, "increment_version") : NULL;
@@ -36,8 +30,10 @@ static bool find_parts(PyObject *torch)
     for (int n = 0; found && n < NAME_COUNT; n++)
         found = (names[n] = PyUnicode_InternFromString(spellings[n]));
     for (rw_dtype dtype = RW_BOOL; found && dtype <= RW_C128; dtype++)
-        found = (dtype_keywords[dtype] = Py_BuildValue(
-                     "{sN}", "dtype", PyObject_GetAttrString(torch, dtype_names[dtype])));
+        found =
+            (dtype_keywords[dtype] = Py_BuildValue(
+                 "{sN}", "dtype",
+                 PyObject_CallMethod(exchange_type, "pytorch_dtype", "s", rw_dtype_name(dtype))));
     return found;
 }
 
@@ -48,7 +44,7 @@ void look_for_pytorch(void)
     PyObject *capsule = type ? PyObject_GetAttrString(type, "__dlpack_c_exchange_api__") : NULL;
     const exchange_table *offered =
         capsule ? PyCapsule_GetPointer(capsule, "dlpack_exchange_api") : NULL;
-    if (offered && offered->major == RW_DLPACK_MAJOR && find_parts(torch)) {
+    if (offered && offered->major == RW_DLPACK_MAJOR && find_parts()) {
         table = offered;
         tensor_type = Py_NewRef(type);
     }

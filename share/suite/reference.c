@@ -135,14 +135,6 @@ static estimate evaluate_part(interpreter *it, int id, int part)
     return evaluate(it, node->primitive == IS_COMPLEX ? node->operands[part] : id);
 }
 
-static estimate read_value(interpreter *it, const check_node *node)
-{
-    if (node->primitive == IS_REAL || node->primitive == IS_IMAG)
-        return evaluate_part(it, node->operands[0], node->primitive == IS_IMAG);
-    return node->arity == 0 ? leaf_value(it, node)
-                            : read_element_of_axis(it, (int)(node - it->formula->nodes));
-}
-
 /* It builds the estimate in place. Copying one just after a field is set would stall the core. */
 static void compute(interpreter *it, const check_node *node, estimate *made)
 {
@@ -166,9 +158,12 @@ estimate evaluate(interpreter *it, int id)
     const check_node *node = &it->formula->nodes[id];
     if (it->stamps[id] == it->now)
         return it->values[id];
-    if (node->arity == 0 || node->primitive == IS_REAL || node->primitive == IS_IMAG ||
-        (node->primitive >= IS_PICK && node->primitive <= IS_POSITION))
-        it->values[id] = read_value(it, node);
+    if (node->arity == 0)
+        it->values[id] = leaf_value(it, node);
+    else if (node->primitive == IS_REAL || node->primitive == IS_IMAG)
+        it->values[id] = evaluate_part(it, node->operands[0], node->primitive == IS_IMAG);
+    else if (node->primitive >= IS_PICK && node->primitive <= IS_POSITION)
+        it->values[id] = read_element_of_axis(it, id);
     else
         compute(it, node, &it->values[id]);
     it->stamps[id] = it->now;

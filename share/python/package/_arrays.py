@@ -136,8 +136,7 @@ class PyTorch(DLPack):
         return int(sys.modules["torch"].cuda.current_stream(array.device).cuda_stream)
 
     def empty(self, like: Any, shape: Sizes, strides: Sizes, dtype: str) -> Any:
-        kind = getattr(sys.modules["torch"], LONG_NAMES[dtype])
-        return like.new_empty_strided(shape, strides, dtype=kind)
+        return like.new_empty_strided(shape, strides, dtype=Exchange.pytorch_dtype(dtype))
 
 
 class CuPy(DLPack):
@@ -222,6 +221,10 @@ class Exchange:
         """
         alike = all(framework_of(each) is self.framework for each in self.on_gpu)
         return self.stream or 0, self.stream is None or not alike
+
+    @staticmethod
+    def pytorch_dtype(dtype: str) -> Any:
+        return getattr(sys.modules["torch"], LONG_NAMES[dtype])
 
     @staticmethod
     def name_dtype(dtype: Any) -> str:

@@ -24,6 +24,12 @@ typedef struct rw_prefetching {
 extern rw_caches rw_cache_bytes;
 extern rw_prefetching rw_cache_filling;
 
+/* Tensors of up to this stay in the last cache, whoever else uses it. */
+static inline int64_t rw_near_bytes(void)
+{
+    return rw_cache_bytes.last / 4;
+}
+
 /* Whether a program of this cost is fastest if nothing breaks into its reading of `size`-byte
  * elements. The hardware goes ahead only while a kernel reads on, which a costly one does not. */
 static inline bool rw_reads_best_undisturbed(int64_t cost, int64_t size)

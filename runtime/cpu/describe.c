@@ -45,11 +45,14 @@ void rw_trace_tiling(const rw_tiling *tiling)
              tiling->stream ? ", streams" : "", tiling->workers);
 }
 
-void rw_trace_shortcut(const rw_op *op, const rw_variant *variant, const rw_tile *tile, rw_isa isa)
+void rw_trace_shortcut(const rw_dense_map *map, rw_isa isa, int workers)
 {
-    rw_phrase axes = {""};
-    for (int loop = variant->programs->loops - 1; loop >= 0; loop--)
-        if (loop == 0 || tile->sizes[loop] > 1)
-            rw_phrase_add(&axes, "%" PRId64 "%s", tile->sizes[loop], loop ? ", " : "");
-    rw_trace(op, variant, "plan (%s), %s kernels map, shortcut", axes.text, rw_isa_name(isa));
+    rw_phrase axes = {""}, threads = {""};
+    for (int loop = map->variant->programs->loops - 1; loop >= 0; loop--)
+        if (loop == 0 || map->tile.sizes[loop] > 1)
+            rw_phrase_add(&axes, "%" PRId64 "%s", map->tile.sizes[loop], loop ? ", " : "");
+    if (workers > 1)
+        rw_phrase_add(&threads, ", threads %d", workers);
+    rw_trace(map->op, map->variant, "plan (%s), %s kernels map, shortcut%s", axes.text,
+             rw_isa_name(isa), threads.text);
 }

@@ -2,9 +2,10 @@
 #ifndef RW_CPU_DESCRIBE_H
 #define RW_CPU_DESCRIBE_H
 
+#include "slices.h"
 #include "tiling.h"
 
 void rw_trace_tiling(const rw_tiling *tiling);
-void rw_trace_shortcut(const rw_op *op, const rw_variant *variant, const rw_tile *tile, rw_isa isa);
+void rw_trace_shortcut(const rw_dense_map *map, rw_isa isa, int workers);
 
 #endif

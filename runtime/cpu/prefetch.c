@@ -10,7 +10,7 @@ enum { IN_FLIGHT = 12 << 10 };
 /* So many would crowd the first cache, and slow a long run in the others by up to a fifth. */
 static int64_t look_ahead_in_run(const rw_tiling *tiling, int t, int64_t size)
 {
-    const bool near = tiling->request->footprints[t].count < rw_cache_bytes.last / 4 / size;
+    const bool near = tiling->request->footprints[t].count < rw_near_bytes() / size;
     return near ? 2 * RW_NEARBY : IN_FLIGHT;
 }
 

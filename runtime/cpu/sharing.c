@@ -90,13 +90,18 @@ static double cost_of_packing(const rw_tiling *tiling)
     return PER_BYTE * bytes;
 }
 
+int rw_count_workers(rw_isa isa, double work, int threads)
+{
+    const double worth = work / rw_tuning_for(isa)->work_per_worker;
+    return (int)rw_most(1, rw_least(threads, worth < RW_MAX_WORKERS ? (int)worth : RW_MAX_WORKERS));
+}
+
 void rw_choose_workers(rw_tiling *tiling, int threads)
 {
     const double work =
         (double)tiling->request->domain_size * cost_of_element(tiling) + cost_of_packing(tiling);
     const double worth = work / tiling->tuning->work_per_worker;
-    const int64_t workers =
-        rw_least(threads, worth < RW_MAX_WORKERS ? (int64_t)worth : RW_MAX_WORKERS);
+    const int64_t workers = rw_count_workers(tiling->isa, work, threads);
     const int64_t wanted = workers * ITEMS_PER_WORKER;
     tiling->workers = 1;
     if (workers < 2)

@@ -3,11 +3,12 @@
 #include "caches.h"
 #include "describe.h"
 #include "dtype.h"
+#include "slices.h"
 #include "tiling.h"
 
 #include <string.h>
 
-/* No call with more elements is small, and no product of two such counts overflows. */
+/* No call with more elements would gain, and no product of two such counts overflows. */
 #define MOST_ELEMENTS (INT64_C(1) << 24)
 
 typedef struct shortcut {
@@ -98,34 +99,40 @@ static bool find_loops(const shortcut *call, int loops, int64_t *sizes, uint32_t
     return true;
 }
 
-static bool run_as_one_tile(const rw_context *ctx, const shortcut *call, const rw_op *op,
-                            const rw_variant *variant, const rw_scalar *params)
+static bool run_unplanned(rw_context *ctx, const shortcut *call, const rw_op *op,
+                          const rw_variant *variant, const rw_scalar *params)
 {
     const rw_program *program = variant->programs;
-    rw_tile tile;
-    uint32_t moving[RW_MAX_LOOPS];
+    const int64_t elements = call->counts[call->input_count];
     const int loops = program->loops;
-    if (loops < 1 || !find_loops(call, loops, tile.sizes, moving) ||
-        !rw_is_one_tile(program, ctx->isa, call->counts[call->input_count], tile.sizes[0]))
+    rw_dense_map map;
+    int64_t *sizes = map.tile.sizes;
+    uint32_t moving[RW_MAX_LOOPS];
+    if (loops < 1 || !find_loops(call, loops, sizes, moving) ||
+        rw_may_fuse_rows(elements, sizes[0]))
         return false;
-    int64_t strides[RW_MAX_TENSORS][RW_MAX_LOOPS];
-    rw_port ports[RW_MAX_TENSORS];
     for (int t = 0; t < call->tensor_count; t++) {
-        ports[t] = (rw_port){call->tensors[t]->data, strides[t], RW_NEARBY};
+        map.ports[t] = (rw_port){call->tensors[t]->data, map.strides[t], RW_NEARBY};
         int64_t stride = 1;
         for (int loop = 0; loop < loops; loop++) {
             const bool moves = moving[loop] >> t & 1;
-            strides[t][loop] = moves ? stride : 0;
-            stride *= moves ? tile.sizes[loop] : 1;
+            map.strides[t][loop] = moves ? stride : 0;
+            stride *= moves ? sizes[loop] : 1;
         }
     }
-    tile.params = params;
-    tile.stream = false;
+    const bool short_rows = rw_are_short_rows(program, ctx->isa, sizes[0], call->domain->data);
+    map.op = op;
+    map.variant = variant;
+    map.kernel =
+        op->kernels
+            ->by_isa[ctx->isa][short_rows ? program->short_rows.kernel : program->stages->map];
+    map.tile.params = params;
+    map.tile.stream = false;
+    if (elements * program->cost >= 2 * rw_tuning_for(ctx->isa)->work_per_worker)
+        return rw_run_in_slices(ctx, &map);
     if (ctx->trace)
-        rw_trace_shortcut(op, variant, &tile, ctx->isa);
-    const bool short_rows = rw_are_short_rows(program, ctx->isa, tile.sizes[0], call->domain->data);
-    const int kernel = short_rows ? program->short_rows.kernel : program->stages->map;
-    op->kernels->by_isa[ctx->isa][kernel](&tile, ports);
+        rw_trace_shortcut(&map, ctx->isa, 1);
+    map.kernel(&map.tile, map.ports);
     return true;
 }
 
@@ -144,7 +151,7 @@ static bool rank_axes(const rw_tensor *tensor, int *places)
 }
 
 /* Tensors that share another order of their axes, as column-major ones do, have row-major views. */
-__attribute__((noinline)) static bool run_permuted(const rw_context *ctx, const rw_op *op,
+__attribute__((noinline)) static bool run_permuted(rw_context *ctx, const rw_op *op,
                                                    rw_tensor *const *results,
                                                    const rw_tensor *const *inputs,
                                                    const rw_scalar *params)
@@ -167,7 +174,7 @@ __attribute__((noinline)) static bool run_permuted(const rw_context *ctx, const 
     return rw_take_shortcut(ctx, op, all + op->input_count, (const rw_tensor *const *)all, params);
 }
 
-bool rw_take_shortcut(const rw_context *ctx, const rw_op *op, rw_tensor *const *results,
+bool rw_take_shortcut(rw_context *ctx, const rw_op *op, rw_tensor *const *results,
                       const rw_tensor *const *inputs, const rw_scalar *params)
 {
     if (op->has_axes || op->core_count || op->gradient.of || !results || !results[0] || !inputs ||
@@ -189,5 +196,5 @@ bool rw_take_shortcut(const rw_context *ctx, const rw_op *op, rw_tensor *const *
     }
     const rw_variant *variant = exact_variant(&call, op);
     return has_full_rank && variant && call.domain->rank <= variant->max_rank &&
-           run_as_one_tile(ctx, &call, op, variant, params);
+           run_unplanned(ctx, &call, op, variant, params);
 }

@@ -79,6 +79,8 @@ enum {
 void rw_choose_loops(rw_tiling *tiling, const rw_plan *plan);
 void rw_size_map(rw_tiling *tiling);
 void rw_size_panels(rw_tiling *tiling);
+/* How many of the threads some work is worth, in the units of rw_program.cost. */
+int rw_count_workers(rw_isa isa, double work, int threads);
 void rw_choose_workers(rw_tiling *tiling, int threads);
 /* Takes rows one at a time, not abreast, if they follow each other in main memory. Only now is it
  * known that no panel cuts them. Each leaf keeps its rows, so no bit changes. */

@@ -2,10 +2,9 @@
 
 #include "tiler.h"
 
-bool rw_is_one_tile(const rw_program *program, rw_isa isa, int64_t elements, int64_t row)
+bool rw_may_fuse_rows(int64_t elements, int64_t row)
 {
-    return elements * program->cost < 2 * rw_tuning_for(isa)->work_per_worker &&
-           (row >= MIDDLING_ROW || elements <= WHOLE_VECTORS * row);
+    return row < MIDDLING_ROW && elements > WHOLE_VECTORS * row;
 }
 
 static void pack_scattered_reduced_tensors(rw_tiling *tiling)

@@ -72,8 +72,8 @@ typedef struct rw_tiling {
 void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, int threads,
                     rw_tiling *tiling);
 
-/* Whether a dense map is too small to share, and has too few short rows to be worth fusing. */
-bool rw_is_one_tile(const rw_program *program, rw_isa isa, int64_t elements, int64_t row);
+/* Whether a dense map has enough short rows to be worth a plan, which may fuse them. */
+bool rw_may_fuse_rows(int64_t elements, int64_t row);
 
 static inline bool rw_has_short_rows(const rw_program *program, rw_isa isa)
 {

@@ -295,6 +295,45 @@ Test(tilings, a_column_is_added_to_rows_that_are_fused_to_stream)
     add_column_to_rows_up_to(270);
 }
 
+/* A place that two slices both took would be added to twice. */
+static void add_in_place_on(int threads, rw_shape shape, rw_shape stretched)
+{
+    rw_tensor *x = digits(shape), view;
+    const rw_tensor *term = counting(RW_F32, stretched, 1);
+    ASSERT_OK(rw_view_broadcast(&view, term, shape));
+    const rw_tensor *spread = dense_copy(&view);
+    const int64_t count = count_elements(x);
+    int tasks = 0;
+    ASSERT_OK(rw_context_set_threads(NULL, threads));
+    ASSERT_OK(rw_context_set_executor(NULL, run_in_turn, &tasks));
+    float *right = dense_copy(x)->data;
+    IN_EACH_SETTING() {
+        for (int64_t i = 0; i < count; i++)
+            right[i] += ((float *)spread->data)[i];
+        ASSERT_OK(rw_add(NULL, x, x, term));
+        cr_expect_eq(memcmp(x->data, right, (size_t)count * sizeof(float)), 0,
+                     "%d elements, %d threads, on %s", (int)count, threads, setting_name());
+    }
+    cr_expect_eq(tasks > 1, threads > 1);
+    ASSERT_OK(rw_context_set_executor(NULL, NULL, NULL));
+}
+
+Test(tilings, the_slices_of_a_dense_map_take_each_element_once)
+{
+    const rw_shape shapes[][2] = {{RW_SHAPE(300007), RW_SHAPE(300007)},
+                                  {RW_SHAPE(300007), RW_SHAPE(1)},
+                                  {RW_SHAPE(1009, 301), RW_SHAPE(301)},
+                                  {RW_SHAPE(29, 10007), RW_SHAPE(29, 1)},
+                                  {RW_SHAPE(3, 100003), RW_SHAPE(100003)},
+                                  {RW_SHAPE(31, 71, 131), RW_SHAPE(71, 1)},
+                                  {RW_SHAPE(31, 71, 131), RW_SHAPE(31, 1, 131)}};
+    const int counts[] = {1, 2, 3, 7};
+    rw_cache_bytes.last = 32 << 20;
+    for (int s = 0; s < LENGTH(shapes); s++)
+        for (int n = 0; n < LENGTH(counts); n++)
+            add_in_place_on(counts[n], shapes[s][0], shapes[s][1]);
+}
+
 Test(tilings, a_result_is_whole_whatever_part_of_it_streams)
 {
     enum { ROWS = 1200, COLUMNS = 1031 };

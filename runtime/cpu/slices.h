@@ -1,0 +1,22 @@
+/* Running a dense map with no plan: whole, or in slices of its outermost loop for threads to share.
+ * Threads that start from a plan fetch it, line by line, from another core's cache. In a call of
+ * some tens of microseconds, that and the planning take up to a quarter of the time. */
+#ifndef RW_CPU_SLICES_H
+#define RW_CPU_SLICES_H
+
+#include "context.h"
+
+/* All of it as one tile. */
+typedef struct rw_dense_map {
+    const rw_op *op;
+    const rw_variant *variant;
+    rw_kernel *kernel;
+    rw_tile tile;
+    rw_port ports[RW_MAX_TENSORS];
+    int64_t strides[RW_MAX_TENSORS][RW_MAX_LOOPS];
+} rw_dense_map;
+
+/* False, with nothing written, if it is too large or has too few slices. */
+bool rw_run_in_slices(rw_context *ctx, rw_dense_map *map);
+
+#endif

@@ -21,14 +21,6 @@ static bool waits_for_states(const kernel *k)
     return plain && !k->part->hoped && has_short_step(k->part);
 }
 
-/* The last run may repeat a plane, which changes nothing. */
-static void open_runs(kernel *k)
-{
-    line(k->out, "RW_UNROLL");
-    line(k->out, "for (int run = 0; run < RW_RUNS; run++) {");
-    line(k->out, "const int64_t i2 = first + run < size2 ? first + run : size2 - 1;");
-}
-
 /* What rows have beyond their whole steps is too narrow to keep a core busy, so this takes it from
  * several planes at once. */
 static void print_rest_abreast(kernel *k)

@@ -133,7 +133,7 @@ static void print_search(kernel *k, search sought)
                      "const int64_t i0 = rw_find_%s_%s(row_@, size0, ports[%d].ahead);",
                      sought.greatest ? "greatest" : "least", type, place_of(p, port)));
     access where = access_at(k, &k->part->body, NULL, "state_@[0]", NULL);
-    where.taken = splat_call(p, port, where.load);
+    where.splats = true;
     print_block(p, &k->part->body, where, false);
     close_loops(k, 1);
     save_states(k, "saved_@", "state_@[0]", "1");

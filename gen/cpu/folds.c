@@ -62,6 +62,13 @@ void open_results(kernel *k)
     declare_states(k);
 }
 
+void open_runs(kernel *k)
+{
+    line(k->out, "RW_UNROLL");
+    line(k->out, "for (int run = 0; run < RW_RUNS; run++) {");
+    line(k->out, "const int64_t i2 = first + run < size2 ? first + run : size2 - 1;");
+}
+
 void start_states(kernel *k, const char *state)
 {
     print_block(&k->printer, &k->part->identity, (access){.state_a = state}, false);

@@ -1,4 +1,4 @@
-/* What the kernels that keep states in registers share: along.c and across.c. */
+/* What the kernels that keep states in registers share: along.c, across.c and short_scans.c. */
 #ifndef GEN_CPU_FOLDS_H
 #define GEN_CPU_FOLDS_H
 
@@ -14,6 +14,8 @@ bool has_short_step(const stage *part);
 void declare_fold(kernel *k);
 void declare_states(kernel *k);
 void open_results(kernel *k);
+/* Over RW_RUNS planes from `first` on. The last runs may repeat a plane. */
+void open_runs(kernel *k);
 void start_states(kernel *k, const char *state);
 void print_merge(kernel *k, const char *into, const char *later);
 void save_states(kernel *k, const char *address, const char *state, const char *live);

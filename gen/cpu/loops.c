@@ -97,7 +97,7 @@ int_list print_kernel(text *out, const program *whole, const stage *part, form s
     switch (shape) {
     case FORM_MAP:
     case FORM_MAP_ALONG: print_map(&k); break;
-    case FORM_SHORT_ROWS: print_short_rows(&k); break;
+    case FORM_SHORT_ROWS: (scans ? print_short_scans : print_short_rows)(&k); break;
     case FORM_FINISH:
     case FORM_MERGE: print_dense(&k, code); break;
     case FORM_ALONG: (scans ? print_scan_along : print_along)(&k); break;

@@ -7,7 +7,7 @@
 typedef enum form {
     FORM_MAP,        /* lanes along the inner axis, which is not reduced */
     FORM_MAP_ALONG,  /* lanes along a reduced axis, so reduced values are the same in all */
-    FORM_SHORT_ROWS, /* a map of rows that have few vectors */
+    FORM_SHORT_ROWS, /* a map of rows that have few vectors, or a scan of few elements */
     FORM_FINISH,     /* lanes across results, all of them dense */
     FORM_MERGE,      /* likewise, joining two states of each result */
     FORM_ALONG,      /* lanes along a reduced axis */
@@ -26,6 +26,7 @@ int_list print_kernel(text *out, const program *whole, const stage *part, form s
 /* Whether a program is worth a kernel of that form, and can have one. Only instruction sets with
  * RW_SHORT_ROWS or RW_WINDOWS compile it. */
 bool has_short_rows(const program *whole, int loops);
+bool has_short_scans(const program *whole, int loops);
 bool has_windows(const program *whole);
 
 #endif

@@ -68,6 +68,9 @@ void print_scan_along(kernel *k);
 /* across.c */
 void print_across(kernel *k);
 
+/* short_scans.c */
+void print_short_scans(kernel *k);
+
 /* windows.c */
 void print_windows(kernel *k);
 

@@ -124,9 +124,10 @@ static const char *leaf_expression(const copy *c, const node *value)
     case OP_LOAD:
         if (c->at.taken)
             return fill_in(c->p, c->at.taken, value->slot);
-        return c->p->steps[value->slot] == CONSTANT
-                   ? splat_call(c->p, value->slot, "row_@")
-                   : load_call(c->p, value->slot, c->at.load, c->at.live);
+        if (c->p->steps[value->slot] == CONSTANT)
+            return splat_call(c->p, value->slot, "row_@");
+        return c->at.splats ? splat_call(c->p, value->slot, c->at.load)
+                            : load_call(c->p, value->slot, c->at.load, c->at.live);
     default:
         return c->states_in_memory ? load_call(c->p, value->slot, state, c->at.live)
                                    : fill_in(c->p, state, value->slot);

@@ -32,6 +32,7 @@ typedef struct access {
     const char *index; /* the first two arguments of rw_index */
     const char *held;  /* a variable that takes a result in place of memory, or NULL */
     const char *taken; /* a variable that gives a load's value in place of memory, or NULL */
+    bool splats;       /* every lane takes the first one's element */
     bool may_stream;
     bool merges_lanes; /* later, so those that hold no element must keep their states */
     const node *early; /* a value that an earlier loop may have left in `early`, or NULL */

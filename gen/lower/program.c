@@ -1,12 +1,20 @@
 /* What back ends ask about a program. */
 #include "program.h"
 
+static int cost_of_node(const node *value)
+{
+    enum { BY_HALVES = 6 }; /* few targets multiply integers of 64 bits at once */
+    if (value->op == OP_MUL && (value->type == I64 || value->type == U64))
+        return BY_HALVES;
+    return value->op == OP_LOAD ? 1 : primitives[value->op].cost;
+}
+
 int cost_of(const block *code)
 {
     int cost = code->stores.count;
     EACH(each, code->nodes)
         if ((*each)->varies)
-            cost += (*each)->op == OP_LOAD ? 1 : primitives[(*each)->op].cost;
+            cost += cost_of_node(*each);
     return cost;
 }
 

@@ -31,6 +31,8 @@ void rw_trace_tiling(const rw_tiling *tiling)
         const char *const kinds[] = {fold, "finish", "map", "scan"};
         rw_phrase_add(&kernels, " %s", kinds[tiling->program->stages[s].kind]);
     }
+    if (tiling->short_rows)
+        rw_phrase_add(&notes, ", short rows");
     if (tiling->windows)
         rw_phrase_add(&notes, ", in windows");
     if (tiling->copies > 1)

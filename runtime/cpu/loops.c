@@ -77,11 +77,26 @@ static bool scans_in_place(const rw_tiling *tiling, const rw_plan *plan)
            !(unfit_for_lanes(tiling->request, columns) & tiling->full);
 }
 
+/* Whether a scan had better take its elements one by one, than transpose so many bytes of each. In
+ * main memory, transposing also adds to the wait. */
+static bool suits_short_scans(const rw_tiling *tiling, const rw_plan *plan)
+{
+    enum { LONGEST = 64, FEWEST_BYTES = 12 };
+    const rw_request *request = tiling->request;
+    return request->op->scans && rw_has_short_rows(request->variant->programs, tiling->isa) &&
+           plan->axes[0]->reduced && request->count > 1 && request->count <= LONGEST &&
+           plan->axes[1]->size >= TURNED_LANES &&
+           (element_bytes(request, tiling->full) >= FEWEST_BYTES ||
+            full_bytes(tiling) >= DISTANT_BYTES);
+}
+
 static rw_form choose_form(const rw_tiling *tiling, const rw_plan *plan)
 {
     const rw_request *request = tiling->request;
     if (!request->op->has_axes)
         return RW_FORM_MAP;
+    if (tiling->short_rows)
+        return RW_FORM_ALONG;
     if (request->count <= 1 || tiling->pairs || tiling->copies > 1 || scans_in_place(tiling, plan))
         return RW_FORM_ACROSS;
     for (int i = 0; i < plan->rank; i++) {
@@ -239,8 +254,8 @@ static bool suits_windows(const rw_tiling *tiling)
     const rw_request *request = tiling->request;
     const rw_axis *lanes = tiling->cuts[0].axis, *line = tiling->cuts[1].axis;
     if (tiling->form != RW_FORM_ACROSS || !tiling->program->short_rows.lane_bytes ||
-        !rw_movers_for(tiling->isa)->windows || tiling->lane_cuts > 1 || request->shard ||
-        line->size != request->count || line->size > RW_WINDOW)
+        request->op->scans || !rw_movers_for(tiling->isa)->windows || tiling->lane_cuts > 1 ||
+        request->shard || line->size != request->count || line->size > RW_WINDOW)
         return false;
     bool suits = tiling->full;
     RW_EACH_BIT(t, tiling->full)
@@ -256,6 +271,7 @@ void rw_choose_loops(rw_tiling *tiling, const rw_plan *plan)
     const int pairs_axis = find_pairs_axis(tiling, plan);
     tiling->pairs = pairs_axis >= 0;
     tiling->copies = rw_count_copies(tiling, plan);
+    tiling->short_rows = suits_short_scans(tiling, plan);
     tiling->form = choose_form(tiling, plan);
     tiling->program = choose_program(tiling);
     rw_plan wide;

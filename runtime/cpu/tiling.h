@@ -44,7 +44,7 @@ typedef struct rw_tiling {
     uint32_t packed;           /* tensors that kernels see as a copy in scratch */
     rw_abreast abreast;
     bool pairs;       /* across, by the kernels for pairs */
-    bool short_rows;  /* a map, by the kernel for those */
+    bool short_rows;  /* a map or a scan, by the kernel for those */
     bool windows;     /* across, by the one kernel that runs every stage */
     bool outer_first; /* panels follow one another along the outermost axis, not along the lanes */
     bool fetched;     /* a later fold prefetches all that the next panel's first one reads */

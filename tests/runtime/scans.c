@@ -1,4 +1,4 @@
-/* Scans of a few columns, whose vectors reach past their rows. */
+/* Scans of a few columns, whose vectors reach past their rows, and of short lines. */
 #include "support/tensors.h"
 
 typedef enum placing { APART, IN_PLACE, GAPS_IN_RESULT, GAPS_IN_INPUT, PLACINGS } placing;
@@ -53,5 +53,16 @@ Test(scans, a_few_columns_are_scanned_rightly_however_they_lie)
                              how);
             scan_columns(RW_U8, RW_U64, shape, APART);
         }
+    }
+}
+
+/* Four lines go at once, so most of these counts leave a last group that repeats one. */
+Test(scans, short_lines_are_scanned_rightly_however_they_lie)
+{
+    for (int64_t length = 2; length <= 66; length++) {
+        const rw_shape shape = RW_SHAPE(length % 7 ? 16 + length % 5 : 2100, length, 1);
+        for (placing how = APART; how < PLACINGS; how++)
+            scan_columns(RW_F64, RW_F64, shape, how);
+        scan_columns(RW_I32, RW_I64, shape, APART);
     }
 }

@@ -74,7 +74,7 @@ typedef struct rw_program {
     /* Its kernels for pairs want these inputs constant along the lanes, and no other full one. */
     uint32_t shared;
     uint32_t contiguous; /* inputs that none of its kernels takes constant along the lanes */
-    /* A kernel that only some instruction sets have. A map's takes short rows as they
+    /* A kernel that only some instruction sets have. A map's or a scan's takes short rows as they
      * lie, and a reduction's takes windows through every stage. With none, lane_bytes is 0. */
     struct {
         int kernel, lane_bytes;

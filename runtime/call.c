@@ -23,6 +23,8 @@ rw_status rw_infer(const rw_op *op, rw_tensor *const *results, const rw_tensor *
 {
     if (!op)
         return RW_FAIL(RW_ERR_ARGUMENT, __func__, "op is a null pointer");
+    if (rw_infer_by_shortcut(op, results, inputs, params))
+        return RW_OK;
     rw_request request;
     RW_TRY(rw_validate_call(&request, op, results, inputs, params, &axes, NULL));
     RW_EACH_BIT(t, request.new_results)

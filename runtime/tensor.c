@@ -9,22 +9,32 @@
 /* Two of these can be added or subtracted without overflow. */
 #define MAX_EXTENT_BYTES (INT64_MAX / 4)
 
-void rw_lay_out_in_rows(rw_tensor *tensor, const rw_shape *shape)
+static void lay_out_in_rows(rw_tensor *tensor, int rank, const int64_t *sizes)
 {
     uint64_t stride = 1; /* wraps only for shapes that every call refuses */
-    tensor->rank = shape->rank;
-    for (int axis = shape->rank - 1; axis >= 0; axis--) {
-        tensor->shape[axis] = shape->sizes[axis];
+    tensor->rank = rank;
+    for (int axis = rank - 1; axis >= 0; axis--) {
+        tensor->shape[axis] = sizes[axis];
         tensor->strides[axis] = (int64_t)stride;
-        stride *= (uint64_t)rw_most(shape->sizes[axis], 1);
+        stride *= (uint64_t)rw_most(sizes[axis], 1);
     }
+}
+
+void rw_describe_new(rw_tensor *tensor, rw_dtype dtype, rw_device device, int rank,
+                     const int64_t *sizes)
+{
+    lay_out_in_rows(tensor, rank, sizes);
+    tensor->dtype = dtype;
+    tensor->device = device;
+    tensor->read_only = false;
+    tensor->owner = NULL;
 }
 
 rw_tensor rw_tensor_wrap(const void *data, rw_dtype dtype, rw_shape shape)
 {
     rw_tensor tensor = {.data = (void *)data, .dtype = dtype, .rank = shape.rank};
     if (shape.rank >= 0 && shape.rank <= RW_MAX_RANK)
-        rw_lay_out_in_rows(&tensor, &shape);
+        lay_out_in_rows(&tensor, shape.rank, shape.sizes);
     return tensor;
 }
 

@@ -25,7 +25,8 @@ rw_status rw_check_data(rw_context *ctx, const char *who, const char *name, cons
 rw_status rw_allocate_data(const rw_context *ctx, const char *who, const char *name,
                            rw_tensor *tensor);
 
-/* Sets the rank, and the size and row-major stride of each axis. The rank must be valid. */
-void rw_lay_out_in_rows(rw_tensor *tensor, const rw_shape *shape);
+/* Sets all but the data of a row-major result. The rank must be valid. */
+void rw_describe_new(rw_tensor *tensor, rw_dtype dtype, rw_device device, int rank,
+                     const int64_t *sizes);
 
 #endif

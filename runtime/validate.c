@@ -174,11 +174,7 @@ void rw_describe_result(const rw_request *request, int t, rw_tensor *result)
 {
     rw_shape shape;
     find_result_shape(request, t, request->keepdims, &shape);
-    rw_lay_out_in_rows(result, &shape);
-    result->dtype = request->variant->dtypes[t];
-    result->device = request->device;
-    result->read_only = false;
-    result->owner = NULL;
+    rw_describe_new(result, request->variant->dtypes[t], request->device, shape.rank, shape.sizes);
 }
 
 static rw_status check_result_shape(rw_request *request, int t)

@@ -13,14 +13,31 @@
 
 typedef struct shortcut {
     int input_count, tensor_count;
-    const rw_tensor *domain; /* the first result */
+    const rw_tensor *domain; /* the first result, or in inference the first input */
     const rw_tensor *tensors[RW_MAX_TENSORS];
     int64_t counts[RW_MAX_TENSORS];
     uint32_t varying[RW_MAX_RANK]; /* by axis of the domain: the tensors that move along it */
 } shortcut;
 
+static bool is_plain_call(const rw_op *op, rw_tensor *const *results,
+                          const rw_tensor *const *inputs, const rw_scalar *params)
+{
+    return !op->has_axes && !op->core_count && !op->gradient.of && results && results[0] &&
+           inputs && (params || !op->param_count);
+}
+
+static bool start(shortcut *call, const rw_op *op, int tensor_count, const rw_tensor *domain)
+{
+    call->input_count = op->input_count;
+    call->tensor_count = tensor_count;
+    call->domain = domain;
+    memset(call->varying, 0, sizeof call->varying);
+    return domain && (unsigned)domain->rank <= RW_MAX_RANK;
+}
+
 /* Whether tensor `t` is row-major, usable, and broadcasts to the domain. */
-static bool survey(shortcut *call, int t, const rw_tensor *tensor)
+static inline __attribute__((always_inline)) bool survey(shortcut *call, int t,
+                                                         const rw_tensor *tensor)
 {
     if (!tensor || (unsigned)tensor->rank > (unsigned)call->domain->rank ||
         tensor->device != RW_CPU || !tensor->data || !rw_is_dtype(tensor->dtype) ||
@@ -69,7 +86,7 @@ static const rw_variant *exact_variant(const shortcut *call, const rw_op *op)
         while (t < call->tensor_count && own->dtypes[t] == call->tensors[t]->dtype)
             t++;
         if (t == call->tensor_count)
-            return own;
+            return call->domain->rank <= own->max_rank ? own : NULL;
     }
     return NULL;
 }
@@ -177,14 +194,10 @@ __attribute__((noinline)) static bool run_permuted(rw_context *ctx, const rw_op 
 bool rw_take_shortcut(rw_context *ctx, const rw_op *op, rw_tensor *const *results,
                       const rw_tensor *const *inputs, const rw_scalar *params)
 {
-    if (op->has_axes || op->core_count || op->gradient.of || !results || !results[0] || !inputs ||
-        (!params && op->param_count > 0) || (unsigned)results[0]->rank > RW_MAX_RANK)
-        return false;
     shortcut call;
-    call.input_count = op->input_count;
-    call.tensor_count = op->input_count + op->result_count;
-    call.domain = results[0];
-    memset(call.varying, 0, sizeof call.varying);
+    if (!is_plain_call(op, results, inputs, params) ||
+        !start(&call, op, op->input_count + op->result_count, results[0]))
+        return false;
     bool has_full_rank = false;
     for (int t = 0; t < call.tensor_count; t++) {
         const bool is_input = t < call.input_count;
@@ -195,6 +208,23 @@ bool rw_take_shortcut(rw_context *ctx, const rw_op *op, rw_tensor *const *result
         has_full_rank |= is_input && call.tensors[t]->rank == call.domain->rank;
     }
     const rw_variant *variant = exact_variant(&call, op);
-    return has_full_rank && variant && call.domain->rank <= variant->max_rank &&
-           run_unplanned(ctx, &call, op, variant, params);
+    return has_full_rank && variant && run_unplanned(ctx, &call, op, variant, params);
+}
+
+bool rw_infer_by_shortcut(const rw_op *op, rw_tensor *const *results,
+                          const rw_tensor *const *inputs, const rw_scalar *params)
+{
+    shortcut call;
+    if (!is_plain_call(op, results, inputs, params) || op->result_count != 1 ||
+        !rw_is_new(results[0]) || !op->input_count || !start(&call, op, op->input_count, inputs[0]))
+        return false;
+    for (int t = 0; t < op->input_count; t++)
+        if (!survey(&call, t, inputs[t]))
+            return false;
+    const rw_variant *variant = exact_variant(&call, op);
+    if (!variant)
+        return false;
+    rw_describe_new(results[0], variant->dtypes[op->input_count], RW_CPU, call.domain->rank,
+                    call.domain->shape);
+    return true;
 }

@@ -10,5 +10,8 @@
 /* False, with nothing written, unless the call is of that kind. */
 bool rw_take_shortcut(rw_context *ctx, const rw_op *op, rw_tensor *const *results,
                       const rw_tensor *const *inputs, const rw_scalar *params);
+/* Likewise rw_infer, if there is one new result and the first input has its shape. */
+bool rw_infer_by_shortcut(const rw_op *op, rw_tensor *const *results,
+                          const rw_tensor *const *inputs, const rw_scalar *params);
 
 #endif

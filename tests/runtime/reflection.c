@@ -43,6 +43,43 @@ Test(reflection, infer_describes_results_without_data)
         RW_ERR_SHAPE, "mean: out has shape (5, 1), but the result has shape (1, 7)");
 }
 
+static rw_status infer_for(const rw_op *op, const rw_tensor *first, const rw_tensor *others,
+                           rw_tensor *result)
+{
+    const rw_tensor *inputs[RW_MAX_TENSORS] = {first};
+    for (int t = 1; t < op->input_count; t++)
+        inputs[t] = others;
+    *result = (rw_tensor)RW_NEW;
+    return rw_infer(op, &result, inputs, NULL, RW_ALL_AXES);
+}
+
+/* Only inputs that have data can take the shortcut. */
+static void infer_with_and_without_data(const rw_op *op, rw_dtype dtype, rw_shape others)
+{
+    int64_t room[2 * 6];
+    const rw_shape first = RW_SHAPE(2, 1, 3);
+    const rw_tensor with[] = {rw_tensor_wrap(room, dtype, first),
+                              rw_tensor_wrap(room, dtype, others)};
+    const rw_tensor without[] = {rw_tensor_wrap(NULL, dtype, first),
+                                 rw_tensor_wrap(NULL, dtype, others)};
+    rw_tensor got, wanted;
+    cr_assert_eq(infer_for(op, with, with + 1, &got), infer_for(op, without, without + 1, &wanted));
+    cr_expect(got.dtype == wanted.dtype && got.rank == wanted.rank && !got.data &&
+                  !memcmp(got.shape, wanted.shape, sizeof got.shape) &&
+                  !memcmp(got.strides, wanted.strides, sizeof got.strides),
+              "%s of %s", op->name, rw_dtype_name(dtype));
+}
+
+Test(reflection, infer_says_the_same_of_inputs_without_data)
+{
+    const rw_shape others[] = {RW_SHAPE(2, 1, 3), RW_SHAPE(3), RW_SCALAR,
+                               RW_SHAPE(2, 1),    RW_SHAPE(2), RW_SHAPE(1, 1, 1, 3)};
+    for (const rw_op *const *op = rw_ops; *op; op++)
+        for (rw_dtype dtype = RW_BOOL; (*op)->result_count == 1 && dtype <= RW_C128; dtype++)
+            for (int s = 0; s < LENGTH(others); s++)
+                infer_with_and_without_data(*op, dtype, others[s]);
+}
+
 Test(reflection, call_takes_params_or_their_defaults)
 {
     const rw_tensor *inputs[] = {VECTOR(RW_F32, 1, 3)};

@@ -130,7 +130,8 @@ static void list_op(lister *l)
     EACH(routine, routines)
         EACH(typed, routine->variants)
             EACH(each, typed->programs)
-                add_program(l, (kernel_entry){routine, typed, .within = each}, &by_likeness);
+                add_program(l, (kernel_entry){routine, typed, .within = for_cpu(each)},
+                            &by_likeness);
 }
 
 static kernel_group *find_group(lister *l, catalogue *all, string_list users)

@@ -113,7 +113,7 @@ static void print_map_prefetches(kernel *k)
 void print_map(kernel *k)
 {
     const block *code = &k->part->body;
-    const bool cheap = k->loaded.count && is_cheap(code);
+    const bool cheap = is_cheap(code);
     port_line(k, k->stored.items[0],
               cheap                  ? "enum { VECTORS = RW_CHEAP_STEP(LANES * sizeof($)) };"
               : has_long_chain(code) ? "enum { VECTORS = RW_NEAR_SIGHTED ? 4 : 1 };"

@@ -58,14 +58,14 @@ static const stage_kernels *put_program(text *out, const op *own, const variant 
     line(out, "{");
     line(out, ".max_count = INT%d_MAX, .loops = %d, .stage_count = %d,",
          listed->short_index ? 32 : 64, loops_of(own, typed), listed->stages.count);
-    put_costs(out, listed);
+    put_costs(out, for_cpu(listed));
     if (own->shared)
         line(out, ".shared = 0x%" PRIx32 ",", own->shared);
     if (listed->ports.items[0].contiguous)
         line(out, ".contiguous = 0x1,");
     if (kernels->short_rows >= 0)
         line(out, ".short_rows = {.kernel = %d, .lane_bytes = %d},", kernels->short_rows,
-             width_of(&listed->stages.items->body));
+             width_of(&for_cpu(listed)->stages.items->body));
     line(out, ".stages = (const rw_stage[]){");
     EACH(part, listed->stages)
         put_stage(out, listed, part, *kernels++);

@@ -6,11 +6,6 @@ typedef struct survey {
     usage used;
 } survey;
 
-static bool is_call_of(const node *value, const char *function)
-{
-    return &primitives[value->op] == find_primitive(function);
-}
-
 static bool is_constant(const node *value, double real)
 {
     return value->op == OP_CONSTANT && value->value.real == real;

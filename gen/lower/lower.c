@@ -14,6 +14,7 @@ static void add_programs(const op *whole, variant *typed, const formula *optimis
     program keeping = schedule(whole, typed, optimised, true);
     program plain = schedule(whole, typed, optimised, false);
     keeping.short_index = plain.short_index = short_index;
+    plain.as_bits = move_halves_as_bits(optimised->nodes, &plain);
     if (has_full_buffer(&keeping) && keeping.ports.count <= MAX_PORTS)
         APPEND(memory, typed->programs, keeping);
     APPEND(memory, typed->programs, plain);

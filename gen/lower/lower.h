@@ -8,6 +8,11 @@ void lower_library(reporter *report, library *whole);
 
 /* ---- For lowering's own files ---- */
 
+static inline bool is_call_of(const node *value, const char *function)
+{
+    return &primitives[value->op] == find_primitive(function);
+}
+
 /* Cheaper primitives with the same values, then fused products. */
 formula optimise(const formula *written);
 
@@ -28,5 +33,8 @@ void find_hopeful_step(graph *nodes, const program *whole, stage *part);
 
 /* With `keep_costly`, a costly full value that two passes need goes through a buffer. */
 program schedule(const op *whole, const variant *typed, const formula *optimised, bool keep_costly);
+
+/* NULL unless the program is a map that can do so. */
+const program *move_halves_as_bits(graph *nodes, const program *old);
 
 #endif

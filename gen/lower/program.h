@@ -65,7 +65,13 @@ typedef struct program {
     bool short_index; /* `index` is an i32 in it, which limits `count` */
     LIST(port) ports;
     LIST(stage) stages;
+    const struct program *as_bits; /* the same, with u16 for its halves; or NULL */
 } program;
+
+static inline const program *for_cpu(const program *whole)
+{
+    return whole->as_bits ? whole->as_bits : whole;
+}
 
 /* Gives a block the nodes that its stores need. */
 void list_nodes(arena *memory, block *code);

@@ -83,6 +83,7 @@ void print_across(kernel *k)
     open_results(k);
     line(k->out, "int64_t i0 = 0;");
     line(k->out, "for (; i0 <= size0 - VECTORS * LANES; i0 += VECTORS * LANES) {");
+    k->from_i0 = true;
     if (k->shape == FORM_PAIRS)
         print_early_loop(k);
     open_vectors(k, "0");
@@ -102,6 +103,7 @@ void print_across(kernel *k)
     open_vectors(k, "0");
     save_states(k, "saved_@ + i0 + v * LANES", "state_@[v]", NULL);
     close_loops(k, 2);
+    k->from_i0 = false;
 
     if (waits_for_states(k)) {
         close_loops(k, 1);

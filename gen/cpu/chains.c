@@ -23,7 +23,7 @@ static void store_held(kernel *k, int port, const char *gap, bool may_stream)
         port_line(k, port, "rw_stream_%(row_@ + i0, held_@, VECTORS, stream);");
         return;
     }
-    const char *address = format(k->out->memory, "row_@ + %s", lane_at(k, gap));
+    const char *address = store_address(k, gap);
     open_vectors(k, "0");
     if (may_stream)
         print_stream(p, port, address, fill_in(p, "held_@[v]", port));
@@ -63,7 +63,8 @@ void print_early_loop(kernel *k)
     list_nodes(k->out->memory, &code);
     if (!is_worth_a_loop(&code))
         return;
-    kernel first = {k->printer, k->out, k->part, k->shape, .loops = k->loops};
+    kernel first = {k->printer,           k->out, k->part, k->shape, .loops = k->loops,
+                    .from_i0 = k->from_i0};
     survey(&first, &code);
     k->early = polynomial->operands[0];
     line(k->out, "rw_%s early[RW_PAIRED_ROWS][VECTORS];", vector_type(&k->printer, k->early->type));

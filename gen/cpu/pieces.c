@@ -75,18 +75,20 @@ const char *plane_start(const kernel *k)
 
 void point_at_plane(kernel *k, const char *name)
 {
-    const char *pointer = format(k->out->memory, "$ *%s_@ = %s;", name, plane_start(k));
+    const char *pointer = format(k->out->memory, "$ *%s_@ = %s", name, plane_start(k));
     EACH(port, k->loaded)
-        port_line(k, *port, format(k->out->memory, "const %s", pointer));
+        port_line(
+            k, *port,
+            format(k->out->memory, "const %s%s;", pointer, k->from_i0 ? " + i0 * step_@" : ""));
     EACH(port, k->stored)
-        port_line(k, *port, pointer);
+        port_line(k, *port, format(k->out->memory, "%s%s;", pointer, k->from_i0 ? " + i0" : ""));
 }
 
 /* If a slot is a whole step long, the step's vectors share one address and take no register each.
- * Across results, every step would have to fill it. A lone input's vectors may lie far apart. */
+ * A lone input's vectors may lie far apart. */
 static bool has_long_slots(const kernel *k)
 {
-    return k->shape != FORM_ACROSS && k->part->kind != STAGE_SCAN && k->loaded.count > 1;
+    return k->part->kind != STAGE_SCAN && k->loaded.count > 1;
 }
 
 static void find_row(kernel *k, int port, bool loaded)
@@ -129,6 +131,20 @@ void open_rows(kernel *k)
         find_row(k, *port, false);
 }
 
+const char *store_address(const kernel *k, const char *gap)
+{
+    const char *step = k->from_i0 ? "row_@" : "row_@ + i0";
+    return gap ? format(k->out->memory, "%s + v * %s", step, gap) : step;
+}
+
+static const char *load_address(const kernel *k, const char *gap)
+{
+    const char *step = k->from_i0 ? "row_@" : "row_@ + i0 * step_@";
+    return gap ? format(k->out->memory, "%s + v * %s%s", step, gap,
+                        has_long_slots(k) ? "" : " * step_@")
+               : step;
+}
+
 void print_prefetch(kernel *k, int port, const char *address, const char *bytes)
 {
     port_line(k, port,
@@ -140,20 +156,8 @@ void print_prefetches(kernel *k, const char *lanes)
 {
     EACH(port, k->loaded)
         if (k->printer.whole->ports.items[*port].kind == PORT_TENSOR && k->shape != FORM_PAIRS)
-            print_prefetch(k, *port, "row_@ + i0 * step_@",
+            print_prefetch(k, *port, load_address(k, NULL),
                            format(k->out->memory, "%s * sizeof($)", lanes));
-}
-
-const char *lane_at(const kernel *k, const char *gap)
-{
-    return gap ? format(k->out->memory, "i0 + v * %s", gap) : "i0";
-}
-
-static const char *load_address(const kernel *k, const char *gap)
-{
-    return !gap                ? "row_@ + i0 * step_@"
-           : has_long_slots(k) ? format(k->out->memory, "row_@ + i0 * step_@ + v * %s", gap)
-                               : format(k->out->memory, "row_@ + (%s) * step_@", lane_at(k, gap));
 }
 
 access access_at(const kernel *k, const block *code, const char *gap, const char *state,
@@ -161,7 +165,7 @@ access access_at(const kernel *k, const block *code, const char *gap, const char
 {
     arena *memory = k->out->memory;
     return (access){.load = load_address(k, gap),
-                    .store = format(memory, "row_@ + %s", lane_at(k, gap)),
+                    .store = store_address(k, gap),
                     .live = live,
                     .state_a = state,
                     .index = gap ? format(memory, "index + i0 * index_step, v * %s", gap)

@@ -13,6 +13,9 @@ typedef struct kernel {
     int loops;
     int_list loaded, stored; /* ports, the stage's own states aside */
     bool indexes;
+    /* Rows start at lane i0. In a loop over rows, gcc would else keep each vector's offset from
+     * their start in a register. */
+    bool from_i0;
     const node *early; /* the value that print_early_loop has computed, or NULL */
 } kernel;
 
@@ -43,7 +46,7 @@ void print_prefetch(kernel *k, int port, const char *address, const char *bytes)
 void print_prefetches(kernel *k, const char *lanes);
 /* These are for vector v of a step whose vectors are `gap` lanes apart. With no gap, they are for
  * the one at lane i0 of the current rows. */
-const char *lane_at(const kernel *k, const char *gap);
+const char *store_address(const kernel *k, const char *gap);
 access access_at(const kernel *k, const block *code, const char *gap, const char *state,
                  const char *live);
 void print_at(kernel *k, const block *code, const char *gap, const char *state, const char *live);

@@ -1,7 +1,7 @@
 /* Folds and scans whose lanes run across results. */
 #include "folds.h"
 
-static void resume_states(kernel *k, const char *address, const char *state, const char *live)
+void resume_states(kernel *k, const char *address, const char *state, const char *live)
 {
     line(k->out, "if (tile->resume) {");
     EACH_STATE(port, k)
@@ -10,39 +10,6 @@ static void resume_states(kernel *k, const char *address, const char *state, con
     line(k->out, "} else {");
     start_states(k, state);
     close_loops(k, 1);
-}
-
-/* Whether each step does little but wait for the last one's state, as in a matrix product. */
-static bool waits_for_states(const kernel *k)
-{
-    bool plain = k->shape == FORM_PAIRS && k->loops >= 3 && !k->stored.count && !k->indexes;
-    EACH(port, k->loaded)
-        plain &= !is_per_result(&k->printer.whole->ports.items[*port]);
-    return plain && !k->part->hoped && has_short_step(k->part);
-}
-
-/* What rows have beyond their whole steps is too narrow to keep a core busy, so this takes it from
- * several planes at once. */
-static void print_rest_abreast(kernel *k)
-{
-    const char *saved = format(k->out->memory, "%s + i0", plane_start(k));
-    line(k->out, "for (int64_t first = 0; first < size2; first += RW_RUNS) {");
-    line(k->out, "int64_t i0 = size0 & -(VECTORS * LANES);");
-    open_partial_vectors(k);
-    state_lines(k, "rw_% state_@[RW_RUNS];");
-    open_runs(k);
-    resume_states(k, saved, "state_@[run]", "live");
-    close_loops(k, 1);
-    open_row_loop(k);
-    open_runs(k);
-    EACH(port, k->loaded)
-        port_line(k, *port,
-                  format(k->out->memory, "const $ *row_@ = %s + i1 * stride1_@;", plane_start(k)));
-    print_step(k, NULL, "run", "live");
-    close_loops(k, 2);
-    open_runs(k);
-    save_states(k, saved, "state_@[run]", "live");
-    close_loops(k, 3);
 }
 
 static void fold_rows_of_rest(kernel *k)
@@ -77,11 +44,9 @@ static void print_rest(kernel *k)
     close_loops(k, 1);
 }
 
-void print_across(kernel *k)
+void print_steps_across(kernel *k, const char *first)
 {
-    declare_fold(k);
-    open_results(k);
-    line(k->out, "int64_t i0 = 0;");
+    line(k->out, "int64_t i0 = %s;", first);
     line(k->out, "for (; i0 <= size0 - VECTORS * LANES; i0 += VECTORS * LANES) {");
     k->from_i0 = true;
     if (k->shape == FORM_PAIRS)
@@ -104,13 +69,13 @@ void print_across(kernel *k)
     save_states(k, "saved_@ + i0 + v * LANES", "state_@[v]", NULL);
     close_loops(k, 2);
     k->from_i0 = false;
+}
 
-    if (waits_for_states(k)) {
-        close_loops(k, 1);
-        print_rest_abreast(k);
-        close_loops(k, k->loops - 3);
-    } else {
-        print_rest(k);
-        close_loops(k, k->loops - 2);
-    }
+void print_across(kernel *k)
+{
+    declare_fold(k);
+    open_results(k);
+    print_steps_across(k, "0");
+    print_rest(k);
+    close_loops(k, k->loops - 2);
 }

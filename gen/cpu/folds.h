@@ -1,4 +1,4 @@
-/* What the kernels that keep states in registers share: along.c, across.c and short_scans.c. */
+/* What the kernels that keep states in registers share. */
 #ifndef GEN_CPU_FOLDS_H
 #define GEN_CPU_FOLDS_H
 
@@ -32,5 +32,10 @@ void print_step(kernel *k, const char *gap, const char *vector, const char *live
 void print_whole_step(kernel *k, const char *gap);
 void start_hoping(kernel *k);
 void open_if_hope_failed(kernel *k);
+
+/* across.c */
+void resume_states(kernel *k, const char *address, const char *state, const char *live);
+/* The whole steps of one plane, from lane `first`. They leave i0 at the rest. */
+void print_steps_across(kernel *k, const char *first);
 
 #endif

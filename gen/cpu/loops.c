@@ -102,7 +102,7 @@ int_list print_kernel(text *out, const program *whole, const stage *part, form s
     case FORM_MERGE: print_dense(&k, code); break;
     case FORM_ALONG: (scans ? print_scan_along : print_along)(&k); break;
     case FORM_ACROSS:
-    case FORM_PAIRS: print_across(&k); break;
+    case FORM_PAIRS: (is_like_product(&k) ? print_product : print_across)(&k); break;
     case FORM_WINDOWS: print_windows(&k); break;
     }
     return used;

@@ -71,6 +71,10 @@ void print_scan_along(kernel *k);
 /* across.c */
 void print_across(kernel *k);
 
+/* products.c */
+bool is_like_product(const kernel *k);
+void print_product(kernel *k);
+
 /* short_scans.c */
 void print_short_scans(kernel *k);
 

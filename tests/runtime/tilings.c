@@ -2,6 +2,7 @@
 #include "cpu/caches.h"
 #include "support/tensors.h"
 
+#include <features_ops.h>
 #include <stdlib.h>
 
 static void run_in_turn(void *fewest_tasks, int tasks, rw_task *task, void *job)
@@ -186,6 +187,32 @@ Test(tilings, pairs_are_folded_rightly_for_any_numbers_of_rows_and_columns)
         check_distances(1 + columns % 9, columns, columns % 2 ? 5 : 300);
 }
 
+/* Each vector meets the same matrix, or else one of its own. */
+static void check_products(int64_t vectors, int64_t matrices, int64_t rows, int64_t length)
+{
+    const rw_tensor *m = digits(RW_SHAPE(matrices, rows, length));
+    const rw_tensor *x = digits(RW_SHAPE(vectors, length));
+    float *right = filled(RW_F32, RW_SHAPE(vectors, rows), 0)->data;
+    for (int64_t at = 0; at < vectors * rows; at++)
+        for (int64_t i = 0; i < length; i++)
+            right[at] += ((float *)m->data)[at % (matrices * rows) * length + i] *
+                         ((float *)x->data)[at / rows * length + i];
+    IN_EACH_SETTING() {
+        rw_tensor got = RW_NEW;
+        ASSERT_OK(features_matvec(NULL, &got, m, x));
+        cr_expect(holds(got, right), "%d x %d x %d on %s", (int)vectors, (int)rows, (int)length,
+                  setting_name());
+    }
+}
+
+Test(tilings, matrix_products_are_right_for_any_numbers_of_rows_and_vectors)
+{
+    for (int64_t rows = 7; rows <= 140; rows++) {
+        const int64_t vectors = 9 + rows % 11;
+        check_products(vectors, rows % 5 ? 1 : vectors, rows, rows % 3 ? 5 : 300);
+    }
+}
+
 static const rw_tensor *dense_copy(const rw_tensor *view)
 {
     rw_tensor *dense = blank(RW_F32, rw_shape_of(view->rank, view->shape));
@@ -320,13 +347,11 @@ static void add_in_place_on(int threads, rw_shape shape, rw_shape stretched)
 
 Test(tilings, the_slices_of_a_dense_map_take_each_element_once)
 {
-    const rw_shape shapes[][2] = {{RW_SHAPE(300007), RW_SHAPE(300007)},
-                                  {RW_SHAPE(300007), RW_SHAPE(1)},
-                                  {RW_SHAPE(1009, 301), RW_SHAPE(301)},
-                                  {RW_SHAPE(29, 10007), RW_SHAPE(29, 1)},
-                                  {RW_SHAPE(3, 100003), RW_SHAPE(100003)},
-                                  {RW_SHAPE(31, 71, 131), RW_SHAPE(71, 1)},
-                                  {RW_SHAPE(31, 71, 131), RW_SHAPE(31, 1, 131)}};
+    const rw_shape shapes[][2] = {
+        {RW_SHAPE(300007), RW_SHAPE(300007)},         {RW_SHAPE(300007), RW_SHAPE(1)},
+        {RW_SHAPE(1009, 301), RW_SHAPE(301)},         {RW_SHAPE(29, 10007), RW_SHAPE(29, 1)},
+        {RW_SHAPE(3, 100003), RW_SHAPE(100003)},      {RW_SHAPE(31, 71, 131), RW_SHAPE(71, 1)},
+        {RW_SHAPE(31, 71, 131), RW_SHAPE(31, 1, 131)}};
     const int counts[] = {1, 2, 3, 7};
     rw_cache_bytes.last = 32 << 20;
     for (int s = 0; s < LENGTH(shapes); s++)

@@ -97,6 +97,39 @@ static rw_abreast choose_runs_along(const rw_tiling *tiling)
     return waits && tiling->cuts[tiling->lane_cuts].extent == 1 ? RW_LINES_ABREAST : RW_ONE_RUN;
 }
 
+/* Whether the rows of many results lie between those of each, as the channels of images do, in main
+ * memory. Result by result, they would be runs too short for the hardware to prefetch. But unless
+ * they are tiny, a panel in cache is worth more to later passes, and several tensors gain nothing.
+ */
+static bool should_sweep_rows(const rw_tiling *tiling)
+{
+    enum { TINY_ROW_BYTES = 256 };
+    const rw_cut *lanes = tiling->cuts, *rows = lanes + 1, *results = rows + 1;
+    if (tiling->lane_cuts > 1 || tiling->rank < 3 || results->axis->reduced ||
+        rows->axis->size == 1 || lanes->pieces > 1 || (tiling->packed & tiling->full) ||
+        full_bytes(tiling) < DISTANT_BYTES || buffer_bytes(tiling->program, RW_BUFFER_FULL))
+        return false;
+    const uint32_t streamed = streamed_tensors(tiling, 3);
+    bool between = streamed;
+    RW_EACH_BIT(t, streamed)
+        between &= rw_magnitude(results->axis->strides[t]) < rw_magnitude(rows->axis->strides[t]);
+    const int64_t row_bytes = lanes->extent * widest_element(tiling->request, streamed);
+    const bool simple = count_passes(tiling->program) == 1 && __builtin_popcount(streamed) == 1;
+    return between && results->axis->size >= LONG_RUN_BYTES / row_bytes &&
+           (simple || row_bytes <= TINY_ROW_BYTES);
+}
+
+/* A tile takes few rows of many results: just enough to repay the folding of each one's lanes. */
+static void size_sweep(rw_tiling *tiling)
+{
+    enum { WORTHWHILE_BYTES = 1 << 10, MOST_ROWS = 4 };
+    rw_cut *rows = tiling->cuts + 1;
+    const int64_t row_bytes = rw_row_length(tiling) * widest_element(tiling->request, tiling->full);
+    rw_set_extent(rows, rw_least(WORTHWHILE_BYTES / row_bytes, MOST_ROWS));
+    rw_set_extent(rows + 1,
+                  rw_least(MAP_TILE / volume(tiling, true), count_states(tiling->program)));
+}
+
 static void size_along(rw_tiling *tiling)
 {
     rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *rows = lanes + 1;
@@ -105,9 +138,13 @@ static void size_along(rw_tiling *tiling)
     const int64_t pack_bytes = take_in_finer_results(tiling);
     const int64_t leaf = tiling->program->rounds ? tiling->tuning->leaf_elements : EXACT_LEAF;
     rw_grow(tiling, lanes, leaf / volume(tiling, true), pack_bytes);
-    if (rows->extent == 1)
-        rw_grow(tiling, rows, rw_least(LEAF_ROWS, leaf / volume(tiling, true)), PACK_BYTES);
-    fill_panel(tiling, 0);
+    if (should_sweep_rows(tiling)) {
+        size_sweep(tiling);
+    } else {
+        if (rows->extent == 1)
+            rw_grow(tiling, rows, rw_least(LEAF_ROWS, leaf / volume(tiling, true)), PACK_BYTES);
+        fill_panel(tiling, 0);
+    }
     tiling->abreast = choose_runs_along(tiling);
 }
 

@@ -129,6 +129,16 @@ Test(tilings, the_middle_axis_of_a_batch_of_points_is_reduced_rightly)
     }
 }
 
+Test(tilings, the_channels_of_images_in_main_memory_are_reduced_rightly)
+{
+    const rw_shape shapes[] = {RW_SHAPE(123, 701, 49), RW_SHAPE(9, 1423, 333)};
+    rw_cache_bytes.last = 8 << 20;
+    for (int s = 0; s < LENGTH(shapes); s++) {
+        const rw_tensor *x = digits(shapes[s]);
+        check_axes(x, x, 1U << 0 | 1U << 2);
+    }
+}
+
 Test(tilings, a_few_long_lines_are_each_taken_once)
 {
     const int64_t lines[] = {6, 8, 11};

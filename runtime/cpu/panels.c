@@ -42,28 +42,6 @@ static void take_in_dense_results(rw_tiling *tiling, int64_t results)
     }
 }
 
-/* Adds results to the panel from cut `first` on. Only the outermost of its axes is cut short, so
- * that every panel's states are dense. */
-static void fill_panel(rw_tiling *tiling, int first)
-{
-    /* Later passes must find it in the second-level cache. */
-    const int64_t bytes = element_bytes(tiling->request, tiling->full) +
-                          buffer_bytes(tiling->program, RW_BUFFER_FULL);
-    const int64_t elements = rw_least(MAP_TILE, rw_cache_bytes.second / 2 / rw_most(bytes, 1));
-    const int64_t results =
-        rw_least(elements / rw_most(tiling->request->count, 4), count_states(tiling->program));
-    const int64_t pack_bytes = rw_packs_in_long_runs(tiling) ? roomy_bytes() : PACK_BYTES;
-    for (int c = 0; c < tiling->rank; c++) {
-        rw_cut *cut = &tiling->cuts[c];
-        if (cut->axis->reduced)
-            continue;
-        if (c >= first && cut->extent == 1)
-            rw_grow(tiling, cut, results / volume(tiling, false), pack_bytes);
-        if (cut->pieces > 1)
-            return;
-    }
-}
-
 /* The tensors that move along the lanes, and along all of the first `cuts`. */
 static uint32_t streamed_tensors(const rw_tiling *tiling, int cuts)
 {
@@ -72,6 +50,48 @@ static uint32_t streamed_tensors(const rw_tiling *tiling, int cuts)
         for (int c = tiling->lane_cuts - 1; c < cuts; c++)
             streamed &= tiling->cuts[c].axis->strides[t] ? UINT32_MAX : ~RW_BIT(t);
     return streamed;
+}
+
+/* The elements that each result along `cut` is thought to add to a panel. Across results and from
+ * afar, long runs matter more than a small panel, so coarser axes do not count, unless the runs
+ * are long already and later passes want it small. */
+static int64_t count_per_result(const rw_tiling *tiling, const rw_cut *cut)
+{
+    const uint32_t streamed = streamed_tensors(tiling, tiling->lane_cuts + 1);
+    if (tiling->form != RW_FORM_ACROSS || !is_far(tiling->request, streamed) ||
+        buffer_bytes(tiling->program, RW_BUFFER_FULL))
+        return tiling->request->count;
+    const int t = __builtin_ctz(streamed);
+    int64_t count = 1;
+    for (const rw_cut *other = tiling->cuts; other < tiling->cuts + tiling->rank; other++)
+        if (other->axis->reduced &&
+            rw_magnitude(other->axis->strides[t]) < rw_magnitude(cut->axis->strides[t]))
+            count *= other->axis->size;
+    const int64_t run = count * volume(tiling, false) * element_size(tiling->request, t);
+    return count_passes(tiling->program) > 1 && run >= LONG_RUN_BYTES ? tiling->request->count
+                                                                      : count;
+}
+
+/* Adds results to the panel from cut `first` on. Only the outermost of its axes is cut short, so
+ * that every panel's states are dense. */
+static void fill_panel(rw_tiling *tiling, int first)
+{
+    /* Later passes must find it in the second-level cache. */
+    const int64_t bytes = element_bytes(tiling->request, tiling->full) +
+                          buffer_bytes(tiling->program, RW_BUFFER_FULL);
+    const int64_t elements = rw_least(MAP_TILE, rw_cache_bytes.second / 2 / rw_most(bytes, 1));
+    const int64_t pack_bytes = rw_packs_in_long_runs(tiling) ? roomy_bytes() : PACK_BYTES;
+    for (int c = 0; c < tiling->rank; c++) {
+        rw_cut *cut = &tiling->cuts[c];
+        if (cut->axis->reduced)
+            continue;
+        const int64_t results = rw_least(elements / rw_most(count_per_result(tiling, cut), 4),
+                                         count_states(tiling->program));
+        if (c >= first && cut->extent == 1)
+            rw_grow(tiling, cut, results / volume(tiling, false), pack_bytes);
+        if (cut->pieces > 1)
+            return;
+    }
 }
 
 /* Whether a fold does little but read `streamed` from main memory. */
@@ -115,18 +135,20 @@ static bool should_sweep_rows(const rw_tiling *tiling)
         between &= rw_magnitude(results->axis->strides[t]) < rw_magnitude(rows->axis->strides[t]);
     const int64_t row_bytes = lanes->extent * widest_element(tiling->request, streamed);
     const bool simple = count_passes(tiling->program) == 1 && __builtin_popcount(streamed) == 1;
-    return between && results->axis->size >= LONG_RUN_BYTES / row_bytes &&
-           (simple || row_bytes <= TINY_ROW_BYTES);
+    return between && (simple || row_bytes <= TINY_ROW_BYTES);
 }
 
-/* A tile takes few rows of many results: just enough to repay the folding of each one's lanes. */
+/* A tile takes few rows of many results: just enough to repay the folding of each one's lanes. With
+ * few results it is one run of memory, and takes rows to a useful length. */
 static void size_sweep(rw_tiling *tiling)
 {
-    enum { WORTHWHILE_BYTES = 1 << 10, MOST_ROWS = 4 };
-    rw_cut *rows = tiling->cuts + 1;
+    enum { WORTHWHILE_BYTES = 1 << 10, MOST_APART = 4, RUN_BYTES = 32 << 10 };
+    rw_cut *rows = tiling->cuts + 1, *results = rows + 1;
     const int64_t row_bytes = rw_row_length(tiling) * widest_element(tiling->request, tiling->full);
-    rw_set_extent(rows, rw_least(WORTHWHILE_BYTES / row_bytes, MOST_ROWS));
-    rw_set_extent(rows + 1,
+    const int64_t apart = rw_least(WORTHWHILE_BYTES / row_bytes, MOST_APART);
+    const int64_t together = rw_least(RUN_BYTES / row_bytes / results->axis->size, LEAF_ROWS);
+    rw_set_extent(rows, rw_most(apart, together));
+    rw_set_extent(results,
                   rw_least(MAP_TILE / volume(tiling, true), count_states(tiling->program)));
 }
 

@@ -16,7 +16,7 @@ static bool turns_slowly(const rw_tiling *tiling)
 }
 
 /* The fewest results in a row that is worth taking across where it lies. One pass down some rows is
- * faster that way than packed, if each row fills a narrow vector. */
+ * faster that way than packed, if each row fills over half of a narrow vector. */
 static int64_t count_shortest_row(const rw_tiling *tiling)
 {
     enum { NARROW_VECTOR = 32, MOST_ROWS = 256 };
@@ -25,7 +25,8 @@ static int64_t count_shortest_row(const rw_tiling *tiling)
         request->count > MOST_ROWS)
         return SHORT_ROW;
     return rw_least(SHORT_ROW,
-                    NARROW_VECTOR / widest_element(request, tiling->full & input_tensors(request)));
+                    1 + NARROW_VECTOR / 2 /
+                            widest_element(request, tiling->full & input_tensors(request)));
 }
 
 /* What it costs to end a row that is taken along, as so many bytes transposed. */

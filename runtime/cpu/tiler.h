@@ -217,12 +217,12 @@ static inline bool exceeds_caches(const rw_tiling *tiling)
     return excess_bytes(tiling) >= 0;
 }
 
-/* Whether some packed tensor is finer along `axis` than along the lanes: along a line, than along
- * the outermost axis that they fuse. */
+/* Whether some packed tensor is finer along `axis` than along the lanes: in a fold, than along the
+ * outermost axis that they fuse. */
 static inline bool transposes(const rw_tiling *tiling, const rw_axis *axis)
 {
     const rw_axis *lanes =
-        tiling->cuts[tiling->form == RW_FORM_ALONG ? tiling->lane_cuts - 1 : 0].axis;
+        tiling->cuts[tiling->form == RW_FORM_MAP ? 0 : tiling->lane_cuts - 1].axis;
     RW_EACH_BIT(t, tiling->packed & tiling->full) {
         int64_t stride = rw_magnitude(axis->strides[t]);
         if (stride != 0 && stride < rw_magnitude(lanes->strides[t]))

@@ -42,6 +42,15 @@ static int64_t row_end_bytes(const rw_tiling *tiling, int64_t size)
                rw_least(program->cost, LONG_STEP * rw_most(size, sizeof(float)));
 }
 
+/* If its tensors are there. A costly formula hides the reading, but not the writing. */
+static bool waits_much_for_memory(const rw_tiling *tiling, int64_t size)
+{
+    enum { MOST_COST = 16 }; /* vector instructions */
+    const rw_request *request = tiling->request;
+    return (tiling->full & ~input_tensors(request)) ||
+           request->variant->programs->cost <= MOST_COST * rw_most(size, sizeof(float));
+}
+
 /* The fewest elements for which reduced axis `i` of the plan is worth taking along. */
 static int64_t count_shortest_line(const rw_tiling *tiling, const rw_plan *plan, int i)
 {
@@ -58,7 +67,7 @@ static int64_t count_shortest_line(const rw_tiling *tiling, const rw_plan *plan,
     const int64_t turned = rw_most(element_bytes(request, whole), widest);
     /* A row's end hides behind the wait for memory, while a transpose adds to that wait. */
     const double all = i == 0 ? full_bytes(tiling) : 0;
-    if (all >= DISTANT_BYTES)
+    if (all >= DISTANT_BYTES && waits_much_for_memory(tiling, widest))
         return bytes * 3 / 8 / turned;
     if (turns_slowly(tiling))
         return bytes / 2 / turned;

@@ -89,6 +89,22 @@ static int64_t choose_far_run(const rw_tiling *tiling, int64_t pack_bytes)
     return rw_most(FINE_RUN, rw_least(run, FAR_TRANSPOSED_RUN));
 }
 
+/* Extends a tile along the axes in which its transposed tensors have their runs. Gives the length
+ * of those, which is at most about `wanted`. */
+static int64_t take_in_runs(rw_tiling *tiling, int64_t wanted)
+{
+    int64_t run = 1;
+    for (rw_cut *cut = tiling->cuts + tiling->lane_cuts;
+         cut < tiling->cuts + tiling->rank && run < FINE_RUN && transposes(tiling, cut->axis);
+         cut++) {
+        rw_set_extent(cut, wanted / run);
+        run *= cut->extent;
+        if (cut->pieces > 1)
+            break;
+    }
+    return run;
+}
+
 void rw_size_map(rw_tiling *tiling)
 {
     rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *end = tiling->cuts + tiling->rank;
@@ -104,8 +120,8 @@ void rw_size_map(rw_tiling *tiling)
         pack_bytes = roomy;
     } else if (lanes + 1 < end && transposes(tiling, lanes[1].axis)) {
         const bool far = is_far(tiling->request, tiling->packed & tiling->full);
-        rw_set_extent(&lanes[1], far ? choose_far_run(tiling, roomy) : FINE_RUN);
-        pack_bytes = lanes[1].extent > SHORT_ROW ? roomy : pack_bytes;
+        const int64_t run = take_in_runs(tiling, far ? choose_far_run(tiling, roomy) : FINE_RUN);
+        pack_bytes = run > SHORT_ROW ? roomy : pack_bytes;
     }
     /* A tile that spans more axes packs its stretched inputs less often. */
     const int64_t outer_bytes = packed_whole(tiling) ? pack_bytes : roomy;

@@ -232,6 +232,31 @@ static uint32_t find_turned_axis(const rw_tiling *tiling, const rw_plan *plan, u
     return 0;
 }
 
+/* Of some axes, the one along which a transposed tensor is finest; or -1. */
+static int find_finest_axis(const rw_tiling *tiling, const rw_plan *plan, uint32_t candidates)
+{
+    int finest = -1;
+    int64_t least = INT64_MAX;
+    RW_EACH_BIT(i, candidates) {
+        const int64_t stride = finest_stride(tiling, plan->axes[i]);
+        finest = stride < least ? (int)i : finest;
+        least = rw_least(least, stride);
+    }
+    return finest;
+}
+
+/* A map's next loops take the axes along which its transposed tensors have their runs. */
+static void add_fine_axes(rw_tiling *tiling, const rw_plan *plan, uint32_t *left)
+{
+    for (int64_t run = 1; run < FINE_RUN;) {
+        const int i = find_finest_axis(tiling, plan, *left);
+        if (i < 0)
+            return;
+        add_cut(tiling, plan, left, (uint32_t)i, false);
+        run *= plan->axes[i]->size;
+    }
+}
+
 static void assign_loops(rw_tiling *tiling, const rw_plan *plan, int pairs_axis)
 {
     uint32_t reduced = 0, kept = 0;
@@ -244,9 +269,7 @@ static void assign_loops(rw_tiling *tiling, const rw_plan *plan, int pairs_axis)
     choose_lanes(tiling, plan, only ? &only : candidates);
 
     if (tiling->form == RW_FORM_MAP) {
-        RW_EACH_BIT(i, kept)
-            if (tiling->rank == tiling->lane_cuts && transposes(tiling, plan->axes[i]))
-                add_cut(tiling, plan, &kept, i, false);
+        add_fine_axes(tiling, plan, &kept);
     } else if (reduced) {
         add_cut(tiling, plan, &reduced, (uint32_t)__builtin_ctz(reduced), false);
     } else {

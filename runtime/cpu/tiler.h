@@ -217,18 +217,24 @@ static inline bool exceeds_caches(const rw_tiling *tiling)
     return excess_bytes(tiling) >= 0;
 }
 
-/* Whether some packed tensor is finer along `axis` than along the lanes: in a fold, than along the
- * outermost axis that they fuse. */
-static inline bool transposes(const rw_tiling *tiling, const rw_axis *axis)
+/* The least stride along `axis` of the packed tensors that are finer along it than along the lanes:
+ * in a fold, than along the outermost axis that they fuse. INT64_MAX if there is none. */
+static inline int64_t finest_stride(const rw_tiling *tiling, const rw_axis *axis)
 {
     const rw_axis *lanes =
         tiling->cuts[tiling->form == RW_FORM_MAP ? 0 : tiling->lane_cuts - 1].axis;
+    int64_t finest = INT64_MAX;
     RW_EACH_BIT(t, tiling->packed & tiling->full) {
-        int64_t stride = rw_magnitude(axis->strides[t]);
+        const int64_t stride = rw_magnitude(axis->strides[t]);
         if (stride != 0 && stride < rw_magnitude(lanes->strides[t]))
-            return true;
+            finest = rw_least(finest, stride);
     }
-    return false;
+    return finest;
+}
+
+static inline bool transposes(const rw_tiling *tiling, const rw_axis *axis)
+{
+    return finest_stride(tiling, axis) < INT64_MAX;
 }
 
 /* The product of the extents so far, of the reduced or of the other axes. */

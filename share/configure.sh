@@ -38,10 +38,9 @@ if echo | compile -x c -dM -E - | grep -q __x86_64__; then
         -fira-region=one -fno-tree-sink -fno-tree-reassoc -fno-tree-slsr -fno-tree-dse -fno-dse)"
     # A core without AVX-512 looks too little ahead to overlap long chains, such as exp's, by itself.
     # So instructions are scheduled before they get registers, and not after. None may leave its
-    # branch: a result's prefetch would stall the streaming stores of the other one. The default
-    # model of register pressure would give up on interleaving the chains halfway.
+    # branch: a result's prefetch would stall the streaming stores of the other one.
     avx2="-mavx2 -mfma -mf16c $lean $(tuning -fschedule-insns -fsched-pressure -fno-schedule-insns2 \
-        -fno-sched-interblock --param=sched-pressure-algorithm=2)"
+        -fno-sched-interblock)"
     avx512="-mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mbmi2 $lean"
 elif echo | compile -x c -dM -E - | grep -q __aarch64__; then
     portable=-O1 # every such CPU has NEON

@@ -21,7 +21,7 @@ tidy() {
 }
 # clang-tidy would pass over an @file, and refuses the flags that tune gcc.
 flags() {
-    sed -E 's/ (-f|--param=)[^ ]*//g' "build/objects/$1"
+    sed 's/ -f[a-z0-9-]*//g' "build/objects/$1"
 }
 python_include=$(flags python/include.flags | xargs printf '%s\n' | tail -n 1)
 tidy_c() {

@@ -94,13 +94,9 @@ static int64_t choose_far_run(const rw_tiling *tiling, int64_t pack_bytes)
 static int64_t take_in_runs(rw_tiling *tiling, int64_t wanted)
 {
     int64_t run = 1;
-    for (rw_cut *cut = tiling->cuts + tiling->lane_cuts;
-         cut < tiling->cuts + tiling->rank && run < FINE_RUN && transposes(tiling, cut->axis);
-         cut++) {
-        rw_set_extent(cut, wanted / run);
-        run *= cut->extent;
-        if (cut->pieces > 1)
-            break;
+    for (int c = tiling->lane_cuts; c < tiling->lane_cuts + tiling->fine_cuts; c++) {
+        rw_set_extent(&tiling->cuts[c], wanted / run);
+        run *= tiling->cuts[c].extent;
     }
     return run;
 }
@@ -118,10 +114,13 @@ void rw_size_map(rw_tiling *tiling)
                         !rw_packed_bytes(tiling, tiling->packed, &lanes[1]);
     if (reused || rw_packs_in_long_runs(tiling)) {
         pack_bytes = roomy;
-    } else if (lanes + 1 < end && transposes(tiling, lanes[1].axis)) {
+    } else if (tiling->fine_cuts) {
         const bool far = is_far(tiling->request, tiling->packed & tiling->full);
         const int64_t run = take_in_runs(tiling, far ? choose_far_run(tiling, roomy) : FINE_RUN);
         pack_bytes = run > SHORT_ROW ? roomy : pack_bytes;
+    } else if (transposes(tiling, lanes->axis)) {
+        const int64_t run_bytes = FINE_RUN * rw_packed_bytes(tiling, tiling->packed, lanes);
+        pack_bytes = rw_most(pack_bytes, rw_least(run_bytes, roomy));
     }
     /* A tile that spans more axes packs its stretched inputs less often. */
     const int64_t outer_bytes = packed_whole(tiling) ? pack_bytes : roomy;

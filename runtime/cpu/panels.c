@@ -1,12 +1,6 @@
 /* Choosing the tiles, leaves and panels of an op with axes. */
 #include "tiler.h"
 
-/* How many results' states stay in the first-level cache. */
-static int64_t count_states(const rw_program *program)
-{
-    return STATE_BYTES / rw_most(4, buffer_bytes(program, RW_BUFFER_STATE));
-}
-
 /* Gives a fold's tile the axes of results that a transposed tensor is finer along than along the
  * lanes, so that the tensor is read in runs. Says how much room its packed copy deserves. */
 static int64_t take_in_finer_results(rw_tiling *tiling)
@@ -40,16 +34,6 @@ static void take_in_dense_results(rw_tiling *tiling, int64_t results)
             rw_set_extent(cut, rw_most(RUN, 2 * LEAST_RUN_BYTES / size));
         results /= cut->axis->reduced ? 1 : cut->axis->size;
     }
-}
-
-/* The tensors that move along the lanes, and along all of the first `cuts`. */
-static uint32_t streamed_tensors(const rw_tiling *tiling, int cuts)
-{
-    uint32_t streamed = tiling->full;
-    RW_EACH_BIT(t, tiling->full)
-        for (int c = tiling->lane_cuts - 1; c < cuts; c++)
-            streamed &= tiling->cuts[c].axis->strides[t] ? UINT32_MAX : ~RW_BIT(t);
-    return streamed;
 }
 
 /* The elements that each result along `cut` is thought to add to a panel. Across results and from
@@ -117,41 +101,6 @@ static rw_abreast choose_runs_along(const rw_tiling *tiling)
     return waits && tiling->cuts[tiling->lane_cuts].extent == 1 ? RW_LINES_ABREAST : RW_ONE_RUN;
 }
 
-/* Whether the rows of many results lie between those of each, as the channels of images do, in main
- * memory. Result by result, they would be runs too short for the hardware to prefetch. But unless
- * they are tiny, a panel in cache is worth more to later passes, and several tensors gain nothing.
- */
-static bool should_sweep_rows(const rw_tiling *tiling)
-{
-    enum { TINY_ROW_BYTES = 256 };
-    const rw_cut *lanes = tiling->cuts, *rows = lanes + 1, *results = rows + 1;
-    if (tiling->lane_cuts > 1 || tiling->rank < 3 || results->axis->reduced ||
-        rows->axis->size == 1 || lanes->pieces > 1 || (tiling->packed & tiling->full) ||
-        full_bytes(tiling) < DISTANT_BYTES || buffer_bytes(tiling->program, RW_BUFFER_FULL))
-        return false;
-    const uint32_t streamed = streamed_tensors(tiling, 3);
-    bool between = streamed;
-    RW_EACH_BIT(t, streamed)
-        between &= rw_magnitude(results->axis->strides[t]) < rw_magnitude(rows->axis->strides[t]);
-    const int64_t row_bytes = lanes->extent * widest_element(tiling->request, streamed);
-    const bool simple = count_passes(tiling->program) == 1 && __builtin_popcount(streamed) == 1;
-    return between && (simple || row_bytes <= TINY_ROW_BYTES);
-}
-
-/* A tile takes few rows of many results: just enough to repay the folding of each one's lanes. With
- * few results it is one run of memory, and takes rows to a useful length. */
-static void size_sweep(rw_tiling *tiling)
-{
-    enum { WORTHWHILE_BYTES = 1 << 10, MOST_APART = 4, RUN_BYTES = 32 << 10 };
-    rw_cut *rows = tiling->cuts + 1, *results = rows + 1;
-    const int64_t row_bytes = rw_row_length(tiling) * widest_element(tiling->request, tiling->full);
-    const int64_t apart = rw_least(WORTHWHILE_BYTES / row_bytes, MOST_APART);
-    const int64_t together = rw_least(RUN_BYTES / row_bytes / results->axis->size, LEAF_ROWS);
-    rw_set_extent(rows, rw_most(apart, together));
-    rw_set_extent(results,
-                  rw_least(MAP_TILE / volume(tiling, true), count_states(tiling->program)));
-}
-
 static void size_along(rw_tiling *tiling)
 {
     rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *rows = lanes + 1;
@@ -160,8 +109,8 @@ static void size_along(rw_tiling *tiling)
     const int64_t pack_bytes = take_in_finer_results(tiling);
     const int64_t leaf = tiling->program->rounds ? tiling->tuning->leaf_elements : EXACT_LEAF;
     rw_grow(tiling, lanes, leaf / volume(tiling, true), pack_bytes);
-    if (should_sweep_rows(tiling)) {
-        size_sweep(tiling);
+    if (rw_should_sweep(tiling)) {
+        rw_size_sweep(tiling);
     } else {
         if (rows->extent == 1)
             rw_grow(tiling, rows, rw_least(LEAF_ROWS, leaf / volume(tiling, true)), PACK_BYTES);

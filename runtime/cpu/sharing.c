@@ -106,6 +106,9 @@ void rw_choose_workers(rw_tiling *tiling, int threads)
     tiling->workers = 1;
     if (workers < 2)
         return;
+    /* It may take both narrower panels and shared ones to occupy many workers. */
+    if (tiling->leaves > 1 && tiling->panels * tiling->leaves < workers)
+        narrow_panels(tiling, rw_divide_up(wanted, tiling->leaves));
     if (should_share_panels(tiling, workers, worth)) {
         const int64_t worthwhile = tiling->request->count / tiling->copies / WORTHWHILE_CHUNK;
         /* A power of two, so that the chunks are subtrees of the one-thread merge tree. */

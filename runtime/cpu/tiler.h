@@ -1,4 +1,4 @@
-/* What the steps of tiling share: widen.c, loops.c, extents.c, panels.c, sharing.c and tiling.c. */
+/* What the steps of tiling share. tiling.c takes them in turn. */
 #ifndef RW_CPU_TILER_H
 #define RW_CPU_TILER_H
 
@@ -86,6 +86,16 @@ void rw_choose_workers(rw_tiling *tiling, int threads);
  * known that no panel cuts them. Each leaf keeps its rows, so no bit changes. */
 void rw_line_up_rows(rw_tiling *tiling);
 
+/* forms.c */
+rw_form rw_choose_form(const rw_tiling *tiling, const rw_plan *plan);
+int64_t rw_count_shortest_row(const rw_tiling *tiling);
+bool rw_scans_in_place(const rw_tiling *tiling, const rw_plan *plan);
+bool rw_suits_short_scans(const rw_tiling *tiling, const rw_plan *plan);
+
+/* sweep.c; the lanes have their extent. */
+bool rw_should_sweep(const rw_tiling *tiling);
+void rw_size_sweep(rw_tiling *tiling);
+
 /* How many rows to set side by side. */
 int64_t rw_count_copies(const rw_tiling *tiling, const rw_plan *plan);
 /* Splits the rows into copies and wide rows. */
@@ -146,6 +156,22 @@ static inline int buffer_bytes(const rw_program *program, rw_buffer_kind kind)
         if (program->buffers[b].kind == kind)
             bytes += rw_dtype_table[program->buffers[b].dtype].size;
     return bytes;
+}
+
+/* How many results' states stay in the first-level cache. */
+static inline int64_t count_states(const rw_program *program)
+{
+    return STATE_BYTES / rw_most(4, buffer_bytes(program, RW_BUFFER_STATE));
+}
+
+/* The tensors that move along the lanes, and along all of the first `cuts`. */
+static inline uint32_t streamed_tensors(const rw_tiling *tiling, int cuts)
+{
+    uint32_t streamed = tiling->full;
+    RW_EACH_BIT(t, tiling->full)
+        for (int c = tiling->lane_cuts - 1; c < cuts; c++)
+            streamed &= tiling->cuts[c].axis->strides[t] ? UINT32_MAX : ~RW_BIT(t);
+    return streamed;
 }
 
 static inline int count_passes(const rw_program *program)
@@ -217,17 +243,16 @@ static inline bool exceeds_caches(const rw_tiling *tiling)
     return excess_bytes(tiling) >= 0;
 }
 
-/* The least stride along `axis` of the packed tensors that are finer along it than along the lanes:
- * in a fold, than along the outermost axis that they fuse. INT64_MAX if there is none. */
+/* The least stride along `axis` of the packed tensors that are finer along it than along one of the
+ * lanes' axes. INT64_MAX if there is none. */
 static inline int64_t finest_stride(const rw_tiling *tiling, const rw_axis *axis)
 {
-    const rw_axis *lanes =
-        tiling->cuts[tiling->form == RW_FORM_MAP ? 0 : tiling->lane_cuts - 1].axis;
     int64_t finest = INT64_MAX;
     RW_EACH_BIT(t, tiling->packed & tiling->full) {
         const int64_t stride = rw_magnitude(axis->strides[t]);
-        if (stride != 0 && stride < rw_magnitude(lanes->strides[t]))
-            finest = rw_least(finest, stride);
+        for (int c = 0; stride != 0 && c < tiling->lane_cuts; c++)
+            if (stride < rw_magnitude(tiling->cuts[c].axis->strides[t]))
+                finest = rw_least(finest, stride);
     }
     return finest;
 }

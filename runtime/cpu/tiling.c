@@ -171,7 +171,7 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
     tiling->isa = isa;
     tiling->tuning = rw_tuning_for(isa);
     tiling->abreast = RW_ONE_RUN;
-    tiling->rank = tiling->lane_cuts = 0;
+    tiling->rank = tiling->lane_cuts = tiling->fine_cuts = 0;
     tiling->full = tiling->reduced = 0;
     for (int t = 0; t < request->tensor_count; t++)
         *(rw_is_reduced(request->op, t) ? &tiling->reduced : &tiling->full) |= RW_BIT(t);

@@ -38,6 +38,7 @@ typedef struct rw_tiling {
     const rw_tuning *tuning;
     rw_form form;
     int rank, lane_cuts;
+    int fine_cuts; /* a map's next ones, along which transposed tensors have their runs */
     rw_cut cuts[RW_MAX_LOOPS]; /* in loop order */
     uint32_t reduced;          /* tensors: kept inputs and reduced results */
     uint32_t full;             /* the other tensors, unless they are empty */

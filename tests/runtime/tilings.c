@@ -332,6 +332,45 @@ Test(tilings, a_column_is_added_to_rows_that_are_fused_to_stream)
     add_column_to_rows_up_to(270);
 }
 
+static void add_to_dense(const rw_tensor *x, const rw_tensor *view, int number)
+{
+    const int64_t count = count_elements(x);
+    float *right = dense_copy(x)->data;
+    for (int64_t i = 0; i < count; i++)
+        right[i] += (float)value_at(view, i);
+    IN_EACH_SETTING()
+        cr_expect(holds(call("add", x, view, 0), right), "%d on %s", number, setting_name());
+}
+
+Test(tilings, an_input_may_have_its_axes_in_any_order)
+{
+    enum { RANK = 4 };
+    const rw_shape shapes[] = {RW_SHAPE(3, 67, 5, 70), RW_SHAPE(70, 2, 131, 3)};
+    rw_cache_bytes.second = 64 << 10;
+    for (int i = 0; i < LENGTH(shapes) << 2 * RANK; i++) {
+        const int order[RANK] = {i & 3, i >> 2 & 3, i >> 4 & 3, i >> 6 & 3};
+        if ((1 << order[0] | 1 << order[1] | 1 << order[2] | 1 << order[3]) != (1 << RANK) - 1)
+            continue;
+        const rw_tensor *view = permuted(digits(shapes[i >> 2 * RANK]), rw_axes_of(RANK, order));
+        add_to_dense(digits(rw_shape_of(RANK, view->shape)), view, i);
+    }
+}
+
+/* Its outer axis is finer than its rows, but the rows that are set side by side must come next. */
+Test(tilings, a_short_row_is_added_to_windows_that_overlap)
+{
+    enum { WINDOWS = 3, ROWS = 301, COLUMNS = 7 };
+    rw_tensor *windows = counting(RW_I16, RW_SHAPE(WINDOWS, ROWS, COLUMNS), 0);
+    windows->strides[0] = 2;
+    const rw_tensor *row = counting(RW_F32, RW_SHAPE(COLUMNS), 0);
+    rw_tensor *sum = blank(RW_F32, RW_SHAPE(WINDOWS, ROWS, COLUMNS));
+    IN_EACH_SETTING() {
+        ASSERT_OK(rw_add(NULL, sum, windows, row));
+        for (int64_t i = 0; i < count_elements(sum); i++)
+            cr_assert_eq(value_at(sum, i), value_at(windows, i) + (double)(i % COLUMNS));
+    }
+}
+
 /* A place that two slices both took would be added to twice. */
 static void add_in_place_on(int threads, rw_shape shape, rw_shape stretched)
 {

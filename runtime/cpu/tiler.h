@@ -244,13 +244,13 @@ static inline bool exceeds_caches(const rw_tiling *tiling)
 }
 
 /* The least stride along `axis` of the packed tensors that are finer along it than along one of the
- * lanes' axes. INT64_MAX if there is none. */
+ * lanes' axes, and not stretched along the first. INT64_MAX if there is none. */
 static inline int64_t finest_stride(const rw_tiling *tiling, const rw_axis *axis)
 {
     int64_t finest = INT64_MAX;
     RW_EACH_BIT(t, tiling->packed & tiling->full) {
         const int64_t stride = rw_magnitude(axis->strides[t]);
-        for (int c = 0; stride != 0 && c < tiling->lane_cuts; c++)
+        for (int c = 0; stride && tiling->cuts[0].axis->strides[t] && c < tiling->lane_cuts; c++)
             if (stride < rw_magnitude(tiling->cuts[c].axis->strides[t]))
                 finest = rw_least(finest, stride);
     }

@@ -66,6 +66,15 @@ def rank_cases(rank: int) -> Iterator[Case]:
         yield Case("axes", "sum", [shape], axes)
 
 
+def batch_cases() -> Iterator[Case]:
+    """Of rank 3, in main memory."""
+    for middle, inner in itertools.product((3, 28, 300), (2, 5, 14, 49, 784)):
+        shape = ((1 << 23) // (middle * inner), middle, inner)
+        yield Case("batches", "add", [shape, shape], layout="transposed")
+        for op, axes in itertools.product(("sum", "var"), ((1,), (0, 2))):
+            yield Case("batches", op, [shape], axes)
+
+
 def list_cases() -> Iterator[Case]:
     for length in range(1, 68):
         yield from matrix_cases("lengths", ELEMENTS // length, length)
@@ -85,6 +94,7 @@ def list_cases() -> Iterator[Case]:
         yield from matrix_cases("memory", (1 << 23) // columns, columns)
     for layout, columns in itertools.product(LAYOUTS[1:], (10, 300, 3000)):
         yield from matrix_cases("memory", (1 << 23) // columns, columns, layout=layout)
+    yield from batch_cases()
 
 
 def make_input(shape: Shape, dtype: str, layout: str) -> Any:

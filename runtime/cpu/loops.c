@@ -166,7 +166,7 @@ static void assign_loops(rw_tiling *tiling, const rw_plan *plan, int pairs_axis)
         *(plan->axes[i]->reduced ? &reduced : &kept) |= RW_BIT(i);
     uint32_t *candidates = tiling->form == RW_FORM_ALONG ? &reduced : &kept;
     uint32_t only =
-        tiling->pairs ? RW_BIT(pairs_axis) : find_turned_axis(tiling, plan, *candidates);
+        pairs_axis >= 0 ? RW_BIT(pairs_axis) : find_turned_axis(tiling, plan, *candidates);
     *candidates &= ~only;
     choose_lanes(tiling, plan, only ? &only : candidates);
 

@@ -38,7 +38,7 @@ static int64_t row_end_bytes(const rw_tiling *tiling, int64_t size)
                rw_least(program->cost, LONG_STEP * rw_most(size, sizeof(float)));
 }
 
-/* If its tensors are there. A costly formula hides the reading, but not the writing. */
+/* For tensors in main memory. A costly formula hides their reading, but not their writing. */
 static bool waits_much_for_memory(const rw_tiling *tiling, int64_t size)
 {
     enum { MOST_COST = 16 }; /* vector instructions */
@@ -89,9 +89,9 @@ bool rw_suits_short_scans(const rw_tiling *tiling, const rw_plan *plan)
 {
     enum { LONGEST = 64, FEWEST_BYTES = 12 };
     const rw_request *request = tiling->request;
-    return request->op->scans && rw_has_short_rows(request->variant->programs, tiling->isa) &&
-           plan->axes[0]->reduced && request->count > 1 && request->count <= LONGEST &&
-           plan->axes[1]->size >= TURNED_LANES &&
+    return request->op->scans && !tiling->pairs &&
+           rw_has_short_rows(request->variant->programs, tiling->isa) && plan->axes[0]->reduced &&
+           request->count > 1 && request->count <= LONGEST && plan->axes[1]->size >= TURNED_LANES &&
            (element_bytes(request, tiling->full) >= FEWEST_BYTES ||
             full_bytes(tiling) >= DISTANT_BYTES);
 }

@@ -62,9 +62,9 @@ static int64_t look_ahead_in_panel(const rw_tiling *tiling, int t, int64_t size,
     const int64_t in_run = look_ahead_in_run(tiling, t, size);
     if (rows <= 1)
         return in_run;
+    /* Such a tile is one run, and the next follows it. */
     if (tiling->form == RW_FORM_ACROSS && row_stride == rw_row_length(tiling))
-        return rw_most(in_run, rw_least(rows, NARROW_ROWS) *
-                                   row_bytes); /* the tile is one run, and the next follows it */
+        return rw_most(in_run, rw_least(rows, NARROW_ROWS) * row_bytes);
     if (tiling->form == RW_FORM_ACROSS)
         return rows < NARROW_ROWS ? IN_FLIGHT / rows : NARROW_ROWS * row_stride * size;
     if (row_bytes >= rw_least(IN_FLIGHT, 2 * in_run))

@@ -46,8 +46,7 @@ static bool waits_for_memory(const kernel *k)
 
 static void open_vectors_of_runs(kernel *k)
 {
-    line(k->out, "RW_UNROLL");
-    line(k->out, "for (int run = 0; run < RW_RUNS; run++) {");
+    open_each_run(k);
     open_vectors(k, "0");
 }
 

@@ -62,10 +62,20 @@ void open_results(kernel *k)
     declare_states(k);
 }
 
-void open_runs(kernel *k)
+void open_each_run(kernel *k)
 {
     line(k->out, "RW_UNROLL");
     line(k->out, "for (int run = 0; run < RW_RUNS; run++) {");
+}
+
+void open_groups_of_planes(kernel *k)
+{
+    line(k->out, "for (int64_t first = 0; first < size2; first += RW_RUNS) {");
+}
+
+void open_runs(kernel *k)
+{
+    open_each_run(k);
     line(k->out, "const int64_t i2 = first + run < size2 ? first + run : size2 - 1;");
 }
 

@@ -14,7 +14,9 @@ bool has_short_step(const stage *part);
 void declare_fold(kernel *k);
 void declare_states(kernel *k);
 void open_results(kernel *k);
-/* Over RW_RUNS planes from `first` on. The last runs may repeat a plane. */
+void open_each_run(kernel *k);
+/* RW_RUNS planes at a time, and then each plane of a group. The last runs may repeat a plane. */
+void open_groups_of_planes(kernel *k);
 void open_runs(kernel *k);
 void start_states(kernel *k, const char *state);
 void print_merge(kernel *k, const char *into, const char *later);

@@ -23,11 +23,6 @@ static int find_factor(const kernel *k)
     return ports[steps[ports[0]] == CONSTANT];
 }
 
-static void open_groups_of_planes(kernel *k)
-{
-    line(k->out, "for (int64_t first = 0; first < size2; first += RW_RUNS) {");
-}
-
 static void find_rows(kernel *k, lane_step step)
 {
     const char *pattern = format(k->out->memory, "const $ *row_@ = %s + i1 * stride1_@%s;",

@@ -52,10 +52,9 @@ void print_short_scans(kernel *k)
     print_uniforms(&k->printer, &k->part->emit);
     declare_tile(k, k->loops, true);
     open_loops(k, k->loops - 1, 3);
-    line(k->out, "for (int64_t first = 0; first < size2; first += RW_RUNS) {");
+    open_groups_of_planes(k);
     state_lines(k, "rw_% state_@[RW_RUNS];");
-    line(k->out, "RW_UNROLL");
-    line(k->out, "for (int run = 0; run < RW_RUNS; run++) {");
+    open_each_run(k);
     start_states(k, "state_@[run]");
     close_loops(k, 1);
     open_loops(k, 0, 0);

@@ -1,6 +1,8 @@
 /* Scans of a few columns, whose vectors reach past their rows, and of short lines. */
 #include "support/tensors.h"
 
+#include <features_ops.h>
+
 typedef enum placing { APART, IN_PLACE, GAPS_IN_RESULT, GAPS_IN_INPUT, PLACINGS } placing;
 
 enum { GAP = 99 };
@@ -64,5 +66,24 @@ Test(scans, short_lines_are_scanned_rightly_however_they_lie)
         for (placing how = APART; how < PLACINGS; how++)
             scan_columns(RW_F64, RW_F64, shape, how);
         scan_columns(RW_I32, RW_I64, shape, APART);
+    }
+}
+
+Test(scans, short_lines_of_inputs_that_meet_in_pairs_are_scanned_rightly)
+{
+    const int64_t rows = 19, columns = 37, length = 5;
+    const rw_tensor *a = counting(RW_F64, RW_SHAPE(rows, 1, length), 1);
+    const rw_tensor *b = counting(RW_F64, RW_SHAPE(columns, length), 2);
+    IN_EACH_SETTING() {
+        rw_tensor *out = blank(RW_F64, RW_SHAPE(rows, columns, length));
+        ASSERT_OK(features_running_dot(NULL, out, a, b));
+        for (int64_t pair = 0; pair < rows * columns; pair++) {
+            double sum = 0;
+            for (int64_t i = 0; i < length; i++) {
+                sum += value_at(a, pair / columns * length + i) *
+                       value_at(b, pair % columns * length + i);
+                cr_assert_eq(value_at(out, pair * length + i), sum, "on %s", setting_name());
+            }
+        }
     }
 }

@@ -87,7 +87,7 @@ static stage_kernels add_stage(lister *l, kernel_entry wanted)
             : made.across;
     made.map = add_entry(l, wanted, FORM_MERGE);
     if (has_short_scans(wanted.within, loops_of(wanted.routine, wanted.typed)))
-        made.short_rows = add_entry(l, wanted, FORM_SHORT_ROWS);
+        made.short_rows = add_entry(l, wanted, FORM_SHORT_SCANS);
     /* A variant's later programs are for long lines. */
     if (part == wanted.typed->programs.items->stages.items && has_windows(wanted.within))
         made.short_rows = add_entry(l, wanted, FORM_WINDOWS);

@@ -13,13 +13,17 @@ static void put_title(text *out, const kernel_entry *entry)
 
 static void put_body(text *out, const kernel_entry *entry, naming names)
 {
-    const bool optional = entry->shape == FORM_SHORT_ROWS || entry->shape == FORM_WINDOWS;
+    /* Only some instruction sets have these. */
+    static const char *const guards[] = {[FORM_SHORT_ROWS] = "RW_SHORT_ROWS",
+                                         [FORM_SHORT_SCANS] = "RW_SHORT_ROWS",
+                                         [FORM_WINDOWS] = "RW_WINDOWS"};
+    const char *guard = guards[entry->shape];
     line(out, "{");
-    if (optional)
-        put(out, "#if RW_%s\n", upper_case(out->memory, form_names[entry->shape]));
+    if (guard)
+        put(out, "#if %s\n", guard);
     print_kernel(out, entry->within, entry->part, entry->shape,
                  loops_of(entry->routine, entry->typed), names);
-    put(out, "%s", optional ? "#else\n    (void)tile, (void)ports;\n#endif\n" : "");
+    put(out, "%s", guard ? "#else\n    (void)tile, (void)ports;\n#endif\n" : "");
     line(out, "}");
 }
 

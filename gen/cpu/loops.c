@@ -1,7 +1,7 @@
 #include "pieces.h"
 
-const char *const form_names[] = {"map",   "map_along", "short_rows", "finish", "merge",
-                                  "along", "across",    "pairs",      "windows"};
+const char *const form_names[] = {"map",   "map_along", "short_rows", "short_scans", "finish",
+                                  "merge", "along",     "across",     "pairs",       "windows"};
 
 /* Whether a port is in memory, rather than in the kernel's registers. */
 static bool is_in_memory(const kernel *k, int port)
@@ -97,7 +97,8 @@ int_list print_kernel(text *out, const program *whole, const stage *part, form s
     switch (shape) {
     case FORM_MAP:
     case FORM_MAP_ALONG: print_map(&k); break;
-    case FORM_SHORT_ROWS: (scans ? print_short_scans : print_short_rows)(&k); break;
+    case FORM_SHORT_ROWS: print_short_rows(&k); break;
+    case FORM_SHORT_SCANS: print_short_scans(&k); break;
     case FORM_FINISH:
     case FORM_MERGE: print_dense(&k, code); break;
     case FORM_ALONG: (scans ? print_scan_along : print_along)(&k); break;

@@ -5,15 +5,16 @@
 #include "statements.h"
 
 typedef enum form {
-    FORM_MAP,        /* lanes along the inner axis, which is not reduced */
-    FORM_MAP_ALONG,  /* lanes along a reduced axis, so reduced values are the same in all */
-    FORM_SHORT_ROWS, /* a map of rows that have few vectors, or a scan of few elements */
-    FORM_FINISH,     /* lanes across results, all of them dense */
-    FORM_MERGE,      /* likewise, joining two states of each result */
-    FORM_ALONG,      /* lanes along a reduced axis */
-    FORM_ACROSS,     /* lanes across results, reduced rows streaming by */
-    FORM_PAIRS,      /* likewise, but they share some loads, and the rest stays in registers */
-    FORM_WINDOWS     /* lanes across results, with their whole lines and every stage in registers */
+    FORM_MAP,         /* lanes along the inner axis, which is not reduced */
+    FORM_MAP_ALONG,   /* lanes along a reduced axis, so reduced values are the same in all */
+    FORM_SHORT_ROWS,  /* a map of rows that have few vectors */
+    FORM_SHORT_SCANS, /* a scan of several lines, an element of each at a time */
+    FORM_FINISH,      /* lanes across results, all of them dense */
+    FORM_MERGE,       /* likewise, joining two states of each result */
+    FORM_ALONG,       /* lanes along a reduced axis */
+    FORM_ACROSS,      /* lanes across results, reduced rows streaming by */
+    FORM_PAIRS,       /* likewise, but they share some loads, and the rest stays in registers */
+    FORM_WINDOWS /* lanes across results, with their whole lines and every stage in registers */
 } form;
 
 extern const char *const form_names[];

@@ -12,11 +12,6 @@ static bool is_held(const kernel *k, int port)
     return is_per_result(&k->printer.whole->ports.items[port]);
 }
 
-static bool has_rows(const kernel *k)
-{
-    return k->shape != FORM_SHORT_ROWS || k->part->kind != STAGE_SCAN;
-}
-
 /* Strides go into locals, which no store of the kernel can be thought to change. */
 void declare_port(kernel *k, int port, bool loaded, int first_loop, int loops)
 {
@@ -29,7 +24,7 @@ void declare_port(kernel *k, int port, bool loaded, int first_loop, int loops)
         const char *stride = loop ? format(memory, "stride%d_@", loop) : "step_@";
         if (loop == 0 && step != EITHER)
             port_line(k, port, format(memory, "enum { step_@ = %d };", step));
-        else if (loop != 1 || (has_rows(k) && !is_held(k, port)))
+        else if (loop != 1 || (k->shape != FORM_SHORT_SCANS && !is_held(k, port)))
             port_line(
                 k, port,
                 format(memory, "const int64_t %s = ports[%d].strides[%d];", stride, place, loop));
@@ -39,7 +34,7 @@ void declare_port(kernel *k, int port, bool loaded, int first_loop, int loops)
 void declare_tile(kernel *k, int loops, bool strided)
 {
     for (int loop = 0; loop < loops; loop++)
-        if (loop != 1 || has_rows(k))
+        if (loop != 1 || k->shape != FORM_SHORT_SCANS)
             line(k->out, "const int64_t size%d = tile->sizes[%d];", loop, loop);
     if (k->indexes)
         line(k->out,

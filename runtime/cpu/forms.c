@@ -101,7 +101,7 @@ rw_form rw_choose_form(const rw_tiling *tiling, const rw_plan *plan)
     const rw_request *request = tiling->request;
     if (!request->op->has_axes)
         return RW_FORM_MAP;
-    if (tiling->short_rows)
+    if (rw_suits_short_scans(tiling, plan))
         return RW_FORM_ALONG;
     if (request->count <= 1 || tiling->pairs || tiling->copies > 1 ||
         rw_scans_in_place(tiling, plan))

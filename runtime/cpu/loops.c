@@ -207,7 +207,6 @@ void rw_choose_loops(rw_tiling *tiling, const rw_plan *plan)
     const int pairs_axis = find_pairs_axis(tiling, plan);
     tiling->pairs = pairs_axis >= 0;
     tiling->copies = rw_count_copies(tiling, plan);
-    tiling->short_rows = rw_suits_short_scans(tiling, plan);
     tiling->form = rw_choose_form(tiling, plan);
     tiling->program = choose_program(tiling);
     rw_plan wide;

@@ -140,6 +140,7 @@ static bool run_unplanned(rw_context *ctx, const shortcut *call, const rw_op *op
     const bool short_rows = rw_are_short_rows(program, ctx->isa, sizes[0], call->domain->data);
     map.op = op;
     map.variant = variant;
+    map.counts = call->counts;
     map.kernel =
         op->kernels
             ->by_isa[ctx->isa][short_rows ? program->short_rows.kernel : program->stages->map];

@@ -41,7 +41,7 @@ bool rw_run_in_slices(rw_context *ctx, rw_dense_map *map)
     while (all.loop > 0 && sizes[all.loop] == 1)
         all.loop--;
     const int64_t size = sizes[all.loop];
-    const int64_t elements = size * map->strides[map->op->input_count][all.loop];
+    const int64_t elements = map->counts[map->op->input_count];
     const int workers =
         rw_count_workers(ctx->isa, (double)elements * program->cost, rw_context_threads(ctx));
     const int64_t wanted = workers > 1 ? workers * SLICES_PER_WORKER : 1;
@@ -50,7 +50,7 @@ bool rw_run_in_slices(rw_context *ctx, rw_dense_map *map)
     for (int t = 0; t < all.port_count; t++) {
         const int element = rw_dtype_table[map->variant->dtypes[t]].size;
         all.pitches[t] = all.extent * map->strides[t][all.loop] * element;
-        bytes += size * map->strides[t][all.loop] * element;
+        bytes += map->counts[t] * element;
     }
     if (size < wanted || bytes > rw_near_bytes())
         return false;

@@ -1,4 +1,4 @@
-/* Running a dense map with no plan: whole, or in slices of its outermost loop for threads to share.
+/* Running a dense map with no plan, in slices of its outermost loop for threads to share.
  * Threads that start from a plan fetch it, line by line, from another core's cache. In a call of
  * some tens of microseconds, that and the planning take up to a quarter of the time. */
 #ifndef RW_CPU_SLICES_H
@@ -11,6 +11,7 @@ typedef struct rw_dense_map {
     const rw_op *op;
     const rw_variant *variant;
     rw_kernel *kernel;
+    const int64_t *counts; /* of each tensor's elements */
     rw_tile tile;
     rw_port ports[RW_MAX_TENSORS];
     int64_t strides[RW_MAX_TENSORS][RW_MAX_LOOPS];

@@ -155,11 +155,11 @@ static bool is_fetched(const rw_tiling *tiling)
 }
 
 /* The kernel for short scans keeps no state from one tile to the next. */
-static bool takes_short_rows(const rw_tiling *tiling)
+static bool takes_short_rows(const rw_tiling *tiling, const rw_plan *plan)
 {
     const rw_request *request = tiling->request;
     if (tiling->form != RW_FORM_MAP)
-        return tiling->short_rows && tiling->tiles == 1;
+        return rw_suits_short_scans(tiling, plan) && tiling->tiles == 1;
     return !tiling->stream && rw_are_short_rows(tiling->program, tiling->isa, rw_row_length(tiling),
                                                 request->tensors[request->op->input_count]->data);
 }
@@ -192,7 +192,7 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
     tiling->spilling_loops = count_spilling_loops(tiling);
     tiling->stream = should_stream(tiling);
     tiling->cached_tiles = count_cached_tiles(tiling);
-    tiling->short_rows = takes_short_rows(tiling);
+    tiling->short_rows = takes_short_rows(tiling, plan);
     choose_strips(tiling);
     tiling->fetched = is_fetched(tiling);
     tiling->outer_first = should_go_outer_first(tiling);

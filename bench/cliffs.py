@@ -19,6 +19,7 @@ rw = importlib.import_module("rankwise")
 
 ELEMENTS = 1 << 18
 ROUNDS, SECONDS_PER_TURN = 5, 0.002
+PEER = "the faster peer"
 LAYOUTS = ("dense", "transposed", "stepped")
 DTYPES = ("float32", "float64", "float16", "uint8", "int16", "int32", "int64")
 
@@ -172,7 +173,7 @@ def make_parser(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def print_worst(rows: list[tuple[float, float, str]], count: int) -> None:
+def print_worst(rows: list[tuple[float, float, str]], count: int, other: str = PEER) -> None:
     print("| Speed-up | µs | Case |\n|--:|--:|---|")
     for speed_up, micros, name in sorted(rows)[:count]:
         print(f"| {speed_up:.2f} | {micros:.1f} | {name} |")
@@ -180,7 +181,7 @@ def print_worst(rows: list[tuple[float, float, str]], count: int) -> None:
     mean = statistics.geometric_mean(ratios)
     print(
         f"\nOf {len(rows)} cases on {rw.get_threads()} threads, {sum(r < 1 for r in ratios)} are "
-        f"slower than the faster peer. The geometric mean is {mean:.2f}."
+        f"slower than {other}. The geometric mean is {mean:.2f}."
     )
 
 

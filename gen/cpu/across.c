@@ -15,7 +15,7 @@ void resume_states(kernel *k, const char *address, const char *state, const char
 static void fold_rows_of_rest(kernel *k)
 {
     open_rows(k);
-    print_prefetches(k, "LANES");
+    print_for_inputs(k, print_prefetch, "LANES");
     print_step(k, NULL, "0", "live");
     close_loops(k, 1);
 }

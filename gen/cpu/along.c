@@ -7,12 +7,12 @@ static void end_line(kernel *k, const char *first)
     line(k->out, "int64_t i0 = %s;", first);
     if (is_cheap(&k->part->body)) {
         open_whole_vectors(k);
-        print_prefetches(k, "LANES");
+        print_for_inputs(k, print_prefetch, "LANES");
         print_step(k, NULL, "0", NULL);
         close_loops(k, 1);
     }
     open_partial_vectors(k);
-    print_prefetches(k, "LANES");
+    print_for_inputs(k, print_prefetch, "LANES");
     print_step(k, NULL, "0", "live");
     close_loops(k, 2);
 
@@ -128,8 +128,7 @@ static void print_search(kernel *k, search sought)
     close_loops(k, 1);
     open_rows(k);
     port_line(k, port,
-              format(k->out->memory,
-                     "const int64_t i0 = rw_find_%s_%s(row_@, size0, ports[%d].ahead);",
+              format(k->out->memory, "const int64_t i0 = rw_find_%s_%s(row_@, size0, ports + %d);",
                      sought.greatest ? "greatest" : "least", type, place_of(p, port)));
     access where = access_at(k, &k->part->body, NULL, "state_@[0]", NULL);
     where.splats = true;
@@ -222,11 +221,12 @@ void print_scan_along(kernel *k)
               "rw_is_aligned(row_@, LANES * sizeof($));");
     line(k->out, "int64_t i0 = 0;");
     line(k->out, "for (; i0 <= size0 - LANES; i0 += LANES) {");
-    print_prefetches(k, "LANES");
+    print_for_inputs(k, print_prefetch, "LANES");
+    print_for_inputs(k, print_priming, "LANES");
     scan_vector(k, NULL);
     close_loops(k, 1);
     open_partial_vectors(k);
-    print_prefetches(k, "LANES");
+    print_for_inputs(k, print_prefetch, "LANES");
     scan_vector(k, "live");
     close_loops(k, 2);
     save_states(k, "saved_@", "state_@[0]", "1");

@@ -154,7 +154,9 @@ void open_if_hope_failed(kernel *k)
 
 void print_whole_step(kernel *k, const char *gap)
 {
-    print_prefetches(k, "VECTORS * LANES");
+    print_for_inputs(k, print_prefetch, "VECTORS * LANES");
+    if (!has_long_chain(&k->part->body))
+        print_for_inputs(k, print_priming, "VECTORS * LANES");
     if (k->part->hoped) {
         print_hopeful_step(k, gap);
         return;

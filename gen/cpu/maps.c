@@ -100,12 +100,13 @@ static void print_map_prefetches(kernel *k)
 {
     const bool always = has_long_chain(&k->part->body);
     if (always && fetches_inputs(k))
-        print_prefetches(k, "VECTORS * LANES");
+        print_for_inputs(k, print_prefetch, "VECTORS * LANES");
     line(k->out, "if (!RW_SELDOM(stream)) {");
     print_result_prefetch(k, "VECTORS * LANES");
     if (!always && fetches_inputs(k)) {
         line(k->out, "} else {");
-        print_prefetches(k, "VECTORS * LANES");
+        print_for_inputs(k, print_prefetch, "VECTORS * LANES");
+        print_for_inputs(k, print_priming, "VECTORS * LANES");
     }
     close_loops(k, 1);
 }

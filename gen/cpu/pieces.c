@@ -147,12 +147,18 @@ void print_prefetch(kernel *k, int port, const char *address, const char *bytes)
                      place_of(&k->printer, port), bytes));
 }
 
-void print_prefetches(kernel *k, const char *lanes)
+void print_priming(kernel *k, int port, const char *address, const char *bytes)
+{
+    port_line(k, port,
+              format(k->out->memory, "rw_prime_pages(%s, ports + %d, %s);", address,
+                     place_of(&k->printer, port), bytes));
+}
+
+void print_for_inputs(kernel *k, fetch_printer *print, const char *lanes)
 {
     EACH(port, k->loaded)
         if (k->printer.whole->ports.items[*port].kind == PORT_TENSOR && k->shape != FORM_PAIRS)
-            print_prefetch(k, *port, load_address(k, NULL),
-                           format(k->out->memory, "%s * sizeof($)", lanes));
+            print(k, *port, load_address(k, NULL), format(k->out->memory, "%s * sizeof($)", lanes));
 }
 
 access access_at(const kernel *k, const block *code, const char *gap, const char *state,

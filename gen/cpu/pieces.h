@@ -41,9 +41,11 @@ void point_at_plane(kernel *k, const char *name);
 /* Both open loop 1, if the kernel has one. The second also finds each port's row. */
 void open_row_loop(kernel *k);
 void open_rows(kernel *k);
-void print_prefetch(kernel *k, int port, const char *address, const char *bytes);
+typedef void fetch_printer(kernel *k, int port, const char *address, const char *bytes);
+/* Priming takes a branch, so only main loops that may wait for memory have it. */
+fetch_printer print_prefetch, print_priming;
 /* For so many lanes of each tensor that the kernel loads. */
-void print_prefetches(kernel *k, const char *lanes);
+void print_for_inputs(kernel *k, fetch_printer *print, const char *lanes);
 /* These are for vector v of a step whose vectors are `gap` lanes apart. With no gap, they are for
  * the one at lane i0 of the current rows. */
 const char *store_address(const kernel *k, const char *gap);

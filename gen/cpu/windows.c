@@ -75,6 +75,7 @@ static void print_vector(kernel *k)
                          "const rw_window window_@ = rw_load_window(%s, frame_@, %s);", start,
                          bytes));
         print_prefetch(k, *port, start, bytes);
+        print_priming(k, *port, start, bytes);
     }
     EACH(own, p->whole->ports) {
         const int port = POSITION(own, p->whole->ports);

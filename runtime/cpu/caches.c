@@ -27,8 +27,8 @@ __attribute__((constructor)) static void read_cache_sizes(void)
 }
 #endif
 
-/* Emerald Rapids', for every core but those below. */
-rw_prefetching rw_cache_filling = {.ahead_abreast = 1536};
+/* Intel's, for every core but those below. */
+rw_prefetching rw_cache_filling = {.ahead_abreast = 1536, .primes = true};
 
 #ifdef __x86_64__
 /* Zen 3 and Zen 4 are family 25, and only Zen 4 has AVX-512. Zen 5 is family 26. */
@@ -41,6 +41,9 @@ __attribute__((constructor)) static void recognise_core(void)
     if ((signature & FAMILY_BITS) == AMD_FAMILY_25)
         rw_cache_filling = (rw_prefetching){.ahead_abreast = 128,
                                             .leaves_runs = __builtin_cpu_supports("avx512f")};
-    rw_cache_filling.lines_up_rows = (signature & FAMILY_BITS) == AMD_FAMILY_26;
+    if ((signature & FAMILY_BITS) == AMD_FAMILY_26) {
+        rw_cache_filling.lines_up_rows = true;
+        rw_cache_filling.primes = false;
+    }
 }
 #endif

@@ -18,6 +18,7 @@ typedef struct rw_prefetching {
     int ahead_abreast;  /* bytes to prefetch in each of the rows that are read side by side */
     bool lines_up_rows; /* main memory is read faster as one run than as several */
     bool leaves_runs;   /* any prefetch or strip slows a run, even one of results */
+    bool primes;        /* a long run is read faster by rw_prime_pages */
 } rw_prefetching;
 
 /* Set at start-up. Only tests change them. */
@@ -28,6 +29,12 @@ extern rw_prefetching rw_cache_filling;
 static inline int64_t rw_near_bytes(void)
 {
     return rw_cache_bytes.last / 4;
+}
+
+/* Those of up to this may stay there from one call to the next. No program has all of it. */
+static inline int64_t rw_kept_bytes(void)
+{
+    return rw_cache_bytes.last * 5 / 8;
 }
 
 /* Whether a program of this cost is fastest if nothing breaks into its reading of `size`-byte

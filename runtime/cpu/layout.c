@@ -83,7 +83,6 @@ static void place_tensors(const rw_tiling *tiling, rw_layout *layout)
                 strides->by_cut[c] = tiling->cuts[c].axis->strides[t];
         }
         derive_loop_strides(tiling, layout->loops, strides);
-        layout->ahead[t] = rw_choose_look_ahead(tiling, t, strides);
     }
     layout->staging = take(layout, staging_bytes);
 }
@@ -126,6 +125,7 @@ void rw_make_layout(const rw_tiling *tiling, rw_layout *layout)
     layout->worker_bytes = 0;
     place_tensors(tiling, layout);
     place_buffers(tiling, layout);
+    rw_choose_prefetches(tiling, layout);
     if (tiling->workers > 1 && layout->worker_bytes)
         layout->worker_bytes += RW_WORKER_GAP;
     layout->chunk_bytes =

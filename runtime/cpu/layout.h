@@ -23,6 +23,7 @@ typedef struct rw_layout {
     int64_t slot;                       /* elements in each level of a state's stack */
     int levels;                         /* the most that it holds */
     rw_look_ahead ahead[RW_MAX_TENSORS];
+    uint32_t primed; /* tensors whose pages are, by each pass that prefetches them */
 
     uint8_t sizes[RW_MAX_PORTS];  /* of an element, as kernels see it */
     size_t offsets[RW_MAX_PORTS]; /* in a worker's part, for buffers and packed tensors */
@@ -32,7 +33,7 @@ typedef struct rw_layout {
 
 void rw_make_layout(const rw_tiling *tiling, rw_layout *layout);
 
-/* prefetch.c */
-rw_look_ahead rw_choose_look_ahead(const rw_tiling *tiling, int t, const rw_strides *strides);
+/* prefetch.c; the tensors have their strides. */
+void rw_choose_prefetches(const rw_tiling *tiling, rw_layout *layout);
 
 #endif

@@ -1,17 +1,17 @@
 /* Choosing how far ahead of its work a kernel prefetches each tensor. */
-#include "caches.h"
-#include "dtype.h"
 #include "layout.h"
-#include "numbers.h"
+#include "tiler.h"
 
 /* Enough bytes in flight to cover the latency of memory. */
 enum { IN_FLIGHT = 12 << 10 };
 
-/* So many would crowd the first cache, and slow a long run in the others by up to a fifth. */
-static int64_t look_ahead_in_run(const rw_tiling *tiling, int t, int64_t size)
+/* So many would crowd the first cache, and slow a long run in the others by up to a fifth. Primed
+ * pages are on their way already. */
+static int64_t look_ahead_in_run(const rw_tiling *tiling, const rw_layout *layout, int t,
+                                 int64_t size)
 {
     const bool near = tiling->request->footprints[t].count < rw_near_bytes() / size;
-    return near ? 2 * RW_NEARBY : IN_FLIGHT;
+    return near || layout->primed & RW_BIT(t) ? 2 * RW_NEARBY : IN_FLIGHT;
 }
 
 /* In bytes: how far a tile goes through a tensor without a break, and where it goes on. */
@@ -49,9 +49,11 @@ static int64_t look_ahead_of_stores(const rw_tiling *tiling, int t, int64_t size
 }
 
 /* The first pass over a panel finds it in memory, and prefetches what it reads next. */
-static int64_t look_ahead_in_panel(const rw_tiling *tiling, int t, int64_t size, int64_t row_stride)
+static int64_t look_ahead_in_panel(const rw_tiling *tiling, const rw_layout *layout, int t,
+                                   int64_t size)
 {
     enum { NARROW_ROWS = 32, ROWS_IN_A_SET = 4 };
+    const int64_t row_stride = layout->tensors[t].by_loop[1];
     const int64_t rows =
         tiling->lane_cuts < tiling->rank ? tiling->cuts[tiling->lane_cuts].extent : 1;
     const int64_t row_bytes = rw_most(rw_row_length(tiling) * size, 1);
@@ -59,7 +61,7 @@ static int64_t look_ahead_in_panel(const rw_tiling *tiling, int t, int64_t size,
         return rw_cache_filling.ahead_abreast;
     if (tiling->abreast == RW_PARTS_ABREAST)
         return 0;
-    const int64_t in_run = look_ahead_in_run(tiling, t, size);
+    const int64_t in_run = look_ahead_in_run(tiling, layout, t, size);
     if (rows <= 1)
         return in_run;
     /* Such a tile is one run, and the next follows it. */
@@ -84,9 +86,10 @@ static int64_t look_ahead_in_results(const rw_tiling *tiling, int64_t size)
 }
 
 /* Later passes find it in cache, and prefetch the same place in the next panel or strip. */
-rw_look_ahead rw_choose_look_ahead(const rw_tiling *tiling, int t, const rw_strides *strides)
+static rw_look_ahead choose_look_ahead(const rw_tiling *tiling, const rw_layout *layout, int t)
 {
-    const int64_t size = rw_dtype_table[tiling->request->variant->dtypes[t]].size;
+    const rw_strides *strides = &layout->tensors[t];
+    const int64_t size = layout->sizes[t];
     if (tiling->packed & RW_BIT(t))
         return (rw_look_ahead){0, 0};
     if (tiling->reduced & RW_BIT(t))
@@ -102,10 +105,39 @@ rw_look_ahead rw_choose_look_ahead(const rw_tiling *tiling, int t, const rw_stri
     }
     if (tiling->strip)
         return (rw_look_ahead){0, tiling->strip * strides->by_cut[tiling->strip_cut] * size};
-    const int64_t first = look_ahead_in_panel(tiling, t, size, strides->by_loop[1]);
+    const int64_t first = look_ahead_in_panel(tiling, layout, t, size);
     for (int c = 0; c < tiling->rank && !tiling->chunks && !tiling->abreast; c++)
         if (!tiling->cuts[c].axis->reduced && tiling->cuts[c].pieces > 1)
             return (rw_look_ahead){tiling->fetched ? 0 : first,
                                    tiling->cuts[c].extent * strides->by_cut[c] * size};
     return (rw_look_ahead){first, first};
+}
+
+/* The inputs that are read in long runs, if together they come from main memory. A map primes only
+ * in the tiles that stream. */
+static uint32_t choose_primed(const rw_tiling *tiling, const rw_layout *layout)
+{
+    enum { LONG_RUN = 4 * RW_PAGE };
+    const rw_request *request = tiling->request;
+    if (!rw_cache_filling.primes || !rw_movers_for(tiling->isa)->primes || tiling->abreast ||
+        (tiling->form == RW_FORM_MAP && !tiling->stream))
+        return 0;
+    uint32_t primed = 0;
+    double bytes = 0;
+    RW_EACH_BIT(t, tiling->full & input_tensors(request) & ~tiling->packed) {
+        const int64_t size = layout->sizes[t], count = request->footprints[t].count;
+        if (count >= rw_near_bytes() / size &&
+            (tiling->windows || find_run(tiling, size, &layout->tensors[t]).length >= LONG_RUN)) {
+            primed |= RW_BIT(t);
+            bytes += (double)count * (double)size;
+        }
+    }
+    return bytes >= (double)rw_kept_bytes() ? primed : 0;
+}
+
+void rw_choose_prefetches(const rw_tiling *tiling, rw_layout *layout)
+{
+    layout->primed = choose_primed(tiling, layout);
+    for (int t = 0; t < tiling->request->tensor_count; t++)
+        layout->ahead[t] = choose_look_ahead(tiling, layout, t);
 }

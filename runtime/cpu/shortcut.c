@@ -129,7 +129,7 @@ static bool run_unplanned(rw_context *ctx, const shortcut *call, const rw_op *op
         rw_may_fuse_rows(elements, sizes[0]))
         return false;
     for (int t = 0; t < call->tensor_count; t++) {
-        map.ports[t] = (rw_port){call->tensors[t]->data, map.strides[t], RW_NEARBY};
+        map.ports[t] = (rw_port){call->tensors[t]->data, map.strides[t], RW_NEARBY, false};
         int64_t stride = 1;
         for (int loop = 0; loop < loops; loop++) {
             const bool moves = moving[loop] >> t & 1;

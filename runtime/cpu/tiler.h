@@ -231,11 +231,10 @@ static inline double full_bytes(const rw_tiling *tiling)
     return bytes;
 }
 
-/* The bytes by which the full tensors are too large to stay in cache from one call to the next. No
- * program has all of the shared cache to itself. */
+/* The bytes by which the full tensors are too large to stay in cache. */
 static inline double excess_bytes(const rw_tiling *tiling)
 {
-    return full_bytes(tiling) - (double)rw_cache_bytes.last * 5 / 8;
+    return full_bytes(tiling) - (double)rw_kept_bytes();
 }
 
 static inline bool exceeds_caches(const rw_tiling *tiling)

@@ -21,13 +21,14 @@ void rw_start_worker(rw_worker *worker, const rw_job *job, int number, int host)
     for (int t = 0; t < request->tensor_count; t++) {
         worker->packed[t].from = NULL;
         /* A full tensor with no elements may have null data, which kernels must not offset. */
-        worker->ports[t] =
-            (rw_port){worker, layout->tensors[t].by_loop, layout->ahead[t].first_pass};
+        worker->ports[t] = (rw_port){worker, layout->tensors[t].by_loop,
+                                     layout->ahead[t].first_pass, layout->primed >> t & 1};
     }
     for (int b = 0, port = request->tensor_count; b < tiling->program->buffer_count; b++, port++) {
         bool full = tiling->program->buffers[b].kind == RW_BUFFER_FULL;
-        worker->ports[port] = (rw_port){worker->panel_scratch + layout->offsets[port],
-                                        full ? layout->full.by_loop : layout->reduced.by_loop, 0};
+        worker->ports[port] =
+            (rw_port){worker->panel_scratch + layout->offsets[port],
+                      full ? layout->full.by_loop : layout->reduced.by_loop, 0, false};
     }
 
     rw_tile *tile = &worker->tile;
@@ -184,10 +185,13 @@ static void run_loops(const rw_worker *worker, rw_kernel *kernel, int loops, con
 static void aim_prefetches(rw_worker *worker, const rw_stage *stage)
 {
     const rw_job *job = worker->job;
-    RW_EACH_BIT(t, stage->tensors & job->tiling.full)
-        worker->ports[t].ahead = stage == job->tiling.program->stages
-                                     ? job->layout.ahead[t].first_pass
-                                     : job->layout.ahead[t].later_passes;
+    RW_EACH_BIT(t, stage->tensors & job->tiling.full) {
+        const rw_look_ahead *ahead = &job->layout.ahead[t];
+        rw_port *port = &worker->ports[t];
+        port->ahead =
+            stage == job->tiling.program->stages ? ahead->first_pass : ahead->later_passes;
+        port->primes = port->ahead && job->layout.primed >> t & 1;
+    }
 }
 
 /* Tells the kernels the current tile's sizes and place. */

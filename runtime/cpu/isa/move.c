@@ -253,7 +253,8 @@ const rw_movers RW_FOR_ISA(rw_movers) = {move,
                                          RW_FOR_ISA(rw_play_league),
                                          RW_SHORT_ROWS,
                                          RW_WINDOWS,
-                                         RW_MANY_RUNS};
+                                         RW_MANY_RUNS,
+                                         RW_PRIMES};
 
 /* The kernel of rw_copy. Its param is the dtype. */
 static void copy(const rw_tile *tile, const rw_port *ports)

@@ -102,6 +102,7 @@ typedef struct rw_port {
     void *data;
     const int64_t *strides;
     int64_t ahead; /* bytes from what a kernel reads or writes now to what it should prefetch */
+    bool primes;   /* it is read as a long run, from afar: see rw_prime_pages */
 } rw_port;
 
 /* What a fold reads side by side, since the hardware prefetches several runs faster than one. A

@@ -37,6 +37,10 @@
 #ifndef RW_MANY_RUNS
 #define RW_MANY_RUNS 0
 #endif
+/* Whether some of its cores read main memory faster if pages are primed. */
+#ifndef RW_PRIMES
+#define RW_PRIMES 0
+#endif
 /* Whether it is faster to widen integers as they are loaded, than to widen a mask. */
 #ifndef RW_WIDENS_LOADS
 #define RW_WIDENS_LOADS 0

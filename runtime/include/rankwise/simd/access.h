@@ -107,7 +107,7 @@ RW_EACH_WIDTH(RW_DEFINE_STREAM_MASKS)
  * leave the core, and so for every streaming store before them. */
 RW_INLINE rw_port rw_copy_port(const rw_port *port)
 {
-    return (rw_port){port->data, port->strides, port->ahead};
+    return (rw_port){port->data, port->strides, port->ahead, port->primes};
 }
 
 /* Where to read a row. A row that is constant is spread over the vectors of `slot`, and read from
@@ -138,6 +138,19 @@ RW_INLINE void rw_prefetch_far(const void *from, int64_t ahead)
 {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its object
     __builtin_prefetch((const void *)((uintptr_t)from + (uintptr_t)ahead), 0, 2);
+}
+
+/* The hardware fetches ahead within each page that it sees being read, so several pages keep more
+ * in flight than one. While four are read, `bytes` at a time, this asks for the first halves of the
+ * next four, a piece of each in turn. */
+RW_INLINE void rw_prime_pages(const void *from, const rw_port *port, int bytes)
+{
+    enum { PAGES = 4, TURN = RW_PAGE / PAGES, PIECE = TURN / 2 };
+    const uintptr_t at = (uintptr_t)from;
+    if (!RW_PRIMES || !RW_SELDOM(port->primes) || !RW_SELDOM(at % TURN < (uintptr_t)bytes))
+        return;
+    const uintptr_t piece = at / TURN % PAGES * RW_PAGE + at / RW_PAGE % PAGES * PIECE;
+    rw_prefetch(NULL, (int64_t)((at | (PAGES * RW_PAGE - 1)) + 1 + piece), PIECE);
 }
 
 RW_INLINE bool rw_is_aligned(const void *row, int bytes)

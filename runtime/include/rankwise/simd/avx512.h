@@ -8,6 +8,7 @@
 #define RW_VECTOR_BYTES 64
 #define RW_FOR_ISA(name) name##_avx512
 #define RW_WINDOWS 1
+#define RW_PRIMES 1
 #define RW_X86(name) _mm512_##name
 
 /* clang-format off */

@@ -69,12 +69,13 @@ RW_EACH_WIDTH(RW_DEFINE_COUNT_IN_STEP)
         }                                                                                          \
         return 0;                                                                                  \
     }                                                                                              \
-    RW_INLINE rw_##T rw_best_in_step_##name(const char *at, int64_t ahead, rw_m##bits *numbers,    \
-                                            bool greatest)                                         \
+    RW_INLINE rw_##T rw_best_in_step_##name(const char *at, const rw_port *port,                   \
+                                            rw_m##bits *numbers, bool greatest)                    \
     {                                                                                              \
         enum { LANES = RW_LANES((bits) / 8) };                                                     \
         rw_##T own[RW_SEARCH_VECTORS];                                                             \
-        rw_prefetch(at, ahead, RW_SEARCH_STEP_##name *(size));                                     \
+        rw_prefetch(at, port->ahead, RW_SEARCH_STEP_##name *(size));                               \
+        rw_prime_pages(at, port, RW_SEARCH_STEP_##name *(size));                                   \
         RW_UNROLL                                                                                  \
         for (int v = 0; v < RW_SEARCH_VECTORS; v++)                                                \
             own[v] = load(at + (int64_t)v * LANES * (size), LANES);                                \
@@ -82,18 +83,18 @@ RW_EACH_WIDTH(RW_DEFINE_COUNT_IN_STEP)
         return rw_better_##T(rw_better_##T(own[0], own[1], greatest),                              \
                              rw_better_##T(own[2], own[3], greatest), greatest);                   \
     }                                                                                              \
-    RW_INLINE int64_t rw_find_best_##name(const char *row, int64_t length, int64_t ahead,          \
+    RW_INLINE int64_t rw_find_best_##name(const char *row, int64_t length, const rw_port *port,    \
                                           bool greatest)                                           \
     {                                                                                              \
         enum { STEP = RW_SEARCH_STEP_##name };                                                     \
         const int64_t first = -(-length & (STEP - 1)); /* where a whole first step would start */  \
         rw_m##bits numbers = rw_splat_m##bits(true);                                               \
-        rw_##T best = rw_best_in_step_##name(row, ahead, &numbers, greatest);                      \
+        rw_##T best = rw_best_in_step_##name(row, port, &numbers, greatest);                       \
         /* Narrow lanes may wrap, which only starts the second reading sooner. */                  \
         rw_u##bits step = {0}, noted = {0};                                                        \
         for (int64_t at = first + STEP; at < length; at += STEP) {                                 \
             const rw_##T fresh =                                                                   \
-                rw_best_in_step_##name(row + at * (size), ahead, &numbers, greatest);              \
+                rw_best_in_step_##name(row + at * (size), port, &numbers, greatest);               \
             step += (uint##bits##_t)0x100000001;                                                   \
             noted = rw_select_u##bits(greatest ? rw_lt_##T(best, fresh) : rw_lt_##T(fresh, best),  \
                                       step, noted);                                                \
@@ -106,13 +107,14 @@ RW_EACH_WIDTH(RW_DEFINE_COUNT_IN_STEP)
         return rw_find_first_##name(                                                               \
             row, length, first + rw_least_count((rw_raw)noted, (bits) / 8) * STEP, wanted, false); \
     }                                                                                              \
-    RW_INLINE int64_t rw_find_least_##name(const void *row, int64_t length, int64_t ahead)         \
+    RW_INLINE int64_t rw_find_least_##name(const void *row, int64_t length, const rw_port *port)   \
     {                                                                                              \
-        return rw_find_best_##name(row, length, ahead, false);                                     \
+        return rw_find_best_##name(row, length, port, false);                                      \
     }                                                                                              \
-    RW_INLINE int64_t rw_find_greatest_##name(const void *row, int64_t length, int64_t ahead)      \
+    RW_INLINE int64_t rw_find_greatest_##name(const void *row, int64_t length,                     \
+                                              const rw_port *port)                                 \
     {                                                                                              \
-        return rw_find_best_##name(row, length, ahead, true);                                      \
+        return rw_find_best_##name(row, length, port, true);                                       \
     }
 
 /* Any byte but 0 is true. */

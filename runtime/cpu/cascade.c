@@ -62,34 +62,50 @@ void rw_collapse(rw_cascade *stack)
         merge_top(stack);
 }
 
-/* `first` counts results. */
-static void merge_copies_at(rw_worker *worker, const rw_stage *stage, int64_t first)
+/* Copies the panel's states between level 0 and level 1. There each copy of all the results is a
+ * row, and only the first row comes back. */
+static void move_copies(const rw_worker *worker, const rw_stage *stage, int64_t row, bool back)
 {
     const rw_job *job = worker->job;
-    const int64_t columns = job->tiling.cuts[0].extent, width = columns * job->tiling.copies;
-    const int end = stage->first_state + stage->state_count;
-    for (int port = stage->first_state; port < end; port++)
-        worker->ports[port].data = slot_at(worker, port, 0) + first * job->layout.sizes[port];
-    for (int64_t half = width / 2; half >= columns; half /= 2) {
-        worker->tile.sizes[0] = worker->tile.second_state = half;
-        job->kernels[stage->map](&worker->tile, worker->ports);
+    rw_box box;
+    box.rank = 0;
+    box.far = false;
+    int64_t next[] = {1, back ? 0 : row};
+    for (int c = 0; c < job->tiling.rank; c++) {
+        const int64_t in_lanes = job->layout.reduced.by_cut[c];
+        int64_t *in_rows = &next[rw_runs_over_copies(&job->tiling, c)];
+        if (!in_lanes)
+            continue;
+        box.sides[box.rank++] =
+            (rw_side){worker->extents[c], back ? in_lanes : *in_rows, back ? *in_rows : in_lanes};
+        *in_rows *= worker->extents[c];
     }
-    for (int port = stage->first_state; port < end; port++) {
-        char *states = worker->ports[port].data;
-        const int64_t size = job->layout.sizes[port];
-        for (int64_t done = columns; done < width; done *= 2)
-            memcpy(states + done * size, states, (size_t)(done * size));
-    }
+    rw_arrange_box(&box);
+    for (int s = 0, port = stage->first_state; s < stage->state_count; s++, port++)
+        rw_move_box(job->movers, &box, slot_at(worker, port, !back), slot_at(worker, port, back),
+                    job->layout.sizes[port]);
 }
 
 void rw_merge_copies(rw_worker *worker, const rw_stage *stage)
 {
-    const rw_tiling *tiling = &worker->job->tiling;
-    if (tiling->copies == 1)
+    const rw_job *job = worker->job;
+    const rw_tiling *tiling = &job->tiling;
+    if (!rw_has_copies(tiling))
         return;
-    for (int64_t first = 0; first < worker->results; first += rw_row_length(tiling))
-        merge_copies_at(worker, stage, first);
-    rw_aim_at_level(&(rw_cascade){.worker = worker, .stage = stage}, 0);
+    const rw_cascade stack = {.worker = worker, .stage = stage};
+    int64_t row = 1;
+    for (int c = 0; c < tiling->rank; c++)
+        if (!tiling->cuts[c].axis->reduced && !rw_runs_over_copies(tiling, c))
+            row *= worker->extents[c];
+    move_copies(worker, stage, row, false);
+    rw_aim_at_level(&stack, 1);
+    for (int64_t rows = tiling->copies * tiling->spread.size; rows > 1; rows -= rows / 2) {
+        worker->tile.sizes[0] = rows / 2 * row;
+        worker->tile.second_state = (rows - rows / 2) * row;
+        job->kernels[stage->map](&worker->tile, worker->ports);
+    }
+    move_copies(worker, stage, row, true);
+    rw_aim_at_level(&stack, 0);
 }
 
 static void copy_level(const rw_cascade *stack, int to, int from)

@@ -57,10 +57,7 @@ static int64_t count_shortest_line(const rw_tiling *tiling, const rw_plan *plan,
     if (!plan->axes[0]->reduced)
         return 2 * bytes / widest;
     /* Otherwise the across form transposes every input that is not stretched. */
-    uint32_t whole = inputs;
-    for (int axis = 0; axis < plan->rank; axis++)
-        whole = unstretched_along(plan->axes[axis], whole);
-    const int64_t turned = rw_most(element_bytes(request, whole), widest);
+    const int64_t turned = rw_most(element_bytes(request, whole_tensors(plan, inputs)), widest);
     /* A row's end hides behind the wait for memory, while a transpose adds to that wait. */
     const double all = i == 0 ? full_bytes(tiling) : 0;
     if (all >= DISTANT_BYTES && waits_much_for_memory(tiling, widest))
@@ -103,7 +100,7 @@ rw_form rw_choose_form(const rw_tiling *tiling, const rw_plan *plan)
         return RW_FORM_MAP;
     if (rw_suits_short_scans(tiling, plan))
         return RW_FORM_ALONG;
-    if (request->count <= 1 || tiling->pairs || tiling->copies > 1 ||
+    if (request->count <= 1 || tiling->pairs || rw_has_copies(tiling) ||
         rw_scans_in_place(tiling, plan))
         return RW_FORM_ACROSS;
     for (int i = 0; i < plan->rank; i++) {

@@ -91,6 +91,8 @@ static void place_buffers(const rw_tiling *tiling, rw_layout *layout)
 {
     /* Merging n leaves pairwise never holds more states than n has binary digits. */
     layout->levels = 64 - __builtin_clzll((uint64_t)tiling->leaves);
+    /* Copies merge in a second level. */
+    layout->levels += layout->levels == 1 && rw_has_copies(tiling);
     const int64_t stacks = tiling->request->op->scans && tiling->leaves > 1 ? 2 : 1;
     layout->slot = tiling->windows ? 0 : rw_round_up(tiling->results_per_panel, 16);
     const int64_t elements[] = {[RW_BUFFER_STATE] = stacks * layout->levels * layout->slot,

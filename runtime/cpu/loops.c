@@ -29,7 +29,7 @@ static const rw_program *choose_program(const rw_tiling *tiling)
     while (rw_whole_count(tiling->request) > program->max_count ||
            (buffer_bytes(program, RW_BUFFER_FULL) &&
             (tiling->pairs || tiling->copies > 1 || tiling->request->shard ||
-             !keeps_panels(program, tiling->request->count,
+             !keeps_panels(program, count_rows(tiling),
                            tiling->form == RW_FORM_ALONG ? 1 : WHOLE_VECTORS))))
         program++;
     return program;
@@ -115,9 +115,9 @@ static void choose_lanes(rw_tiling *tiling, const rw_plan *plan, uint32_t *candi
         uint32_t broken = 0;
         RW_EACH_BIT(t, tiling->full & ~tiling->packed)
             broken |= plan->axes[i]->strides[t] == first->strides[t] * length ? 0 : RW_BIT(t);
-        if ((tiling->copies > 1
-                 ? i > 1
-                 : length >= wanted_row(tiling, plan, *candidates, i, broken, length)) ||
+        const bool needed = (int)i < count_column_axes(tiling) + (tiling->copies > 1);
+        if ((!needed && (tiling->copies > 1 ||
+                         length >= wanted_row(tiling, plan, *candidates, i, broken, length))) ||
             plan->axes[i]->index_stride != first->index_stride * length)
             return;
         tiling->cuts[tiling->rank - 1].extent = tiling->cuts[tiling->rank - 1].axis->size;
@@ -202,17 +202,22 @@ static bool suits_windows(const rw_tiling *tiling)
     return suits;
 }
 
-void rw_choose_loops(rw_tiling *tiling, const rw_plan *plan)
+void rw_choose_loops(rw_tiling *tiling, const rw_plan *given)
 {
+    /* Spreading and widening put the tiling's own axes in it. */
+    rw_plan own, *plan = &own;
+    own.rank = given->rank;
+    for (int i = 0; i < given->rank; i++)
+        own.axes[i] = given->axes[i];
     const int pairs_axis = find_pairs_axis(tiling, plan);
     tiling->pairs = pairs_axis >= 0;
+    rw_spread(tiling, plan);
     tiling->copies = rw_count_copies(tiling, plan);
     tiling->form = rw_choose_form(tiling, plan);
     tiling->program = choose_program(tiling);
-    rw_plan wide;
     if (tiling->copies > 1)
-        rw_widen(tiling, plan, &wide);
-    assign_loops(tiling, tiling->copies > 1 ? &wide : plan, pairs_axis);
+        rw_widen(tiling, plan);
+    assign_loops(tiling, plan, pairs_axis);
     tiling->windows = suits_windows(tiling);
     tiling->packed = tiling->windows ? 0 : tiling->packed;
 }

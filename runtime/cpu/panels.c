@@ -44,7 +44,7 @@ static int64_t count_per_result(const rw_tiling *tiling, const rw_cut *cut)
     const uint32_t streamed = streamed_tensors(tiling, tiling->lane_cuts + 1);
     if (tiling->form != RW_FORM_ACROSS || !is_far(tiling->request, streamed) ||
         buffer_bytes(tiling->program, RW_BUFFER_FULL))
-        return tiling->request->count;
+        return count_rows(tiling);
     const int t = __builtin_ctz(streamed);
     int64_t count = 1;
     for (const rw_cut *other = tiling->cuts; other < tiling->cuts + tiling->rank; other++)
@@ -52,8 +52,7 @@ static int64_t count_per_result(const rw_tiling *tiling, const rw_cut *cut)
             rw_magnitude(other->axis->strides[t]) < rw_magnitude(cut->axis->strides[t]))
             count *= other->axis->size;
     const int64_t run = count * volume(tiling, false) * element_size(tiling->request, t);
-    return count_passes(tiling->program) > 1 && run >= LONG_RUN_BYTES ? tiling->request->count
-                                                                      : count;
+    return count_passes(tiling->program) > 1 && run >= LONG_RUN_BYTES ? count_rows(tiling) : count;
 }
 
 /* Adds results to the panel from cut `first` on. Only the outermost of its axes is cut short, so
@@ -149,7 +148,7 @@ static int64_t choose_rows(rw_tiling *tiling, uint32_t streamed, int64_t width)
         return rw_most(2, FAR_PACK_BYTES / width / element_bytes(tiling->request, gathered));
     /* Later passes find a tile still packed, if it is the panel's only one. */
     if (tiling->copies > 1 ? gathered : tiling->packed)
-        return count_passes(tiling->program) > 1 && tiling->request->count <= LEAF_ROWS
+        return count_passes(tiling->program) > 1 && count_rows(tiling) <= LEAF_ROWS
                    ? LEAF_ROWS
                    : SHORT_REDUCED_ROW;
     if (!wants_runs || suits_strips_across(tiling))
@@ -167,7 +166,7 @@ static bool should_read_afresh(const rw_tiling *tiling, uint32_t streamed, int64
     const rw_request *request = tiling->request;
     const bool writes = tiling->full & ~input_tensors(request);
     return tiling->tuning->rereads && is_far(request, streamed) && !tiling->packed &&
-           !buffer_bytes(tiling->program, RW_BUFFER_FULL) && request->count > STRIP_ROWS &&
+           !buffer_bytes(tiling->program, RW_BUFFER_FULL) && count_rows(tiling) > STRIP_ROWS &&
            (has_crowded_rows(tiling, streamed) || (writes && row_bytes < STREAM_ROW_BYTES));
 }
 
@@ -178,11 +177,11 @@ static void size_across(rw_tiling *tiling)
     const uint32_t streamed = streamed_tensors(tiling, tiling->lane_cuts + 1);
     int64_t results = count_states(tiling->program);
     const int64_t size = rw_most(widest_element(request, tiling->full), sizeof(float));
-    const int64_t kept_bytes = PANEL_BYTES / rw_most(request->count, 1);
-    if (keeps_panels(tiling->program, request->count, WHOLE_VECTORS) &&
+    const int64_t kept_bytes = PANEL_BYTES / rw_most(count_rows(tiling), 1);
+    if (keeps_panels(tiling->program, count_rows(tiling), WHOLE_VECTORS) &&
         !should_read_afresh(tiling, streamed, kept_bytes))
         results = rw_least(results, kept_bytes / size);
-    else if (is_far(request, streamed) && request->count >= FEWEST_FAR_ROWS)
+    else if (is_far(request, streamed) && count_rows(tiling) >= FEWEST_FAR_ROWS)
         results = FAR_ROW;
     results = rw_most(results, tiling->copies > 1 ? FAR_ROW : WHOLE_VECTORS);
 

@@ -110,7 +110,7 @@ void rw_choose_workers(rw_tiling *tiling, int threads)
     if (tiling->leaves > 1 && tiling->panels * tiling->leaves < workers)
         narrow_panels(tiling, rw_divide_up(wanted, tiling->leaves));
     if (should_share_panels(tiling, workers, worth)) {
-        const int64_t worthwhile = tiling->request->count / tiling->copies / WORTHWHILE_CHUNK;
+        const int64_t worthwhile = count_rows(tiling) / tiling->copies / WORTHWHILE_CHUNK;
         /* A power of two, so that the chunks are subtrees of the one-thread merge tree. */
         tiling->leaves_per_chunk = 1;
         while (tiling->leaves / tiling->leaves_per_chunk >

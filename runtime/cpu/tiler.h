@@ -96,10 +96,25 @@ bool rw_suits_short_scans(const rw_tiling *tiling, const rw_plan *plan);
 bool rw_should_sweep(const rw_tiling *tiling);
 void rw_size_sweep(rw_tiling *tiling);
 
+/* widen.c. Spreads the plan's first axis if that pays. */
+void rw_spread(rw_tiling *tiling, rw_plan *plan);
 /* How many rows to set side by side. */
 int64_t rw_count_copies(const rw_tiling *tiling, const rw_plan *plan);
 /* Splits the rows into copies and wide rows. */
-void rw_widen(rw_tiling *tiling, const rw_plan *plan, rw_plan *wide);
+void rw_widen(rw_tiling *tiling, rw_plan *plan);
+
+/* How many of the plan's first axes make up a row before it is widened. */
+static inline int count_column_axes(const rw_tiling *tiling)
+{
+    return 1 + (tiling->spread.size > 1);
+}
+
+/* The elements that are folded into each result, or into each place along a spread axis. */
+static inline int64_t count_rows(const rw_tiling *tiling)
+{
+    return tiling->spread.size > 1 ? tiling->request->count / tiling->spread.size
+                                   : tiling->request->count;
+}
 
 /* The size of the packed copies of those `tensors` that extend along a cut. */
 int64_t rw_packed_bytes(const rw_tiling *tiling, uint32_t tensors, const rw_cut *cut);
@@ -149,6 +164,14 @@ static inline uint32_t unstretched_along(const rw_axis *axis, uint32_t tensors)
     return tensors & ~stretched;
 }
 
+/* Likewise, along every axis. */
+static inline uint32_t whole_tensors(const rw_plan *plan, uint32_t tensors)
+{
+    for (int i = 0; i < plan->rank; i++)
+        tensors = unstretched_along(plan->axes[i], tensors);
+    return tensors;
+}
+
 static inline int buffer_bytes(const rw_program *program, rw_buffer_kind kind)
 {
     int bytes = 0;
@@ -191,7 +214,7 @@ static inline bool keeps_panels(const rw_program *program, int64_t count, int64_
 static inline bool suits_strips_across(const rw_tiling *tiling)
 {
     return count_passes(tiling->program) > 1 && tiling->request->count <= STRIP_ROWS &&
-           tiling->copies == 1 && !tiling->pairs;
+           !rw_has_copies(tiling) && !tiling->pairs;
 }
 
 /* The bytes that `tensors` take for each element of the domain. */

@@ -135,8 +135,8 @@ static void choose_strips(rw_tiling *tiling)
     const int c = tiling->form == RW_FORM_ALONG ? tiling->lane_cuts + 1 : 0;
     tiling->strip = 0;
     if (count_passes(tiling->program) < 2 || tiling->tiles != 1 || tiling->packed ||
-        tiling->windows || request->shard || request->op->scans || c >= tiling->rank ||
-        tiling->cuts[c].loop >= tiling->program->loops ||
+        tiling->windows || rw_has_copies(tiling) || request->shard || request->op->scans ||
+        c >= tiling->rank || tiling->cuts[c].loop >= tiling->program->loops ||
         tiling->cuts[c].extent != tiling->results_per_panel)
         return;
     const int64_t strip = size_strip(tiling);
@@ -151,7 +151,7 @@ static bool is_fetched(const rw_tiling *tiling)
     for (int s = 0; s < tiling->program->stage_count; s++)
         folds += tiling->program->stages[s].kind == RW_STAGE_FOLD;
     return folds > 1 && tiling->form == RW_FORM_ACROSS && !tiling->pairs &&
-           keeps_panels(tiling->program, tiling->request->count, tiling->results_per_panel);
+           keeps_panels(tiling->program, count_rows(tiling), tiling->results_per_panel);
 }
 
 /* The kernel for short scans keeps no state from one tile to the next. */
@@ -179,7 +179,7 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
         tiling->full = 0;
     tiling->tiles_per_leaf = 1;
     tiling->batch = tiling->chunks = tiling->leftover_rows = 0;
-    tiling->copies = 1;
+    tiling->copies = tiling->spread.size = 1;
     rw_choose_loops(tiling, plan);
     (tiling->form == RW_FORM_MAP ? rw_size_map : rw_size_panels)(tiling);
     tiling->panels = count_pieces(tiling, false);

@@ -54,11 +54,15 @@ typedef struct rw_tiling {
     int cached_tiles; /* of every RW_TILE_CYCLE, those that do not stream even so */
 
     /* A narrow matrix that is reduced down its columns, or that meets a row, is read as a wide one:
-     * each of its rows is several of the real ones side by side. The second cut runs over those. A
-     * reduced result has that many copies, which merge after each fold. Otherwise 1. */
+     * each of its rows is several of the real ones side by side. The last of the lanes' cuts runs
+     * over those. A reduced result has that many copies, which merge after each fold. Otherwise 1.
+     */
     int64_t copies;
     int64_t leftover_rows; /* real rows, after the last wide one */
     rw_axis widened[2];    /* the copies, and the wide rows */
+    /* A short reduced axis inside one of results may be spread: it is the first cut, and each place
+     * along it has a copy of the result too. Its size is 1 if there is none. */
+    rw_axis spread;
 
     int64_t panels, results_per_panel;
     int64_t tiles, tiles_per_leaf, leaves; /* in a panel */
@@ -91,6 +95,17 @@ static inline bool rw_are_short_rows(const rw_program *program, rw_isa isa, int6
     const bool aligned = ((uintptr_t)result | (uintptr_t)bytes) % RW_CACHE_LINE == 0;
     return bytes < (aligned ? rw_tuning_for(isa)->short_aligned_row : LONGEST) &&
            rw_has_short_rows(program, isa);
+}
+
+static inline bool rw_has_copies(const rw_tiling *tiling)
+{
+    return tiling->copies > 1 || tiling->spread.size > 1;
+}
+
+static inline bool rw_runs_over_copies(const rw_tiling *tiling, int c)
+{
+    return (c == 0 && tiling->spread.size > 1) ||
+           (c == tiling->lane_cuts - 1 && tiling->copies > 1);
 }
 
 /* The elements of a tile along its lanes. */

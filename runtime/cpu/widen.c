@@ -1,4 +1,4 @@
-/* Reading a narrow matrix as a wide one, with several of its rows side by side. */
+/* Making wide rows for the lanes: of several narrow ones, or of the short lines of many results. */
 #include "tiler.h"
 
 static int64_t floor_power_of_two(int64_t n)
@@ -20,7 +20,7 @@ static int64_t count_fold_copies(const rw_tiling *tiling, const rw_axis *columns
             rw_least(WHOLE_VECTORS / (columns->size & -columns->size), WIDENED_ROW / columns->size),
             rows->size / rw_most(FEWEST_WIDENED, columns->size));
     if (is_far(request, streamed) && !(streamed & unfit_for_lanes(request, columns)) &&
-        !keeps_panels(request->variant->programs, request->count, WHOLE_VECTORS))
+        !keeps_panels(request->variant->programs, count_rows(tiling), WHOLE_VECTORS))
         most = rw_most(most, rw_least(FAR_ROW / columns->size, rows->size / FEWEST_FAR_ROWS));
     return most;
 }
@@ -45,12 +45,47 @@ static int64_t count_map_copies(const rw_tiling *tiling, const rw_axis *columns,
     return most < FEWEST || (result_row < STREAM_ROW_BYTES && exceeds_caches(tiling)) ? 1 : most;
 }
 
+/* Folding a short line's lanes, or transposing it, takes far longer than a step across. But that
+ * leaves each result several states to merge, which only some rows repay, or a full result that
+ * would be transposed too. */
+static bool is_worth_spreading(const rw_tiling *tiling, const rw_axis *line)
+{
+    enum { LONG_LINE_BYTES = 256, FEWEST_ROWS = 8, FEWEST_BYTES = 32 };
+    const rw_request *request = tiling->request;
+    const int64_t size = widest_element(request, tiling->full);
+    const int64_t fewest =
+        tiling->full & ~input_tensors(request) ? 2 : rw_most(FEWEST_ROWS, FEWEST_BYTES / size);
+    return line->size > 1 && line->size < LONG_LINE_BYTES / size &&
+           request->count >= fewest * line->size;
+}
+
+void rw_spread(rw_tiling *tiling, rw_plan *plan)
+{
+    if (plan->rank < 3 || tiling->request->variant->in_order || tiling->pairs)
+        return;
+    const rw_axis *line = plan->axes[0], *results = plan->axes[1];
+    if (!line->reduced || results->reduced || !is_worth_spreading(tiling, line))
+        return;
+    const uint32_t whole = whole_tensors(plan, tiling->full);
+    bool one_run = whole;
+    RW_EACH_BIT(t, whole)
+        one_run &= results->strides[t] == line->strides[t] * line->size;
+    if (!one_run)
+        return;
+    tiling->spread = *line;
+    tiling->spread.reduced = false;
+    plan->axes[0] = &tiling->spread;
+}
+
 /* Every tensor must go on from row to row, or repeat its row. */
 int64_t rw_count_copies(const rw_tiling *tiling, const rw_plan *plan)
 {
-    if (plan->rank < 2 || plan->rank > RW_MAX_RANK || plan->axes[0]->size == 1)
+    const int inner = count_column_axes(tiling);
+    if (plan->rank <= inner || plan->rank > RW_MAX_RANK || plan->axes[0]->size == 1)
         return 1;
-    const rw_axis *columns = plan->axes[0], *rows = plan->axes[1];
+    rw_axis fused = *plan->axes[0];
+    fused.size *= inner > 1 ? plan->axes[1]->size : 1;
+    const rw_axis *columns = &fused, *rows = plan->axes[inner];
     uint32_t streamed = 0;
     RW_EACH_BIT(t, tiling->full) {
         if (rows->strides[t] && rows->strides[t] != columns->strides[t] * columns->size)
@@ -63,9 +98,10 @@ int64_t rw_count_copies(const rw_tiling *tiling, const rw_plan *plan)
     return copies * columns->size < SHORT_REDUCED_ROW ? 1 : copies;
 }
 
-void rw_widen(rw_tiling *tiling, const rw_plan *plan, rw_plan *wide)
+void rw_widen(rw_tiling *tiling, rw_plan *plan)
 {
-    const rw_axis *rows = plan->axes[1];
+    const int inner = count_column_axes(tiling);
+    const rw_axis *rows = plan->axes[inner];
     rw_axis *copies = &tiling->widened[0], *wide_rows = &tiling->widened[1];
     *copies = *wide_rows = *rows;
     copies->reduced = false;
@@ -74,7 +110,8 @@ void rw_widen(rw_tiling *tiling, const rw_plan *plan, rw_plan *wide)
     tiling->leftover_rows = rows->size % tiling->copies;
     for (int t = 0; t < tiling->request->tensor_count; t++)
         wide_rows->strides[t] *= tiling->copies;
-    wide->rank = plan->rank + 1;
-    for (int i = 0; i < wide->rank; i++)
-        wide->axes[i] = i == 1 || i == 2 ? &tiling->widened[i - 1] : plan->axes[i - (i > 0)];
+    for (int i = plan->rank++; i > inner + 1; i--)
+        plan->axes[i] = plan->axes[i - 1];
+    plan->axes[inner] = copies;
+    plan->axes[inner + 1] = wide_rows;
 }

@@ -103,7 +103,8 @@ static void find_box(const rw_worker *worker, int t, bool input, rw_box *box)
     for (int c = 0; c < job->tiling.rank; c++) {
         int64_t packed = job->layout.tensors[t].by_cut[c];
         int64_t given = job->tiling.cuts[c].axis->strides[t];
-        if (packed != 0)
+        /* One copy of a result stands for them all. */
+        if (packed != 0 && (input || given != 0))
             box->sides[box->rank++] =
                 (rw_side){worker->extents[c], input ? packed : given, input ? given : packed};
     }
@@ -237,21 +238,21 @@ static void run_current_tile(rw_worker *worker, const rw_stage *stage, int kerne
 /* They are one more wide row, in which only the first copies are live. */
 static void run_leftover_rows(rw_worker *worker, const rw_stage *stage, int kernel)
 {
-    enum { COPIES = 1, ROWS };
     const rw_tiling *tiling = &worker->job->tiling;
-    const int64_t start = worker->starts[ROWS], extent = worker->extents[ROWS];
-    if (start + extent < tiling->cuts[ROWS].axis->size)
+    const int rows = tiling->lane_cuts, copies = rows - 1;
+    const int64_t start = worker->starts[rows], extent = worker->extents[rows];
+    if (start + extent < tiling->cuts[rows].axis->size)
         return;
-    worker->starts[ROWS] += extent;
-    worker->extents[ROWS] = 1;
-    worker->extents[COPIES] = tiling->leftover_rows;
-    worker->short_cuts |= RW_BIT(COPIES);
+    worker->starts[rows] += extent;
+    worker->extents[rows] = 1;
+    worker->extents[copies] = tiling->leftover_rows;
+    worker->short_cuts |= RW_BIT(copies);
     worker->tile.resume = true;
     run_current_tile(worker, stage, kernel);
-    worker->starts[ROWS] = start;
-    worker->extents[ROWS] = extent;
-    worker->extents[COPIES] = tiling->copies;
-    worker->short_cuts &= ~RW_BIT(COPIES);
+    worker->starts[rows] = start;
+    worker->extents[rows] = extent;
+    worker->extents[copies] = tiling->copies;
+    worker->short_cuts &= ~RW_BIT(copies);
 }
 
 void rw_run_tile(rw_worker *worker, const rw_stage *stage, int kernel, int64_t tile)

@@ -139,6 +139,22 @@ Test(tilings, the_channels_of_images_in_main_memory_are_reduced_rightly)
     }
 }
 
+/* Few channels are also widened, with rows left over. Many are cut, with a short last piece. */
+Test(tilings, short_lines_that_are_spread_are_reduced_rightly)
+{
+    const int64_t lengths[] = {2, 3, 7, 16, 49, 63};
+    for (int i = 0; i < LENGTH(lengths); i++) {
+        const int64_t length = lengths[i];
+        const rw_shape shapes[] = {RW_SHAPE(1, 1, 4099 / length + 8, 3, length),
+                                   RW_SHAPE(1, 1, 9, 9001 / length, length),
+                                   RW_SHAPE(1, 1, 2, 5, length), RW_SHAPE(3, 5, 131, 7, length)};
+        for (int s = 0; s < LENGTH(shapes); s++) {
+            const rw_tensor *x = digits(shapes[s]);
+            check_axes(x, x, 1U << 0 | 1U << 2 | 1U << 4);
+        }
+    }
+}
+
 Test(tilings, a_few_long_lines_are_each_taken_once)
 {
     const int64_t lines[] = {6, 8, 11};

@@ -23,14 +23,23 @@ static int find_pairs_axis(const rw_tiling *tiling, const rw_plan *plan)
     return found;
 }
 
+/* Whether a panel may keep a value for each element from pass to pass. From afar, the narrowest
+ * panels across results cost more than computing it again. */
+static bool may_keep_full_values(const rw_tiling *tiling, const rw_program *program)
+{
+    const rw_request *request = tiling->request;
+    if (tiling->pairs || tiling->copies > 1 || request->shard)
+        return false;
+    const bool far = is_far(request, tiling->full & input_tensors(request));
+    const int64_t fewest = far ? WIDE_ROW : WHOLE_VECTORS;
+    return keeps_panels(program, count_rows(tiling), tiling->form == RW_FORM_ALONG ? 1 : fewest);
+}
+
 static const rw_program *choose_program(const rw_tiling *tiling)
 {
     const rw_program *program = tiling->request->variant->programs;
     while (rw_whole_count(tiling->request) > program->max_count ||
-           (buffer_bytes(program, RW_BUFFER_FULL) &&
-            (tiling->pairs || tiling->copies > 1 || tiling->request->shard ||
-             !keeps_panels(program, count_rows(tiling),
-                           tiling->form == RW_FORM_ALONG ? 1 : WHOLE_VECTORS))))
+           (buffer_bytes(program, RW_BUFFER_FULL) && !may_keep_full_values(tiling, program)))
         program++;
     return program;
 }

@@ -165,7 +165,7 @@ static bool should_read_afresh(const rw_tiling *tiling, uint32_t streamed, int64
 {
     const rw_request *request = tiling->request;
     const bool writes = tiling->full & ~input_tensors(request);
-    return tiling->tuning->rereads && is_far(request, streamed) && !tiling->packed &&
+    return is_far(request, streamed) && !tiling->packed &&
            !buffer_bytes(tiling->program, RW_BUFFER_FULL) && count_rows(tiling) > STRIP_ROWS &&
            (has_crowded_rows(tiling, streamed) || (writes && row_bytes < STREAM_ROW_BYTES));
 }

@@ -16,7 +16,6 @@ typedef struct rw_tuning {
     /* How many long rows to read side by side. They may all fall in one set of the first-level
      * cache, along with their states. */
     int rows_abreast;
-    bool rereads; /* a narrow panel may be slower to keep in cache than to read twice */
     /* Numbers of these sizes take about twice as long to transpose, byte for byte. A bit for each.
      */
     int slow_to_turn;
@@ -29,10 +28,10 @@ static inline const rw_tuning *rw_tuning_for(rw_isa isa)
 {
     /* clang-format off */
     static const rw_tuning tunings[RW_ISA_COUNT] = {
-        [RW_ISA_PORTABLE] = {{160, 160, 48, 0},  8192, 8, false, 0,        0, 600000},
-        [RW_ISA_NEON]     = {{160, 160, 48, 0},  8192, 8, false, 0,        0, 600000},
-        [RW_ISA_AVX2]     = {{ 96, 144, 24, 1},  8192, 6, true,  1 | 8,  512, 450000},
-        [RW_ISA_AVX512]   = {{160, 160, 48, 0}, 16384, 8, false, 0,     1024, 600000},
+        [RW_ISA_PORTABLE] = {{160, 160, 48, 0},  8192, 8, 0,        0, 600000},
+        [RW_ISA_NEON]     = {{160, 160, 48, 0},  8192, 8, 0,        0, 600000},
+        [RW_ISA_AVX2]     = {{ 96, 144, 24, 1},  8192, 6, 1 | 8,  512, 450000},
+        [RW_ISA_AVX512]   = {{160, 160, 48, 0}, 16384, 8, 0,     1024, 600000},
     };
     /* clang-format on */
     return &tunings[isa];

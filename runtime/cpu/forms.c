@@ -80,13 +80,25 @@ bool rw_scans_in_place(const rw_tiling *tiling, const rw_plan *plan)
            !(unfit_for_lanes(tiling->request, columns) & tiling->full);
 }
 
+/* Whether the lines of a full result in main memory are whole steps. However short, those can
+ * stream if they are taken along. */
+static bool has_lines_to_stream(const rw_tiling *tiling, const rw_plan *plan)
+{
+    const rw_request *request = tiling->request;
+    const uint32_t results = tiling->full & ~input_tensors(request);
+    const rw_axis *line = plan->axes[0];
+    return results && line->reduced && line->strides[__builtin_ctz(results)] == 1 &&
+           line->size * element_size(request, __builtin_ctz(results)) % STREAM_STEP_BYTES == 0 &&
+           full_bytes(tiling) >= DISTANT_BYTES;
+}
+
 /* Whether a scan had better take its elements one by one, than transpose so many bytes of each. In
  * main memory, transposing also adds to the wait. */
 bool rw_suits_short_scans(const rw_tiling *tiling, const rw_plan *plan)
 {
     enum { LONGEST = 64, FEWEST_BYTES = 12 };
     const rw_request *request = tiling->request;
-    return request->op->scans && !tiling->pairs &&
+    return request->op->scans && !tiling->pairs && !has_lines_to_stream(tiling, plan) &&
            rw_has_short_rows(request->variant->programs, tiling->isa) && plan->axes[0]->reduced &&
            request->count > 1 && request->count <= LONGEST && plan->axes[1]->size >= TURNED_LANES &&
            (element_bytes(request, tiling->full) >= FEWEST_BYTES ||
@@ -103,6 +115,8 @@ rw_form rw_choose_form(const rw_tiling *tiling, const rw_plan *plan)
     if (request->count <= 1 || tiling->pairs || rw_has_copies(tiling) ||
         rw_scans_in_place(tiling, plan))
         return RW_FORM_ACROSS;
+    if (has_lines_to_stream(tiling, plan))
+        return RW_FORM_ALONG;
     for (int i = 0; i < plan->rank; i++) {
         const rw_axis *axis = plan->axes[i];
         const int64_t fewest_results = i > 0 ? TURNED_LANES : rw_count_shortest_row(tiling);

@@ -1,14 +1,22 @@
 /* Choosing the tiles, leaves and panels of an op with axes. */
 #include "tiler.h"
 
+/* For packed copies. With several passes and a packed result, a small panel would spend much of its
+ * time between kernels. */
+static int64_t choose_room_across(const rw_tiling *tiling)
+{
+    if (count_passes(tiling->program) > 1 && tiling->packed & ~input_tensors(tiling->request))
+        return rw_cache_bytes.first * 2 / 3;
+    return exceeds_caches(tiling) ? FAR_PACK_BYTES : PACK_BYTES;
+}
+
 /* Gives a fold's tile the axes of results that a transposed tensor is finer along than along the
  * lanes, so that the tensor is read in runs. Says how much room its packed copy deserves. */
 static int64_t take_in_finer_results(rw_tiling *tiling)
 {
     rw_cut *rows = tiling->cuts + tiling->lane_cuts;
     int64_t run = transposes(tiling, rows->axis) ? rows->extent : 1;
-    int64_t bytes =
-        tiling->form == RW_FORM_ACROSS && exceeds_caches(tiling) ? FAR_PACK_BYTES : PACK_BYTES;
+    int64_t bytes = tiling->form == RW_FORM_ACROSS ? choose_room_across(tiling) : PACK_BYTES;
     for (rw_cut *cut = rows + 1; cut < tiling->cuts + tiling->rank && run < FINE_RUN; cut++) {
         if (cut->axis->reduced || !transposes(tiling, cut->axis))
             continue;

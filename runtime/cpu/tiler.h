@@ -72,7 +72,8 @@ enum {
     /* One thread merges the chunks' states, so a chunk should fold this many elements into each. */
     WORTHWHILE_CHUNK = 256,
     MAIN_MEMORY_BYTES = 40 << 20, /* no cache holds a tensor this large */
-    STREAM_ROW_BYTES = 1024       /* the ends of a row are not streamed */
+    STREAM_ROW_BYTES = 1024,      /* the ends of a row are not streamed */
+    STREAM_STEP_BYTES = 128       /* a multiple of what kernels store in a step */
 };
 
 /* Every cut starts with extent 1, but for fused ones. */

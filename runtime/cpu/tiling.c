@@ -69,6 +69,26 @@ static int count_spilling_loops(const rw_tiling *tiling)
     return tiling->cuts[tiling->rank - 1].loop + 1;
 }
 
+/* Whether every row of the full results starts on a cache line. */
+static bool has_aligned_rows(const rw_tiling *tiling)
+{
+    const rw_request *request = tiling->request;
+    uintptr_t starts = 0;
+    RW_EACH_BIT(t, tiling->full & ~input_tensors(request)) {
+        starts |= (uintptr_t)request->tensors[t]->data;
+        for (int c = tiling->lane_cuts; c < tiling->rank; c++)
+            starts |= (uintptr_t)(tiling->cuts[c].axis->strides[t] * element_size(request, (int)t));
+    }
+    return starts % RW_CACHE_LINE == 0;
+}
+
+/* Only a row's whole, aligned steps stream, so a short one must have nothing else. */
+static bool rows_can_stream(const rw_tiling *tiling, int64_t row_bytes)
+{
+    return row_bytes >= STREAM_ROW_BYTES ||
+           (row_bytes % STREAM_STEP_BYTES == 0 && has_aligned_rows(tiling));
+}
+
 static bool should_stream(const rw_tiling *tiling)
 {
     const rw_request *request = tiling->request;
@@ -80,7 +100,7 @@ static bool should_stream(const rw_tiling *tiling)
     int64_t size = element_size(request, t);
     /* In place, the lines are in cache already. */
     return !replaces_input(request, t) && !(tiling->packed & RW_BIT(t)) && exceeds_caches(tiling) &&
-           rw_row_length(tiling) * size >= STREAM_ROW_BYTES;
+           rows_can_stream(tiling, rw_row_length(tiling) * size);
 }
 
 /* A result that is still in cache takes stores faster than memory does. So a map that might fit the
@@ -98,20 +118,6 @@ static int count_cached_tiles(const rw_tiling *tiling)
     return excess < bytes ? (int)(RW_TILE_CYCLE * (1 - excess / bytes)) : 0;
 }
 
-/* Whether every row of a streamed result starts on a cache line. If not, each strip across results
- * would have two ends that take plain stores. */
-static bool streams_whole_lines(const rw_tiling *tiling)
-{
-    const rw_request *request = tiling->request;
-    uintptr_t starts = 0;
-    RW_EACH_BIT(t, tiling->full & ~input_tensors(request)) {
-        starts |= (uintptr_t)request->tensors[t]->data;
-        for (int c = tiling->lane_cuts; c < tiling->rank; c++)
-            starts |= (uintptr_t)(tiling->cuts[c].axis->strides[t] * element_size(request, (int)t));
-    }
-    return starts % RW_CACHE_LINE == 0;
-}
-
 /* How many results to take through all stages at once, or 0. */
 static int64_t size_strip(const rw_tiling *tiling)
 {
@@ -119,7 +125,8 @@ static int64_t size_strip(const rw_tiling *tiling)
     if (rw_reads_best_undisturbed(tiling->program->cost, size))
         return 0;
     if (tiling->form == RW_FORM_ACROSS) {
-        const bool ragged = tiling->stream && !streams_whole_lines(tiling);
+        /* Each strip would have two ends that take plain stores. */
+        const bool ragged = tiling->stream && !has_aligned_rows(tiling);
         return suits_strips_across(tiling) && !ragged ? STREAM_ROW_BYTES / size : 0;
     }
     /* A strip shares the cache with the next one, and with results and buffers. */

@@ -487,6 +487,21 @@ Test(tilings, streaming_changes_no_bit_wherever_a_row_starts)
     }
 }
 
+/* The rows of a slice are as long, but start anywhere in a cache line. */
+Test(tilings, short_rows_of_whole_steps_are_right_when_streamed)
+{
+    const int64_t lengths[] = {32, 64, 224};
+    rw_cache_bytes.last = 8 << 20;
+    for (int i = 0; i < LENGTH(lengths); i++) {
+        const int64_t length = lengths[i], rows = 2100001 / length;
+        const rw_tensor *x = digits(RW_SHAPE(rows, length));
+        check_axes(x, x, 1U << 1);
+        rw_tensor *slice = sliced(blank(RW_F32, RW_SHAPE(rows, length + 1)), 1, 0, length, 1);
+        ASSERT_OK(rw_center(NULL, slice, x, RW_AXES(1)));
+        cr_expect(holds(call("center", x, NULL, 1U << 1), dense_copy(slice)->data));
+    }
+}
+
 Test(tilings, the_caches_and_the_cores_change_no_bit)
 {
     const rw_caches machines[] = {{4 << 10, 16 << 10, 64 << 10}, {128 << 10, 16 << 20, 32 << 20}};

@@ -58,16 +58,17 @@ static int64_t count_shortest_line(const rw_tiling *tiling, const rw_plan *plan,
         return 2 * bytes / widest;
     /* Otherwise the across form transposes every input that is not stretched. */
     const int64_t turned = rw_most(element_bytes(request, whole_tensors(plan, inputs)), widest);
-    /* A row's end hides behind the wait for memory, while a transpose adds to that wait. */
+    /* A row's end hides behind the wait for memory, while a transpose adds to that wait. But one
+     * transpose serves several passes. */
+    const bool passes_again = count_passes(request->variant->programs) > 1;
     const double all = i == 0 ? full_bytes(tiling) : 0;
     if (all >= DISTANT_BYTES && waits_much_for_memory(tiling, widest))
-        return bytes * 3 / 8 / turned;
+        return bytes * (passes_again ? 4 : 3) / 8 / turned;
     if (turns_slowly(tiling))
         return bytes / 2 / turned;
     /* Rows without a tail end sooner in each of several passes, and they transpose slowly. */
-    const bool sooner = count_passes(request->variant->programs) > 1
-                            ? plan->axes[i]->size % (WHOLE_VECTORS / 2) == 0
-                            : all > NEAR_BYTES && !request->op->scans;
+    const bool sooner = passes_again ? plan->axes[i]->size % (WHOLE_VECTORS / 2) == 0
+                                     : all > NEAR_BYTES && !request->op->scans;
     return (sooner ? bytes * 3 / 4 : bytes) / turned;
 }
 

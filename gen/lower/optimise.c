@@ -109,5 +109,6 @@ formula optimise(const formula *written)
     formula simple = rewrite(written, simplify, written->nodes);
     fusion pass = {simple.nodes, usage_of(&simple, simple.results)};
     formula fused = rewrite(&simple, fuse_product, &pass);
-    return specialise_exponentials(&fused);
+    formula specialised = specialise_exponentials(&fused);
+    return lift_exponentials(&specialised);
 }

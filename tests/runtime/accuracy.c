@@ -208,3 +208,51 @@ Test(accuracy, of_exponential_terms_that_are_subnormal)
         expect_tiny_terms(RW_F64, weights[i]);
     }
 }
+
+typedef struct tiny_gradient {
+    double b, g, gamma;
+    double aside; /* a second coordinate, too small to change a distance */
+} tiny_gradient;
+
+/* Likewise, though here any of the products after the exponential may underflow. */
+static void expect_tiny_gradients(rw_dtype dtype, tiny_gradient own)
+{
+    enum { POINTS = 1001 };
+    const double least = dtype == RW_F32 ? FLT_TRUE_MIN : DBL_TRUE_MIN;
+    const double tolerance = dtype == RW_F32 ? 4e-5 : 1e-12;
+    rw_tensor *x = filled(dtype, RW_SHAPE(POINTS, 1, 2), own.aside);
+    for (int i = 0; i < POINTS; i++)
+        set_value(x, 2 * (int64_t)i,
+                  sqrt((-log(least) - 50 + 60.0 * (i * 37 % POINTS) / POINTS) / own.gamma));
+    rw_tensor *got = blank(dtype, RW_SHAPE(POINTS, 1, 2));
+    const rw_tensor *y = filled(dtype, RW_SHAPE(1, 2, 2), 0);
+    const rw_tensor *b = filled(dtype, RW_SHAPE(1, 2, 1), own.b);
+    const rw_tensor *g = filled(dtype, RW_SHAPE(POINTS, 1, 1), own.g);
+    const long double factor = -4.0L * own.gamma * own.b * own.g;
+    IN_EACH_SETTING() {
+        ASSERT_OK(rw_gauss_conv_grad_x(NULL, got, x, y, b, g, own.gamma, RW_AXES(1)));
+        for (int i = 0; i < 2 * POINTS; i++) {
+            const long double far = value_at(x, i & ~1), step = value_at(x, i);
+            const long double wanted = factor * expl(-own.gamma * far * far) * step;
+            const long double lost = (fabsl(factor) + 4 * own.gamma + 4) * step + 2;
+            cr_assert_leq(fabsl(value_at(got, i) - wanted),
+                          tolerance * fabsl(wanted) + lost * least,
+                          "%s, b %g, gamma %g, element %d, on %s", rw_dtype_name(dtype), own.b,
+                          own.gamma, i, setting_name());
+        }
+    }
+}
+
+/* In the last two, lifting the exponential would lose the second coordinate, and overflow. */
+Test(accuracy, of_gradient_terms_that_are_subnormal)
+{
+    const tiny_gradient cases[] = {{1, 1, 1, 0x1p-30},
+                                   {-3, 0x1p-20, 16, 0},
+                                   {0x1p30, 1, 0.25, 0x1p-80},
+                                   {0x1p100, 1, 1, 0x1.555p-90},
+                                   {0x1p100, 0x1p20, 0x1p60, 0}};
+    for (int i = 0; i < LENGTH(cases); i++) {
+        expect_tiny_gradients(RW_F32, cases[i]);
+        expect_tiny_gradients(RW_F64, cases[i]);
+    }
+}

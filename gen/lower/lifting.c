@@ -19,32 +19,36 @@ static bool is_exponential(const node *value)
     return is_call_of(value, "exp") || is_call_of(value, "exp2");
 }
 
-/* An exponential that is a factor of `product`, and reaches nothing else; or NULL. */
+/* Which operand of a product leads to an exponential, by way of products with no other use; or -1.
+ */
+static int find_side(const survey *pass, const node *product)
+{
+    for (int side = 0; (product->op == OP_MUL || product->op == OP_NEG) && side < arity_of(product);
+         side++) {
+        const node *factor = product->operands[side];
+        if (factor->varies == product->varies &&
+            (is_exponential(factor) ||
+             (pass->used.uses[factor->id] == 1 && find_side(pass, factor) >= 0)))
+            return side;
+    }
+    return -1;
+}
+
 static const node *find_exponential(const survey *pass, const node *product)
 {
-    if (product->op != OP_MUL && product->op != OP_NEG)
-        return NULL;
-    for (int side = 0; side < arity_of(product); side++) {
-        const node *factor = product->operands[side];
-        if (pass->used.uses[factor->id] != 1 || factor->varies != product->varies)
-            continue;
-        const node *found = is_exponential(factor) ? factor : find_exponential(pass, factor);
-        if (found)
-            return found;
-    }
-    return NULL;
+    return is_exponential(product)
+               ? product
+               : find_exponential(pass, product->operands[find_side(pass, product)]);
 }
 
 /* The product with something else in its exponential's place. NULL stands for 1. */
-static const node *substitute(const survey *pass, const node *product, const node *exponential,
-                              const node *instead)
+static const node *substitute(const survey *pass, const node *product, const node *instead)
 {
-    if (product == exponential)
+    if (is_exponential(product))
         return instead;
-    const node *first = product->operands[0];
-    const int side = first != exponential && find_exponential(pass, first) != exponential;
-    const node *operands[3] = {first, product->operands[1]};
-    operands[side] = substitute(pass, operands[side], exponential, instead);
+    const int side = find_side(pass, product);
+    const node *operands[3] = {product->operands[0], product->operands[1]};
+    operands[side] = substitute(pass, operands[side], instead);
     return operands[side] ? remake_node(pass->nodes, product, operands) : operands[1 - side];
 }
 
@@ -52,10 +56,12 @@ static const node *lift(void *context, const node *old, const node *const *opera
 {
     const survey *pass = context;
     for (int side = 0; adds_product(old) && side < 2; side++) {
-        const node *product = old->operands[side], *found = find_exponential(pass, product);
-        if (!found || !is_full(found) || pass->summed[product->id] != pass->used.uses[product->id])
+        const node *product = old->operands[side];
+        if (!is_full(product) || find_side(pass, product) < 0 ||
+            pass->summed[product->id] != pass->used.uses[product->id])
             continue;
-        const node *x = found->operands[0], *factor = substitute(pass, product, found, NULL);
+        const node *found = find_exponential(pass, product), *x = found->operands[0];
+        const node *factor = substitute(pass, product, NULL);
         if (!factor)
             continue;
         const bool binary = is_call_of(found, "exp2");
@@ -63,7 +69,7 @@ static const node *lift(void *context, const node *old, const node *const *opera
             make_node(pass->nodes, binary ? OP_LIFTED_EXP2 : OP_LIFTED_EXP, x, factor, NULL);
         const node *lowered = make_node(pass->nodes, binary ? OP_LOWERED_EXP2 : OP_LOWERED_EXP, x,
                                         factor, operands[1 - side]);
-        return make_node(pass->nodes, OP_MAD, substitute(pass, product, found, lifted), lowered,
+        return make_node(pass->nodes, OP_MAD, substitute(pass, product, lifted), lowered,
                          operands[2]);
     }
     return remake_node(pass->nodes, old, operands);

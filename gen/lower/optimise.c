@@ -110,5 +110,7 @@ formula optimise(const formula *written)
     fusion pass = {simple.nodes, usage_of(&simple, simple.results)};
     formula fused = rewrite(&simple, fuse_product, &pass);
     formula specialised = specialise_exponentials(&fused);
-    return lift_exponentials(&specialised);
+    /* Lifting may leave an exponential with only its use in a sum. */
+    formula lifted = lift_exponentials(&specialised);
+    return specialise_exponentials(&lifted);
 }

@@ -59,6 +59,10 @@ void print_steps_across(kernel *k, const char *first)
     if (k->part->hoped)
         start_hoping(k);
     open_rows(k);
+    if (k->part->kind == STAGE_SCAN)
+        port_line(k, k->stored.items[0],
+                  "const bool stream = RW_SELDOM(tile->stream) && VECTORS * LANES * sizeof($) >= "
+                  "RW_CACHE_LINE && rw_is_aligned(row_@, RW_CACHE_LINE);");
     print_whole_step(k, "LANES");
     close_loops(k, 1);
     if (k->part->hoped) {

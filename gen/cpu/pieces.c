@@ -171,8 +171,9 @@ access access_at(const kernel *k, const block *code, const char *gap, const char
                     .state_a = state,
                     .index = gap ? format(memory, "index + i0 * index_step, v * %s", gap)
                                  : "index + i0 * index_step, 0",
-                    .may_stream = !live && (k->part->kind == STAGE_MAP ||
-                                            (k->shape == FORM_ALONG && code == &k->part->emit)),
+                    .may_stream =
+                        !live && (k->part->kind == STAGE_MAP ||
+                                  ((k->shape == FORM_ALONG || gap) && code == &k->part->emit)),
                     .merges_lanes = k->shape == FORM_ALONG,
                     .early = live ? NULL : k->early};
 }

@@ -44,6 +44,23 @@ static double busiest(int64_t items, int64_t workers)
     return (double)rw_divide_up(items, workers) / (double)items;
 }
 
+/* Likewise of whole panels, of which the last may be small. Workers that scan neighbouring columns
+ * also contend for the cache lines near the edge. */
+static double busiest_apart(const rw_tiling *tiling, int64_t workers)
+{
+    enum { CONTENDED_BYTES = 512 };
+    const rw_request *request = tiling->request;
+    double first = 1;
+    for (const rw_cut *cut = tiling->cuts; cut < tiling->cuts + tiling->rank; cut++)
+        first *= cut->axis->reduced ? 1 : (double)cut->extent / (double)cut->axis->size;
+    const double even = busiest(tiling->panels, workers), part = first > even ? first : even;
+    const int64_t pieces = tiling->cuts[tiling->lane_cuts - 1].pieces;
+    if (!request->op->scans || tiling->form != RW_FORM_ACROSS || pieces == 1)
+        return part;
+    const int64_t columns = rw_row_length(tiling) * rw_divide_up(pieces, workers);
+    return part * (1 + CONTENDED_BYTES / (double)(columns * widest_element(request, tiling->full)));
+}
+
 /* Enough panels to give the workers their items. */
 static int64_t count_batch(const rw_tiling *tiling, int64_t workers)
 {
@@ -62,11 +79,11 @@ static bool should_share_panels(const rw_tiling *tiling, int64_t workers, double
     const int64_t batch = count_batch(tiling, workers);
     const int64_t meetings = rw_divide_up(tiling->panels, batch) * count_passes(tiling->program);
     /* A scan goes twice over all but two of as many parts as a panel has workers, plus one. */
-    const double passes =
-        tiling->request->op->scans ? 2.0 * (double)workers / (double)(workers + batch) : 1;
-    const double shared =
-        passes * worth * busiest(batch * tiling->leaves, workers) + (double)meetings / 2;
-    const double apart = worth * busiest(narrowed.panels, workers);
+    const double part = tiling->request->op->scans
+                            ? 2 * busiest(batch * tiling->leaves, workers + batch)
+                            : busiest(batch * tiling->leaves, workers);
+    const double shared = worth * part + (double)meetings / 2;
+    const double apart = worth * busiest_apart(&narrowed, workers);
     /* If every worker has panels as they are, their lines are better left in one core's caches. */
     if (narrowed.panels == tiling->panels && tiling->panels >= workers)
         return shared + (double)meetings / 2 < apart;

@@ -502,6 +502,17 @@ Test(tilings, short_rows_of_whole_steps_are_right_when_streamed)
     }
 }
 
+/* Only rows that start on a cache line stream: all, every other one, or few. */
+Test(tilings, columns_are_scanned_rightly_when_streamed)
+{
+    const int64_t lengths[] = {64, 272, 1000, 1031};
+    rw_cache_bytes.last = 1 << 10;
+    for (int i = 0; i < LENGTH(lengths); i++) {
+        const rw_tensor *x = digits(RW_SHAPE(601, lengths[i]));
+        check_axes(x, x, 1U << 0);
+    }
+}
+
 Test(tilings, the_caches_and_the_cores_change_no_bit)
 {
     const rw_caches machines[] = {{4 << 10, 16 << 10, 64 << 10}, {128 << 10, 16 << 20, 32 << 20}};

@@ -77,7 +77,7 @@ enum {
 };
 
 /* Every cut starts with extent 1, but for fused ones. */
-void rw_choose_loops(rw_tiling *tiling, const rw_plan *plan);
+void rw_choose_loops(rw_tiling *tiling, const rw_plan *given);
 void rw_size_map(rw_tiling *tiling);
 void rw_size_panels(rw_tiling *tiling);
 /* How many of the threads some work is worth, in the units of rw_program.cost. */

@@ -71,10 +71,6 @@ const primitive primitives[] = {
     [OP_MAD_DECAY]     = PLAIN("mad_decay",     NULL, 3, FLOATS,   POLYNOMIAL, NULL),
     [OP_MAD_MODEST_EXP]  = PLAIN("mad_modest_exp",  NULL, 3, FLOATS, POLYNOMIAL, NULL),
     [OP_MAD_MODEST_EXP2] = PLAIN("mad_modest_exp2", NULL, 3, FLOATS, POLYNOMIAL, NULL),
-    [OP_LIFTED_EXP]    = PLAIN("lifted_exp",    NULL, 2, FLOATS,   POLYNOMIAL, NULL),
-    [OP_LOWERED_EXP]   = PLAIN("lowered_exp",   NULL, 3, FLOATS,   0, NULL),
-    [OP_LIFTED_EXP2]   = PLAIN("lifted_exp2",   NULL, 2, FLOATS,   POLYNOMIAL, NULL),
-    [OP_LOWERED_EXP2]  = PLAIN("lowered_exp2",  NULL, 3, FLOATS,   0, NULL),
     [OP_ONE_PLUS_EXP]  = PLAIN("one_plus_exp",  NULL, 1, FLOATS,   POLYNOMIAL, NULL),
     [OP_ONE_PLUS_EXP2] = PLAIN("one_plus_exp2", NULL, 1, FLOATS,   POLYNOMIAL, NULL),
 

@@ -59,10 +59,6 @@ typedef enum opcode {
     OP_MAD_DECAY,
     OP_MAD_MODEST_EXP, /* only in hopeful steps: `a` is far from overflowing it */
     OP_MAD_MODEST_EXP2,
-    OP_LIFTED_EXP, /* exp(a), which is to be multiplied by b; if tiny, maybe times a power of two */
-    OP_LOWERED_EXP, /* c, over the power of two that lifts exp(a) for b */
-    OP_LIFTED_EXP2,
-    OP_LOWERED_EXP2,
     OP_ONE_PLUS_EXP,
     OP_ONE_PLUS_EXP2
 } opcode;

@@ -19,9 +19,8 @@ formula optimise(const formula *written);
 /* The first part of that; its context is the graph. */
 rewrite_rule simplify;
 
-/* The last parts. */
+/* The last part. */
 formula specialise_exponentials(const formula *fused);
-formula lift_exponentials(const formula *fused);
 
 /* Makes `index`, and the fields that only carry it, i32. False if that gains nothing. */
 bool shorten_index(const formula *wide, formula *shortened);

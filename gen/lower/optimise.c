@@ -109,8 +109,5 @@ formula optimise(const formula *written)
     formula simple = rewrite(written, simplify, written->nodes);
     fusion pass = {simple.nodes, usage_of(&simple, simple.results)};
     formula fused = rewrite(&simple, fuse_product, &pass);
-    formula specialised = specialise_exponentials(&fused);
-    /* Lifting may leave an exponential with only its use in a sum. */
-    formula lifted = lift_exponentials(&specialised);
-    return specialise_exponentials(&lifted);
+    return specialise_exponentials(&fused);
 }

@@ -243,7 +243,7 @@ static void expect_tiny_gradients(rw_dtype dtype, tiny_gradient own)
     }
 }
 
-/* In the last two, lifting the exponential would lose the second coordinate, and overflow. */
+/* The last two have huge factors, which a tiny exponential brings back into range. */
 Test(accuracy, of_gradient_terms_that_are_subnormal)
 {
     const tiny_gradient cases[] = {{1, 1, 1, 0x1p-30},

@@ -166,10 +166,6 @@ template <class T> RW_DEVICE T op_mad_exp(T a, T b, T c) { return op_mad(op_exp(
 template <class T> RW_DEVICE T op_mad_exp2(T a, T b, T c) { return op_mad(op_exp2(a), b, c); }
 template <class T> RW_DEVICE T op_decay(T a) { return op_exp(a); }
 template <class T> RW_DEVICE T op_mad_decay(T a, T b, T c) { return op_mad_exp(a, b, c); }
-template <class T> RW_DEVICE T op_lifted_exp(T a, T /*b*/) { return op_exp(a); }
-template <class T> RW_DEVICE T op_lifted_exp2(T a, T /*b*/) { return op_exp2(a); }
-template <class T> RW_DEVICE T op_lowered_exp(T /*a*/, T /*b*/, T c) { return c; }
-template <class T> RW_DEVICE T op_lowered_exp2(T /*a*/, T /*b*/, T c) { return c; }
 template <class T> RW_DEVICE T op_one_plus_exp(T a) { return T(1) + op_exp(a); }
 template <class T> RW_DEVICE T op_one_plus_exp2(T a) { return T(1) + op_exp2(a); }
 /* clang-format on */

@@ -41,22 +41,6 @@ RW_INLINE REAL F(mad_exp2)(REAL x, REAL weight, REAL sum)
     return F(add_weighted)(F(exp2)(x), weight, sum);
 }
 
-/* Lifting would take more operations here, and most such cores have no need of it. */
-#define DEFINE_LIFTING(name)                                           \
-    RW_INLINE REAL F(lifted_##name)(REAL x, REAL factor)               \
-    {                                                                  \
-        (void)factor;                                                  \
-        return F(name)(x);                                             \
-    }                                                                  \
-    RW_INLINE REAL F(lowered_##name)(REAL x, REAL factor, REAL weight) \
-    {                                                                  \
-        (void)x, (void)factor;                                         \
-        return weight;                                                 \
-    }
-DEFINE_LIFTING(exp)
-DEFINE_LIFTING(exp2)
-#undef DEFINE_LIFTING
-
 /* ---- Where one end of the range is of no account, one factor spans the rest ---- */
 
 /* 2^(n + offset - BIAS), from n plus a rounder that leaves n + offset in the low bits. */

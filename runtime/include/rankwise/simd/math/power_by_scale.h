@@ -63,40 +63,6 @@ DEFINE_EXPONENTIAL(exp2)
 DEFINE_EXPONENTIAL(decay)
 #undef DEFINE_EXPONENTIAL
 
-/* A power is lifted if a small factor might make it subnormal. With a large factor the product
- * might overflow, or show what a lowered weight loses to underflow. */
-RW_INLINE MASK F(are_lifted)(MASK tiny, REAL factor)
-{
-    return tiny & F(lt)(F(abs)(factor), K(0x1p40));
-}
-
-#define DEFINE_LIFTING(name, to_base_2)                                                         \
-    RW_INLINE MASK F(is_tiny_##name)(REAL x)                                                    \
-    {                                                                                           \
-        return F(lt)(x, K((31 - BIAS) / (to_base_2)));                                          \
-    }                                                                                           \
-    RW_INLINE REAL F(lifted_##name)(REAL x, REAL factor)                                        \
-    {                                                                                           \
-        REAL n;                                                                                 \
-        const REAL a = F(split_##name)(x, &n);                                                  \
-        const MASK tiny = F(is_tiny_##name)(x);                                                 \
-        if (!RW_SELDOM(tiny != 0))                                                              \
-            return F(scale)(a, n, M(splat)(true));                                              \
-        const REAL lifted = F(select)(F(are_lifted)(tiny, factor), n + K(BY_WIDTH(53, 82)), n); \
-        return F(scale)(a, lifted, F(not_lt)(n, K(2 - DEPTH)));                                 \
-    }                                                                                           \
-    RW_INLINE REAL F(lowered_##name)(REAL x, REAL factor, REAL weight)                          \
-    {                                                                                           \
-        const MASK tiny = F(is_tiny_##name)(x);                                                 \
-        if (!RW_SELDOM(tiny != 0))                                                              \
-            return weight;                                                                      \
-        return F(select)(F(are_lifted)(tiny, factor), weight * K(BY_WIDTH(0x1p-53, 0x1p-82)),   \
-                         weight);                                                               \
-    }
-DEFINE_LIFTING(exp, LOG2_E)
-DEFINE_LIFTING(exp2, 1.0)
-#undef DEFINE_LIFTING
-
 RW_INLINE REAL F(one_plus_exp)(REAL x)
 {
     return 1 + F(exp)(x);

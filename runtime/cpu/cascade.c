@@ -62,8 +62,8 @@ void rw_collapse(rw_cascade *stack)
         merge_top(stack);
 }
 
-/* Copies the panel's states between level 0 and level 1. There each copy of all the results is a
- * row, and only the first row comes back. */
+/* Moves the panel's states to level 1, where each copy of all the results is a row. Going `back`,
+ * every copy gets the first row. */
 static void move_copies(const rw_worker *worker, const rw_stage *stage, int64_t row, bool back)
 {
     const rw_job *job = worker->job;

@@ -103,7 +103,7 @@ static rw_look_ahead choose_look_ahead(const rw_tiling *tiling, const rw_layout 
         const int64_t ahead = look_ahead_of_stores(tiling, t, size, own);
         return (rw_look_ahead){ahead, ahead};
     }
-    /* A map does so only while it streams, so the first pass along a strip looks ahead too. */
+    /* A map pass prefetches only if it streams, so the first pass along a strip does too. */
     if (tiling->strip)
         return (rw_look_ahead){tiling->form == RW_FORM_ALONG ? 2 * RW_NEARBY : 0,
                                tiling->strip * strides->by_cut[tiling->strip_cut] * size};

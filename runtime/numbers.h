@@ -33,6 +33,12 @@ static inline int64_t rw_divide_up(int64_t a, int64_t b)
     return a / b + (a % b != 0);
 }
 
+/* 1 if `n` is 0. */
+static inline int64_t rw_floor_power_of_two(int64_t n)
+{
+    return INT64_C(1) << (63 - __builtin_clzll((uint64_t)n | 1));
+}
+
 static inline int64_t rw_round_up(int64_t a, int64_t multiple)
 {
     return rw_divide_up(a, multiple) * multiple;

@@ -94,8 +94,16 @@ static bool fetches_inputs(const kernel *k)
            (folds == 0 || (folds == 1 && k->shape == FORM_MAP_ALONG));
 }
 
-/* These share the stores' branch. But a long chain leaves the core no room to wait even for the
- * second cache. */
+static void print_wanted_prefetch(kernel *k, int port, const char *address, const char *bytes)
+{
+    line(k->out, "if (ports[%d].ahead) {", place_of(&k->printer, port));
+    print_prefetch(k, port, address, bytes);
+    print_priming(k, port, address, bytes);
+    close_loops(k, 1);
+}
+
+/* A cheap step would spend a tenth of its time on needless prefetches. But a long chain leaves the
+ * core no room to wait even for the second cache. */
 static void print_map_prefetches(kernel *k)
 {
     const bool always = has_long_chain(&k->part->body);
@@ -103,11 +111,11 @@ static void print_map_prefetches(kernel *k)
         print_for_inputs(k, print_prefetch, "VECTORS * LANES");
     line(k->out, "if (!RW_SELDOM(stream)) {");
     print_result_prefetch(k, "VECTORS * LANES");
-    if (!always && fetches_inputs(k)) {
-        line(k->out, "} else {");
-        print_for_inputs(k, print_prefetch, "VECTORS * LANES");
-        print_for_inputs(k, print_priming, "VECTORS * LANES");
-    }
+    close_loops(k, 1);
+    if (always || !fetches_inputs(k))
+        return;
+    line(k->out, "if (RW_SELDOM(fetches)) {");
+    print_for_inputs(k, print_wanted_prefetch, "VECTORS * LANES");
     close_loops(k, 1);
 }
 
@@ -121,6 +129,8 @@ void print_map(kernel *k)
                                      : "enum { VECTORS = 1 };");
     declare_tile(k, k->loops, true);
     line(k->out, "const bool stream = tile->stream;");
+    if (fetches_inputs(k) && !has_long_chain(code))
+        line(k->out, "const bool fetches = tile->fetches;");
     declare_result_prefetch(k);
     open_loops(k, k->loops - 1, 2);
     open_rows(k);

@@ -28,7 +28,7 @@ __attribute__((constructor)) static void read_cache_sizes(void)
 #endif
 
 /* Intel's, for every core but those below. */
-rw_prefetching rw_cache_filling = {.ahead_abreast = 1536, .primes = true};
+rw_prefetching rw_cache_filling = {.ahead_abreast = 1536, .primes = true, .minds_splits = true};
 
 #ifdef __x86_64__
 /* Zen 3 and Zen 4 are family 25, and only Zen 4 has AVX-512. Zen 5 is family 26. */
@@ -41,9 +41,7 @@ __attribute__((constructor)) static void recognise_core(void)
     if ((signature & FAMILY_BITS) == AMD_FAMILY_25)
         rw_cache_filling = (rw_prefetching){.ahead_abreast = 128,
                                             .leaves_runs = __builtin_cpu_supports("avx512f")};
-    if ((signature & FAMILY_BITS) == AMD_FAMILY_26) {
-        rw_cache_filling.lines_up_rows = true;
-        rw_cache_filling.primes = false;
-    }
+    if ((signature & FAMILY_BITS) == AMD_FAMILY_26)
+        rw_cache_filling = (rw_prefetching){.ahead_abreast = 1536, .lines_up_rows = true};
 }
 #endif

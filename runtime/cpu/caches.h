@@ -3,6 +3,7 @@
 #ifndef RW_CPU_CACHES_H
 #define RW_CPU_CACHES_H
 
+#include <rankwise/program.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -19,6 +20,7 @@ typedef struct rw_prefetching {
     bool lines_up_rows; /* main memory is read faster as one run than as several */
     bool leaves_runs;   /* any prefetch or strip slows a run, even one of results */
     bool primes;        /* a long run is read faster by rw_prime_pages */
+    bool minds_splits;  /* only a few loads that span two lines can miss the first cache at once */
 } rw_prefetching;
 
 /* Set at start-up. Only tests change them. */
@@ -35,6 +37,22 @@ static inline int64_t rw_near_bytes(void)
 static inline int64_t rw_kept_bytes(void)
 {
     return rw_cache_bytes.last * 5 / 8;
+}
+
+/* A map's steps align to its result. This is where in a line an input would then best start. */
+static inline uintptr_t rw_best_phase(int size, const void *result, int result_size)
+{
+    return ((uintptr_t)result >> __builtin_ctz(result_size)) * size % RW_CACHE_LINE;
+}
+
+/* Whether a cheap map had better prefetch an input. One that starts elsewhere has loads that span
+ * two lines, which are slow unless those are in the first cache. */
+static inline bool rw_should_fetch(const void *input, int64_t count, int size, const void *result,
+                                   int result_size)
+{
+    return rw_cache_filling.minds_splits && size >= result_size &&
+           count >= rw_cache_bytes.first / 2 >> __builtin_ctz(size) &&
+           (uintptr_t)input % RW_CACHE_LINE != rw_best_phase(size, result, result_size);
 }
 
 /* Whether a program of this cost is fastest if nothing breaks into its reading of `size`-byte

@@ -137,8 +137,25 @@ static uint32_t choose_primed(const rw_tiling *tiling, const rw_layout *layout)
     return bytes >= (double)rw_kept_bytes() ? primed : 0;
 }
 
+/* The rows of a transposed tile are too short to prefetch along. */
+static bool has_split_loads(const rw_tiling *tiling, const rw_layout *layout)
+{
+    const rw_request *request = tiling->request;
+    const int result = request->op->input_count;
+    if (tiling->form != RW_FORM_MAP || tiling->fine_cuts)
+        return false;
+    bool splits = false;
+    RW_EACH_BIT(t, tiling->full & input_tensors(request) & ~tiling->packed)
+        splits |= layout->tensors[t].by_loop[0] &&
+                  rw_should_fetch(request->tensors[t]->data, request->footprints[t].count,
+                                  layout->sizes[t], request->tensors[result]->data,
+                                  layout->sizes[result]);
+    return splits;
+}
+
 void rw_choose_prefetches(const rw_tiling *tiling, rw_layout *layout)
 {
+    layout->splits = has_split_loads(tiling, layout);
     layout->primed = choose_primed(tiling, layout);
     for (int t = 0; t < tiling->request->tensor_count; t++)
         layout->ahead[t] = choose_look_ahead(tiling, layout, t);

@@ -116,6 +116,14 @@ static bool find_loops(const shortcut *call, int loops, int64_t *sizes, uint32_t
     return true;
 }
 
+/* Whether a map gains nothing by threads, by prefetches or by longer rows. */
+static bool is_tiny(const rw_context *ctx, const rw_program *program, int64_t elements, int64_t row)
+{
+    enum { MOST_IN_FIRST_CACHE = 8192 };
+    return elements <= MOST_IN_FIRST_CACHE && !rw_may_fuse_rows(elements, row) &&
+           elements * program->cost < 2 * rw_tuning_for(ctx->isa)->work_per_worker;
+}
+
 static bool run_unplanned(rw_context *ctx, const shortcut *call, const rw_op *op,
                           const rw_variant *variant, const rw_scalar *params)
 {
@@ -125,8 +133,7 @@ static bool run_unplanned(rw_context *ctx, const shortcut *call, const rw_op *op
     rw_dense_map map;
     int64_t *sizes = map.tile.sizes;
     uint32_t moving[RW_MAX_LOOPS];
-    if (loops < 1 || !find_loops(call, loops, sizes, moving) ||
-        rw_may_fuse_rows(elements, sizes[0]))
+    if (loops < 1 || !find_loops(call, loops, sizes, moving))
         return false;
     for (int t = 0; t < call->tensor_count; t++) {
         map.ports[t] = (rw_port){call->tensors[t]->data, map.strides[t], RW_NEARBY, false};
@@ -137,17 +144,14 @@ static bool run_unplanned(rw_context *ctx, const shortcut *call, const rw_op *op
             stride *= moves ? sizes[loop] : 1;
         }
     }
-    const bool short_rows = rw_are_short_rows(program, ctx->isa, sizes[0], call->domain->data);
     map.op = op;
     map.variant = variant;
     map.counts = call->counts;
-    map.kernel =
-        op->kernels
-            ->by_isa[ctx->isa][short_rows ? program->short_rows.kernel : program->stages->map];
     map.tile.params = params;
-    map.tile.stream = false;
-    if (elements * program->cost >= 2 * rw_tuning_for(ctx->isa)->work_per_worker)
+    map.tile.stream = map.tile.fetches = false;
+    if (!is_tiny(ctx, program, elements, sizes[0]))
         return rw_run_in_slices(ctx, &map);
+    rw_choose_dense_kernel(&map, ctx->isa);
     if (ctx->trace)
         rw_trace_shortcut(&map, ctx->isa, 1);
     map.kernel(&map.tile, map.ports);

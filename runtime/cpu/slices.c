@@ -4,58 +4,136 @@
 #include "threads.h"
 #include "tiler.h"
 
-enum { SLICES_PER_WORKER = 4 };
+#include <string.h>
+
+enum { SLICES_PER_WORKER = 4, FEWEST_WIDE_ROWS = 8, WIDE_BYTES = 8 << 10 };
 
 typedef struct slices {
     const rw_dense_map *map;
     int loop, port_count;
-    int64_t extent;                  /* along that loop; the last may be shorter */
-    int64_t pitches[RW_MAX_TENSORS]; /* bytes from one to the next */
+    int64_t extent;    /* along that loop; the last may be shorter */
+    uint32_t repeated; /* rows, of which each worker sets copies side by side */
+    int64_t leftover;  /* elements, after the last wide row */
 } slices;
+
+static int size_of(const rw_dense_map *map, int t)
+{
+    return rw_dtype_table[map->variant->dtypes[t]].size;
+}
+
+/* Fills a wide row with copies of input `t`, at the first place in `room` where its loads will not
+ * split. Gives its end. */
+static char *repeat_row(const rw_dense_map *map, int t, char *room, rw_port *port)
+{
+    const int result = map->op->input_count, size = size_of(map, t);
+    const uintptr_t phase = rw_best_phase(size, map->ports[result].data, size_of(map, result));
+    char *row = port->data = room + (phase - (uintptr_t)room) % RW_CACHE_LINE;
+    size_t filled = (size_t)(map->counts[t] * size);
+    memcpy(row, map->ports[t].data, filled);
+    for (; filled < (size_t)(map->tile.sizes[0] * size); filled *= 2)
+        memcpy(row + filled, row, filled);
+    return row + filled;
+}
+
+static void run_from(const slices *all, const rw_tile *tile, const rw_port *starts, int64_t first)
+{
+    rw_port ports[RW_MAX_TENSORS];
+    for (int t = 0; t < all->port_count; t++) {
+        ports[t] = starts[t];
+        ports[t].data =
+            (char *)starts[t].data + first * starts[t].strides[all->loop] * size_of(all->map, t);
+    }
+    all->map->kernel(tile, ports);
+}
 
 static void take_slices(const void *job, int worker, rw_queue *queue)
 {
     const slices *all = job;
     const rw_dense_map *map = all->map;
-    rw_tile tile = map->tile;
-    rw_port ports[RW_MAX_TENSORS];
-    for (int64_t slice; rw_take_item(queue, worker, &slice);) {
-        tile.sizes[all->loop] =
-            rw_least(all->extent, map->tile.sizes[all->loop] - slice * all->extent);
-        for (int t = 0; t < all->port_count; t++) {
-            ports[t] = map->ports[t];
-            ports[t].data = (char *)ports[t].data + slice * all->pitches[t];
-        }
-        map->kernel(&tile, ports);
+    char rooms[WIDE_BYTES + RW_MAX_TENSORS * RW_CACHE_LINE], *room = rooms;
+    rw_port starts[RW_MAX_TENSORS];
+    for (int t = 0; t < all->port_count; t++) {
+        starts[t] = map->ports[t];
+        if (all->repeated & RW_BIT(t))
+            room = repeat_row(map, t, room, &starts[t]);
     }
+    const int64_t size = map->tile.sizes[all->loop];
+    for (int64_t slice; rw_take_item(queue, worker, &slice);) {
+        const int64_t first = slice * all->extent;
+        rw_tile tile = map->tile;
+        tile.sizes[all->loop] = rw_least(all->extent, size - first);
+        run_from(all, &tile, starts, first);
+        if (all->leftover && first + all->extent >= size) {
+            tile.sizes[0] = all->leftover;
+            tile.sizes[1] = 1;
+            run_from(all, &tile, starts, size);
+        }
+    }
+}
+
+/* Widens a matrix that meets rows, as a plan would, unless it also meets a column. */
+static void widen(slices *all, rw_dense_map *map, int64_t fewest_rows)
+{
+    int64_t *sizes = map->tile.sizes, bytes = 0;
+    uint32_t rows = 0;
+    for (int t = 0; t < all->port_count; t++) {
+        if (map->strides[t][1] && !map->strides[t][0])
+            return;
+        if (map->strides[t][0] && !map->strides[t][1]) {
+            rows |= RW_BIT(t);
+            bytes += sizes[0] * size_of(map, t);
+        }
+    }
+    const int64_t most = rows ? rw_least(WIDE_BYTES / bytes, sizes[1] / fewest_rows) : 0;
+    if (most < 2)
+        return;
+    const int64_t copies = rw_floor_power_of_two(most);
+    all->repeated = rows;
+    all->leftover = sizes[1] % copies * sizes[0];
+    sizes[0] *= copies;
+    sizes[1] /= copies;
+    for (int t = 0; t < all->port_count; t++)
+        map->strides[t][1] *= copies;
+}
+
+/* Ports start out prefetching. Of a cheap map's inputs, only large ones whose loads split gain. */
+static void aim_prefetches(rw_dense_map *map)
+{
+    const int result = map->op->input_count;
+    uint32_t split = 0;
+    for (int t = 0; t < result; t++)
+        if (map->strides[t][0] &&
+            rw_should_fetch(map->ports[t].data, map->counts[t], size_of(map, t),
+                            map->ports[result].data, size_of(map, result)))
+            split |= RW_BIT(t);
+    map->tile.fetches = split;
+    for (int t = 0; split && t < result; t++)
+        map->ports[t].ahead = split & RW_BIT(t) ? RW_NEARBY : 0;
+    if (rw_cache_filling.leaves_runs)
+        map->ports[result].ahead = 0;
 }
 
 bool rw_run_in_slices(rw_context *ctx, rw_dense_map *map)
 {
     const rw_program *program = map->variant->programs;
-    const int64_t *sizes = map->tile.sizes;
-    slices all;
-    all.map = map;
-    all.port_count = map->op->input_count + map->op->result_count;
-    all.loop = program->loops - 1;
+    const int64_t *sizes = map->tile.sizes, elements = map->counts[map->op->input_count];
+    slices all = {map, program->loops - 1, map->op->input_count + map->op->result_count, 0, 0, 0};
+    int64_t bytes = 0;
+    for (int t = 0; t < all.port_count; t++)
+        bytes += map->counts[t] * size_of(map, t);
     while (all.loop > 0 && sizes[all.loop] == 1)
         all.loop--;
-    const int64_t size = sizes[all.loop];
-    const int64_t elements = map->counts[map->op->input_count];
     const int workers =
         rw_count_workers(ctx->isa, (double)elements * program->cost, rw_context_threads(ctx));
     const int64_t wanted = workers > 1 ? workers * SLICES_PER_WORKER : 1;
-    all.extent = rw_round_up(rw_divide_up(size, wanted), all.loop ? 1 : WHOLE_VECTORS);
-    int64_t bytes = 0;
-    for (int t = 0; t < all.port_count; t++) {
-        const int element = rw_dtype_table[map->variant->dtypes[t]].size;
-        all.pitches[t] = all.extent * map->strides[t][all.loop] * element;
-        bytes += map->counts[t] * element;
-    }
-    if (size < wanted || bytes > rw_near_bytes())
+    if (all.loop == 1)
+        widen(&all, map, FEWEST_WIDE_ROWS * wanted);
+    const int64_t size = sizes[all.loop];
+    if (size < wanted || bytes > rw_near_bytes() || rw_may_fuse_rows(elements, sizes[0]))
         return false;
-    if (rw_cache_filling.leaves_runs)
-        map->ports[map->op->input_count].ahead = 0;
+    all.extent = rw_round_up(rw_divide_up(size, wanted), all.loop ? 1 : WHOLE_VECTORS);
+    rw_choose_dense_kernel(map, ctx->isa);
+    aim_prefetches(map);
     if (ctx->trace)
         rw_trace_shortcut(map, ctx->isa, workers);
     rw_share_work(ctx, workers, rw_divide_up(size, all.extent), take_slices, &all);

@@ -5,6 +5,7 @@
 #define RW_CPU_SLICES_H
 
 #include "context.h"
+#include "tiling.h"
 
 /* All of it as one tile. */
 typedef struct rw_dense_map {
@@ -17,7 +18,17 @@ typedef struct rw_dense_map {
     int64_t strides[RW_MAX_TENSORS][RW_MAX_LOOPS];
 } rw_dense_map;
 
-/* False, with nothing written, if it is too large or has too few slices. */
+static inline void rw_choose_dense_kernel(rw_dense_map *map, rw_isa isa)
+{
+    const rw_program *program = map->variant->programs;
+    const bool short_rows =
+        rw_are_short_rows(program, isa, map->tile.sizes[0], map->ports[map->op->input_count].data);
+    map->kernel = map->op->kernels
+                      ->by_isa[isa][short_rows ? program->short_rows.kernel : program->stages->map];
+}
+
+/* False, with nothing written, if it is too large, has too few slices, or has rows that a plan
+ * might fuse. */
 bool rw_run_in_slices(rw_context *ctx, rw_dense_map *map);
 
 #endif

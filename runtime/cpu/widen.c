@@ -1,11 +1,6 @@
 /* Making wide rows for the lanes: of several narrow ones, or of the short lines of many results. */
 #include "tiler.h"
 
-static int64_t floor_power_of_two(int64_t n)
-{
-    return INT64_C(1) << (63 - __builtin_clzll((uint64_t)n | 1));
-}
-
 /* A fold wants whole vectors, or long runs of memory. */
 static int64_t count_fold_copies(const rw_tiling *tiling, const rw_axis *columns,
                                  const rw_axis *rows, uint32_t streamed)
@@ -40,8 +35,8 @@ static int64_t count_map_copies(const rw_tiling *tiling, const rw_axis *columns,
         return 1;
     const int64_t most = rw_least(rw_least(MOST, rows->size / FEWEST),
                                   rw_cache_bytes.first / 4 / bytes / columns->size);
-    const int64_t result_row =
-        floor_power_of_two(most) * columns->size * element_size(request, request->op->input_count);
+    const int64_t result_row = rw_floor_power_of_two(most) * columns->size *
+                               element_size(request, request->op->input_count);
     return most < FEWEST || (result_row < STREAM_ROW_BYTES && exceeds_caches(tiling)) ? 1 : most;
 }
 
@@ -92,9 +87,9 @@ int64_t rw_count_copies(const rw_tiling *tiling, const rw_plan *plan)
             return 1;
         streamed |= rows->strides[t] ? RW_BIT(t) : 0;
     }
-    const int64_t copies =
-        floor_power_of_two((tiling->request->op->has_axes ? count_fold_copies : count_map_copies)(
-            tiling, columns, rows, streamed));
+    const int64_t copies = rw_floor_power_of_two(
+        (tiling->request->op->has_axes ? count_fold_copies : count_map_copies)(tiling, columns,
+                                                                               rows, streamed));
     return copies * columns->size < SHORT_REDUCED_ROW ? 1 : copies;
 }
 

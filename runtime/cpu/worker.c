@@ -67,6 +67,7 @@ static void choose_streaming(rw_worker *worker, int64_t tile)
     const rw_tiling *tiling = &worker->job->tiling;
     worker->tile.stream =
         tiling->stream && (worker->panel + tile) % RW_TILE_CYCLE >= tiling->cached_tiles;
+    worker->tile.fetches = worker->tile.stream || worker->job->layout.splits;
 }
 
 void rw_enter_panel(rw_worker *worker, int64_t panel)

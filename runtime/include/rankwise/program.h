@@ -130,6 +130,7 @@ typedef struct rw_tile {
     int spilling_loops;
     bool resume;      /* across: go on from the stored state, not the identity */
     bool stream;      /* write the first result past the caches */
+    bool fetches;     /* a cheap map: prefetch the inputs. One that streams must. */
     bool prefixed;    /* scan: the second state is that of all the earlier leaves */
     bool totals_only; /* scan: write no results */
 } rw_tile;

@@ -59,6 +59,8 @@ static const stage_kernels *put_program(text *out, const op *own, const variant 
     line(out, ".max_count = INT%d_MAX, .loops = %d, .stage_count = %d,",
          listed->short_index ? 32 : 64, loops_of(own, typed), listed->stages.count);
     put_costs(out, for_cpu(listed));
+    if (is_bare_fold(listed))
+        line(out, ".bare = true,");
     if (own->shared)
         line(out, ".shared = 0x%" PRIx32 ",", own->shared);
     if (listed->ports.items[0].contiguous)

@@ -94,6 +94,17 @@ verdict find_verdict(const program *whole, const stage *part)
     return NO_VERDICT;
 }
 
+bool is_bare_fold(const program *whole)
+{
+    const stage *fold = whole->stages.items, *finish = fold + 1;
+    if (whole->stages.count != 2 || finish->kind != STAGE_FINISH || !only_folds(whole, fold) ||
+        fold->state_count != 1 || finish->body.stores.count != 1)
+        return false;
+    const store *copy = finish->body.stores.items;
+    return copy->value->op == OP_LOAD && copy->value->slot == fold->first_state &&
+           whole->ports.items[copy->port].type == whole->ports.items[fold->first_state].type;
+}
+
 bool may_round(const block *code)
 {
     EACH(each, code->nodes) {

@@ -87,6 +87,8 @@ bool has_full_buffer(const program *made);
 /* Whether a stage is a fold that stores only its states, so that steps can be undone or skipped. */
 bool only_folds(const program *whole, const stage *part);
 verdict find_verdict(const program *whole, const stage *part);
+/* Whether a program is one fold, whose one state is its result. */
+bool is_bare_fold(const program *whole);
 search find_search(const program *whole, const stage *part);
 /* Whether a block does arithmetic on floats, beyond choosing among them. */
 bool may_round(const block *code);

@@ -35,6 +35,8 @@ void rw_trace_tiling(const rw_tiling *tiling)
         rw_phrase_add(&notes, ", short rows");
     if (tiling->windows)
         rw_phrase_add(&notes, ", in windows");
+    if (tiling->direct)
+        rw_phrase_add(&notes, ", directly");
     if (tiling->spread.size > 1)
         rw_phrase_add(&notes, ", spreads %" PRId64, tiling->spread.size);
     if (tiling->copies > 1)

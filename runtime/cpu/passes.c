@@ -49,6 +49,17 @@ void rw_run_pass(rw_worker *worker, const rw_stage *stage, int64_t first, int64_
         rw_run_tile(worker, stage, kernel_of_pass(tiling, stage), tile);
 }
 
+void rw_fold_directly(rw_worker *worker)
+{
+    const rw_tiling *tiling = &worker->job->tiling;
+    const rw_stage *stage = tiling->program->stages;
+    rw_aim_at_result(worker, stage);
+    for (int64_t tile = 0; tile < tiling->tiles; tile++) {
+        worker->tile.resume = tile > 0;
+        rw_run_tile(worker, stage, kernel_of_pass(tiling, stage), tile);
+    }
+}
+
 void rw_stop_worker(const rw_worker *worker)
 {
     if (worker->job->tiling.stream)

@@ -9,6 +9,8 @@ void rw_run_pass(rw_worker *worker, const rw_stage *stage, int64_t first, int64_
 /* Likewise for a stage with states, on a stack that may hold earlier leaves. A scan that writes its
  * results does not collapse it. */
 void rw_fold_leaves(rw_cascade *stack, int64_t first, int64_t end);
+/* All that a direct tiling does to a panel. */
+void rw_fold_directly(rw_worker *worker);
 /* Once a fold has the total of all leaves. */
 void rw_end_fold(rw_worker *worker, const rw_stage *stage);
 /* After its last pass. */

@@ -30,6 +30,8 @@ static void run_panels(const void *shared, int number, rw_queue *queue)
         rw_enter_panel(&worker, panel);
         if (job->tiling.windows)
             rw_run_windows(&worker);
+        else if (job->tiling.direct)
+            rw_fold_directly(&worker);
         else if (job->tiling.strip)
             rw_run_strips(&worker);
         else

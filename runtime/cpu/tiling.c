@@ -10,7 +10,7 @@ bool rw_may_fuse_rows(int64_t elements, int64_t row)
 static void pack_scattered_reduced_tensors(rw_tiling *tiling)
 {
     const rw_request *request = tiling->request;
-    RW_EACH_BIT(t, tiling->reduced) {
+    RW_EACH_BIT(t, tiling->reduced & (tiling->direct ? input_tensors(request) : UINT32_MAX)) {
         bool dense = request->tensors[t]->dtype == request->variant->dtypes[t];
         int64_t stride = 1;
         bool whole = true; /* so far; a short piece inside another axis would leave holes */
@@ -46,6 +46,24 @@ static bool replaces_input(const rw_request *request, int t)
         if (request->tensors[input]->data == request->tensors[t]->data)
             return true;
     return false;
+}
+
+/* With one leaf there is nothing to merge. Lanes across results must be dense in the result. */
+static bool folds_directly(const rw_tiling *tiling)
+{
+    const rw_request *request = tiling->request;
+    const int t = request->op->input_count;
+    if (!tiling->program->bare || tiling->leaves > 1 || tiling->windows || rw_has_copies(tiling) ||
+        request->shard || request->tensors[t]->dtype != request->variant->dtypes[t] ||
+        replaces_input(request, t))
+        return false;
+    int64_t run = 1;
+    for (int c = 0; tiling->form == RW_FORM_ACROSS && c < tiling->lane_cuts; c++) {
+        if (tiling->cuts[c].axis->strides[t] != run)
+            return false;
+        run *= tiling->cuts[c].extent;
+    }
+    return true;
 }
 
 static int count_spilling_loops(const rw_tiling *tiling)
@@ -195,6 +213,7 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
     rw_choose_workers(tiling, threads);
     rw_line_up_rows(tiling);
     tiling->results_per_panel = volume(tiling, false);
+    tiling->direct = folds_directly(tiling);
     pack_scattered_reduced_tensors(tiling);
     tiling->spilling_loops = count_spilling_loops(tiling);
     tiling->stream = should_stream(tiling);

@@ -47,6 +47,7 @@ typedef struct rw_tiling {
     bool pairs;       /* across, by the kernels for pairs */
     bool short_rows;  /* a map or a scan, by the kernel for those */
     bool windows;     /* across, by the one kernel that runs every stage */
+    bool direct;      /* a bare fold keeps its states in the result, and needs no finish */
     bool outer_first; /* panels follow one another along the outermost axis, not along the lanes */
     bool fetched;     /* a later fold prefetches all that the next panel's first one reads */
     int spilling_loops; /* as in rw_tile */

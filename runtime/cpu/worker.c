@@ -302,6 +302,13 @@ void rw_run_windows(rw_worker *worker)
     close_tensors(worker, tiling->reduced);
 }
 
+void rw_aim_at_result(rw_worker *worker, const rw_stage *stage)
+{
+    const int t = worker->job->tiling.request->op->input_count;
+    open_tensors(worker, RW_BIT(t));
+    worker->ports[stage->first_state] = worker->ports[t];
+}
+
 void rw_run_on_results(rw_worker *worker, uint32_t tensors, int kernel)
 {
     worker->tile.sizes[0] = worker->results;

@@ -49,6 +49,9 @@ void rw_run_tile(rw_worker *worker, const rw_stage *stage, int kernel, int64_t t
 void rw_run_strips(rw_worker *worker);
 void rw_run_windows(rw_worker *worker);
 
+/* Makes the current panel of the result the place of a bare fold's states. */
+void rw_aim_at_result(rw_worker *worker, const rw_stage *stage);
+
 /* Runs a finish or merge kernel on the current panel's results. */
 void rw_run_on_results(rw_worker *worker, uint32_t tensors, int kernel);
 

@@ -131,6 +131,16 @@ static bool wants_whole_lines(const rw_request *request)
     return selects && request->device == RW_CPU;
 }
 
+/* With whole lines, a CPU's later sweeps find what an earlier one has computed. */
+static bool gains_by_whole_lines(const rw_request *request)
+{
+    const rw_recipe *recipe = request->recipe;
+    bool repeats = false;
+    for (const rw_step *step = recipe->steps; step < recipe->steps + recipe->step_count; step++)
+        repeats |= (step->space & RW_ALONG_REDUCED_AXES) && __builtin_popcountll(step->sweeps) > 1;
+    return repeats && request->device == RW_CPU;
+}
+
 static void take_whole_domain(rw_blocking *blocking)
 {
     const rw_request *request = blocking->request;
@@ -173,10 +183,7 @@ static void choose_extents(rw_blocking *blocking)
     bool shares = false;
     for (int t = 0; t < request->op->input_count && !wants_whole_lines(request); t++)
         shares |= (blocking->spans[t] & cut) && (kept & ~blocking->spans[t]);
-    /* With whole lines, later sweeps find what the first has computed. */
-    const bool reuses =
-        recipe->steps[recipe->step_count - 1].sweeps > 1 && request->device == RW_CPU;
-    if (!shares || !reuses || !fit_block(blocking, kept, cut, ENOUGH_RESULTS))
+    if (!shares || !gains_by_whole_lines(request) || !fit_block(blocking, kept, cut, ENOUGH_RESULTS))
         fit_block(blocking, kept, cut, shares ? ENOUGH_SHARERS : ENOUGH_RESULTS);
 }
 

@@ -68,6 +68,7 @@ typedef struct rw_program {
     int cost_along;    /* likewise, along rows of at least RW_SEARCHED_ROW */
     int merge_cost;    /* vector instructions in its costliest merge of two states */
     bool rounds;       /* some merge does, so that long serial runs would lose digits */
+    bool bare;         /* it is one fold, and its finish only copies the one state to the result */
     int stage_count, buffer_count;
     const rw_stage *stages;
     const rw_buffer *buffers;

@@ -168,14 +168,15 @@ static int64_t choose_rows(rw_tiling *tiling, uint32_t streamed, int64_t width)
 }
 
 /* Whether each pass had better read long runs afresh, than keep a panel of this width in cache.
- * Crowded rows would not stay there, and short ones are slow to write. */
+ * Crowded rows from afar would not stay there, and short ones are slow to write. */
 static bool should_read_afresh(const rw_tiling *tiling, uint32_t streamed, int64_t row_bytes)
 {
     const rw_request *request = tiling->request;
     const bool writes = tiling->full & ~input_tensors(request);
-    return is_far(request, streamed) && !tiling->packed &&
-           !buffer_bytes(tiling->program, RW_BUFFER_FULL) && count_rows(tiling) > STRIP_ROWS &&
-           (has_crowded_rows(tiling, streamed) || (writes && row_bytes < STREAM_ROW_BYTES));
+    return streamed && !tiling->packed && !buffer_bytes(tiling->program, RW_BUFFER_FULL) &&
+           count_rows(tiling) > STRIP_ROWS &&
+           ((is_far(request, streamed) && has_crowded_rows(tiling, streamed)) ||
+            (writes && row_bytes < STREAM_ROW_BYTES));
 }
 
 static void size_across(rw_tiling *tiling)

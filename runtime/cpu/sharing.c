@@ -44,21 +44,29 @@ static double busiest(int64_t items, int64_t workers)
     return (double)rw_divide_up(items, workers) / (double)items;
 }
 
-/* Likewise of whole panels, of which the last may be small. Workers that scan neighbouring columns
- * also contend for the cache lines near the edge. */
+/* Likewise of whole panels, of which the last may be small. */
 static double busiest_apart(const rw_tiling *tiling, int64_t workers)
 {
-    enum { CONTENDED_BYTES = 512 };
-    const rw_request *request = tiling->request;
     double first = 1;
     for (const rw_cut *cut = tiling->cuts; cut < tiling->cuts + tiling->rank; cut++)
         first *= cut->axis->reduced ? 1 : (double)cut->extent / (double)cut->axis->size;
-    const double even = busiest(tiling->panels, workers), part = first > even ? first : even;
+    const double even = busiest(tiling->panels, workers);
+    return first > even ? first : even;
+}
+
+/* By how much it slows the workers to have neighbouring columns. Each reads a line beyond its own,
+ * and those that write contend for the lines near an edge. */
+static double cost_of_edges(const rw_tiling *tiling, int64_t workers)
+{
+    enum { CONTENDED_BYTES = 512 };
+    const rw_request *request = tiling->request;
     const int64_t pieces = tiling->cuts[tiling->lane_cuts - 1].pieces;
-    if (!request->op->scans || tiling->form != RW_FORM_ACROSS || pieces == 1)
-        return part;
-    const int64_t columns = rw_row_length(tiling) * rw_divide_up(pieces, workers);
-    return part * (1 + CONTENDED_BYTES / (double)(columns * widest_element(request, tiling->full)));
+    if (tiling->form != RW_FORM_ACROSS || pieces == 1)
+        return 1;
+    const int64_t row = rw_row_length(tiling) * widest_element(request, tiling->full);
+    if (tiling->full & ~input_tensors(request))
+        return 1 + CONTENDED_BYTES / (double)(row * rw_divide_up(pieces, workers));
+    return 1 + RW_CACHE_LINE / (double)row;
 }
 
 /* Enough panels to give the workers their items. */
@@ -83,7 +91,11 @@ static bool should_share_panels(const rw_tiling *tiling, int64_t workers, double
                             ? 2 * busiest(batch * tiling->leaves, workers + batch)
                             : busiest(batch * tiling->leaves, workers);
     const double shared = worth * part + (double)meetings / 2;
-    const double apart = worth * busiest_apart(&narrowed, workers);
+    /* Sharing spares a fold no edges unless its rows are whole. */
+    const bool spares =
+        tiling->request->op->scans || tiling->cuts[tiling->lane_cuts - 1].pieces == 1;
+    const double apart = worth * busiest_apart(&narrowed, workers) *
+                         (spares ? cost_of_edges(&narrowed, workers) : 1);
     /* If every worker has panels as they are, their lines are better left in one core's caches. */
     if (narrowed.panels == tiling->panels && tiling->panels >= workers)
         return shared + (double)meetings / 2 < apart;

@@ -179,6 +179,13 @@ static bool should_read_afresh(const rw_tiling *tiling, uint32_t streamed, int64
             (writes && row_bytes < STREAM_ROW_BYTES));
 }
 
+/* Into an even number of equal leaves, so that workers' shares of a fold are equal too. */
+static void cut_evenly(rw_cut *rows)
+{
+    rows->extent = rw_divide_up(rows->axis->size, rw_round_up(rows->pieces, 2));
+    rows->pieces = rw_divide_up(rows->axis->size, rows->extent);
+}
+
 static void size_across(rw_tiling *tiling)
 {
     rw_cut *lanes = &tiling->cuts[tiling->lane_cuts - 1], *rows = lanes + 1;
@@ -196,6 +203,8 @@ static void size_across(rw_tiling *tiling)
 
     const int64_t width = rw_least(results, volume(tiling, false) * lanes->axis->size);
     rw_set_extent(rows, choose_rows(tiling, streamed, width));
+    if (rows->extent == LEAF_ROWS && rows->pieces > 1 && !tiling->packed && !request->op->scans)
+        cut_evenly(rows);
     const int64_t leaf_rows = tiling->copies > 1 && tiling->abreast ? WIDENED_LEAF_ROWS : LEAF_ROWS;
     tiling->tiles_per_leaf = rw_most(leaf_rows / rw_most(rows->extent, 1), 1);
     if (tiling->copies > 1) {

@@ -11,9 +11,10 @@
 enum {
     /* Shorter rows leave most lanes idle, so they are fused with the next axis. */
     SHORT_ROW = 8,
-    /* In a map, that pays up to four of the widest vectors; with a kernel for short rows, one. */
+    /* In a map, that pays up to four of the widest vectors; with a kernel for short rows, up to
+     * most of one, if only one tensor must then be packed. */
     SHORT_MAP_ROW_BYTES = 256,
-    SHORTEST_MAP_ROW_BYTES = 64,
+    SHORTEST_MAP_ROW_BYTES = 48,
     /* Up to here a row's start and tail still cost much; fusing pays if the packing is reused. */
     MIDDLING_ROW = 128,
     WORTHWHILE_REUSE = 8,

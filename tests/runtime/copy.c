@@ -54,6 +54,23 @@ Test(copy, transposes_every_narrow_shape_both_ways)
     }
 }
 
+Test(copy, stretches_a_column_into_rows_of_every_short_length)
+{
+    const rw_dtype dtypes[] = {RW_I16, RW_F32, RW_U64, RW_C128};
+    dice random = {test_seed()};
+    for (int d = 0; d < LENGTH(dtypes); d++) {
+        for (int64_t length = 2; length <= 9; length++) {
+            for (int64_t rows = 1; rows <= 40; rows++) {
+                const rw_tensor matrix = rw_tensor_wrap(NULL, dtypes[d], RW_SHAPE(rows, length));
+                rw_tensor column = matrix;
+                column.strides[0] = 1;
+                column.strides[1] = 0;
+                check_copy(&random, matrix, column);
+            }
+        }
+    }
+}
+
 Test(copy, takes_the_first_channels_of_pixels_and_reads_no_further)
 {
     const rw_dtype dtypes[] = {RW_U8, RW_I16, RW_F32, RW_U64};

@@ -104,9 +104,34 @@ RW_INLINE int64_t reverse_rows(char *to, const char *from, rw_side inner, rw_sid
     return whole / size;
 }
 
+/* ---- A dense column that is stretched into short, adjacent rows ---- */
+
+enum { WORD = 4 };
+
+RW_INLINE bool suits_stretching(rw_side inner, rw_side outer, int size)
+{
+    return PIECES > 1 && size >= WORD && outer.from == size && outer.to == inner.size * size &&
+           2 * outer.to <= VECTOR && inner.size > 1;
+}
+
+/* Each store fills several rows, and spills into the next. Returns how many it has filled. */
+RW_INLINE int64_t stretch_column(char *to, const char *from, rw_side outer, int size)
+{
+    const int together = VECTOR / (int)outer.to, parts = size / WORD;
+    const rw_i32 word = rw_lane_numbers_i32();
+    /* A quotient of such small numbers is exact by a rounded reciprocal. */
+    const rw_i32 order = (word * (256 * WORD / (int)outer.to + 1) >> 8) * parts + word % parts;
+    int64_t row = 0;
+    for (; row + VECTOR / size <= outer.size; row += together) {
+        const rw_i32 words = rw_load_i32(from + row * size, VECTOR / WORD);
+        rw_store_i32(to + row * outer.to, RW_PERMUTE(32, words, order), VECTOR / WORD);
+    }
+    return row;
+}
+
 /* ---- Stepped rows: the source has an element in every two to four ---- */
 
-enum { MOST_STEP = 4, WORD = 4 };
+enum { MOST_STEP = 4 };
 
 /* Every `step`th element of that many vectors, from element `first` on. They are blended into one
  * vector, which is then put in order. No two may share a lane, so with an even step each vector
@@ -216,7 +241,10 @@ RW_INLINE void move_sized(char *to, const char *from, rw_side inner, rw_side out
         return;
     }
     if (inner.to == size && inner.from == 0) {
-        write_rows(to, from, row_bytes, outer, size, true);
+        const int64_t rows =
+            suits_stretching(inner, outer, size) ? stretch_column(to, from, outer, size) : 0;
+        outer.size -= rows;
+        write_rows(to + rows * outer.to, from + rows * outer.from, row_bytes, outer, size, true);
         return;
     }
     const bool turns = inner.to == size && outer.from == size && outer.size > 1;

@@ -1,6 +1,35 @@
 /* Making wide rows for the lanes: of several narrow ones, or of the short lines of many results. */
 #include "tiler.h"
 
+/* A power of two, or 1 if so few would leave the row short. */
+static int64_t round_copies(int64_t most, const rw_axis *columns)
+{
+    const int64_t copies = rw_floor_power_of_two(most);
+    return copies * columns->size < SHORT_REDUCED_ROW ? 1 : copies;
+}
+
+/* Very narrow rows that are too few to make a long one would be packed one by one. It is faster to
+ * fill one vector with them, if they repay merging its copies in each pass; or two, if that spares
+ * a full result its packing too. That does not repay computing a costly value twice. */
+static int64_t count_vector_copies(const rw_tiling *tiling, const rw_axis *columns,
+                                   const rw_axis *rows)
+{
+    enum { FEWEST_ROWS = 32, WIDE_ROWS_PER_PASS = 8, FEWEST_WRITTEN = 96 };
+    const rw_request *request = tiling->request;
+    if (columns->size >= SHORT_ROW || unfit_for_lanes(request, columns) & tiling->full ||
+        buffer_bytes(request->variant->programs, RW_BUFFER_FULL))
+        return 1;
+    const int64_t lanes =
+        RW_CACHE_LINE / rw_most(widest_element(request, tiling->full), sizeof(float));
+    if (tiling->full & ~input_tensors(request))
+        return rows->size < FEWEST_WRITTEN / columns->size
+                   ? 1
+                   : rw_floor_power_of_two(2 * lanes / columns->size);
+    const int64_t copies = rw_floor_power_of_two(lanes / columns->size);
+    const int64_t fewest = copies * WIDE_ROWS_PER_PASS * count_passes(request->variant->programs);
+    return rows->size < rw_most(fewest, FEWEST_ROWS) ? 1 : copies;
+}
+
 /* A fold wants whole vectors, or long runs of memory. */
 static int64_t count_fold_copies(const rw_tiling *tiling, const rw_axis *columns,
                                  const rw_axis *rows, uint32_t streamed)
@@ -17,7 +46,8 @@ static int64_t count_fold_copies(const rw_tiling *tiling, const rw_axis *columns
     if (is_far(request, streamed) && !(streamed & unfit_for_lanes(request, columns)) &&
         !keeps_panels(request->variant->programs, count_rows(tiling), WHOLE_VECTORS))
         most = rw_most(most, rw_least(FAR_ROW / columns->size, rows->size / FEWEST_FAR_ROWS));
-    return most;
+    const int64_t copies = round_copies(most, columns);
+    return copies > 1 ? copies : count_vector_copies(tiling, columns, rows);
 }
 
 /* A map packs the other tensors once, as one wide row, which then serves tiles of any size. */
@@ -37,7 +67,9 @@ static int64_t count_map_copies(const rw_tiling *tiling, const rw_axis *columns,
                                   rw_cache_bytes.first / 4 / bytes / columns->size);
     const int64_t result_row = rw_floor_power_of_two(most) * columns->size *
                                element_size(request, request->op->input_count);
-    return most < FEWEST || (result_row < STREAM_ROW_BYTES && exceeds_caches(tiling)) ? 1 : most;
+    return most < FEWEST || (result_row < STREAM_ROW_BYTES && exceeds_caches(tiling))
+               ? 1
+               : round_copies(most, columns);
 }
 
 /* Folding a short line's lanes, or transposing it, takes far longer than a step across. But that
@@ -87,10 +119,8 @@ int64_t rw_count_copies(const rw_tiling *tiling, const rw_plan *plan)
             return 1;
         streamed |= rows->strides[t] ? RW_BIT(t) : 0;
     }
-    const int64_t copies = rw_floor_power_of_two(
-        (tiling->request->op->has_axes ? count_fold_copies : count_map_copies)(tiling, columns,
-                                                                               rows, streamed));
-    return copies * columns->size < SHORT_REDUCED_ROW ? 1 : copies;
+    return (tiling->request->op->has_axes ? count_fold_copies : count_map_copies)(tiling, columns,
+                                                                                  rows, streamed);
 }
 
 void rw_widen(rw_tiling *tiling, rw_plan *plan)

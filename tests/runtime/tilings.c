@@ -31,10 +31,10 @@ Test(tilings, a_short_middle_axis_is_reduced_rightly_if_the_input_is_column_majo
 
 Test(tilings, the_middle_axis_of_a_batch_of_points_is_reduced_rightly)
 {
-    const int64_t lengths[] = {5, 49, 128, 129};
+    const int64_t lengths[] = {5, 14, 33, 49, 128, 129, 203};
     for (int i = 0; i < LENGTH(lengths); i++) {
-        for (int64_t coordinates = 2; coordinates <= 4; coordinates++) {
-            const rw_tensor *x = digits(RW_SHAPE(300, lengths[i], coordinates));
+        for (int64_t coordinates = 2; coordinates <= 7; coordinates++) {
+            const rw_tensor *x = digits(RW_SHAPE(150, lengths[i], coordinates));
             check_axes(x, x, 1U << 1);
         }
     }

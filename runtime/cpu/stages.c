@@ -40,11 +40,31 @@ static void run_panels(const void *shared, int number, rw_queue *queue)
     rw_stop_worker(&worker);
 }
 
+/* Whether the first leaf decides the only panel of a fold, which this then finishes. So `any` of
+ * elements that are often true wakes no thread. */
+static bool decide_at_once(const rw_job *job)
+{
+    const rw_program *program = job->tiling.program;
+    if (program->stages->verdict == RW_NO_VERDICT || program->stage_count != 2 ||
+        program->stages[1].kind != RW_STAGE_FINISH || job->tiling.panels > 1 || job->combined)
+        return false;
+    rw_worker worker;
+    rw_start_worker(&worker, job, 0, 0);
+    rw_enter_panel(&worker, 0);
+    rw_cascade stack = {.worker = &worker, .stage = program->stages};
+    rw_fold_leaves(&stack, 0, 1);
+    if (!rw_is_decided(&stack))
+        return false;
+    rw_end_fold(&worker, program->stages);
+    rw_run_on_results(&worker, program->stages[1].tensors, program->stages[1].map);
+    return true;
+}
+
 void rw_run_stages(rw_context *ctx, rw_job *job, const rw_stage *end)
 {
     job->end = end;
-    if (job->tiling.chunks)
-        rw_run_batches(ctx, job);
-    else
+    if (!job->tiling.chunks)
         rw_share_work(ctx, job->tiling.workers, job->tiling.panels, run_panels, job);
+    else if (!decide_at_once(job))
+        rw_run_batches(ctx, job);
 }

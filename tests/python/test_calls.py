@@ -58,16 +58,22 @@ class Arrays(unittest.TestCase):
         for lent in (huge, memoryview(huge), Lender(huge)):
             self.assertEqual(rw.add(np.empty(0, np.float32), lent).shape, (1 << 40, 1, 0))
 
-    def test_a_large_result_is_aligned_and_not_just_after_an_input_in_a_page(self) -> None:
+    def test_a_large_result_is_in_phase_and_not_just_after_an_input_in_a_page(self) -> None:
         room = np.arange(30_000, dtype="f")
         for start in range(0, 1024, 3):
             a, b = room[start:][:20_000], room[7 * start :][:20_000]
             result = rw.subtract(b, a)
-            self.assertEqual(result.ctypes.data % 512, 0)
+            self.assertEqual(result.ctypes.data % 512, b.ctypes.data % 64)
             for each in (a, b):
                 self.assertNotIn((result.ctypes.data - each.ctypes.data) % 4096, range(1, 513))
             self.assertTrue(result.flags.writeable and result.flags.c_contiguous)
             self.assertEqual(result[-1], 6 * start)
+
+    def test_a_large_result_that_is_no_one_run_starts_on_a_cache_line(self) -> None:
+        for start in range(16):
+            x = np.ones(20_016, "f")[start:][:20_000].reshape(-1, 32)
+            for result in (rw.add(x, x[:, :1]), rw.center(x, 1), rw.add(x, np.float64(1))):
+                self.assertEqual(result.ctypes.data % 512, 0)
 
     def test_a_full_result_keeps_the_order_of_the_first_input_of_its_shape(self) -> None:
         class Subclass(np.ndarray):

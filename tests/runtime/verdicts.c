@@ -1,5 +1,5 @@
 /* A fold that stops at its verdict gives what it would have given by going on. */
-#include "support/tensors.h"
+#include "support/large.h"
 
 enum { LINES = 5, LINE = 150001 };
 
@@ -42,4 +42,22 @@ Test(verdicts, one_element_decides_its_own_line_of_all_and_no_other)
 {
     decide_in_each_layout(rw_all, RW_BOOL, false);
     decide_in_each_layout(rw_all, RW_I64, false);
+}
+
+Test(verdicts, a_long_line_that_is_decided_at_once_wakes_no_thread)
+{
+    enum { LONG = 3000017 };
+    const int64_t places[] = {0, 777, LONG / 2, LONG - 1, LONG};
+    ASSERT_OK(rw_context_set_threads(NULL, 3));
+    for (int i = 0; i < LENGTH(places); i++) {
+        const rw_tensor *x = filled(RW_BOOL, RW_SHAPE(LONG), false);
+        if (places[i] < LONG)
+            set_value(x, places[i], true);
+        int tasks = 0;
+        ASSERT_OK(rw_context_set_executor(NULL, run_in_turn, &tasks));
+        rw_tensor *out = new_result();
+        ASSERT_OK(rw_any(NULL, out, x, RW_AXES(0)));
+        EXPECT_VALUES(out, places[i] < LONG);
+        cr_expect_eq(tasks > 0, places[i] > 777);
+    }
 }

@@ -89,11 +89,23 @@ RW_EACH_FLOAT(RW_DEFINE_MINIMUM)
         return a;                                                                              \
     }
 
+/* x86 multiplies no bytes, and gcc would shuffle them into words and back. */
+RW_INLINE rw_raw rw_multiply_bytes(rw_u16 a, rw_u16 b)
+{
+#ifdef __x86_64__
+    return (rw_raw)((a * b & 0xFF) | (a >> 8) * (b & 0xFF00));
+#else
+    return (rw_raw)((rw_u8)a * (rw_u8)b);
+#endif
+}
+
 #define RW_DEFINE_WRAPPING(T, bits, element)                                              \
     RW_DEFINE_LOGIC(T)                                                                    \
     RW_BINARY(rw_##T, add, T, (rw_u##bits)a + (rw_u##bits)b)                              \
     RW_BINARY(rw_##T, sub, T, (rw_u##bits)a - (rw_u##bits)b)                              \
-    RW_BINARY(rw_##T, mul, T, ((rw_u##bits)a * (rw_u##bits)b))                            \
+    RW_BINARY(rw_##T, mul, T,                                                             \
+              (bits) == 8 ? rw_multiply_bytes((rw_u16)a, (rw_u16)b)                       \
+                          : (rw_raw)((rw_u##bits)a * (rw_u##bits)b))                      \
     RW_UNARY(rw_##T, neg, T, -(rw_u##bits)a)                                              \
     RW_DEFINE_SHIFT(shr_within, T, bits, >>)                                              \
     /* By squaring. The exponent counts as unsigned. */                                   \

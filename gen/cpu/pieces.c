@@ -115,6 +115,12 @@ void open_row_loop(kernel *k)
         open_loops(k, k->loops > 1, 1);
 }
 
+/* The compiler would load a row's constants again after each store. */
+static bool holds_constants(const kernel *k)
+{
+    return k->stored.count && (k->shape == FORM_MAP_ALONG || k->shape == FORM_ALONG);
+}
+
 /* Left to itself, gcc multiplies for every row. */
 void open_rows(kernel *k)
 {
@@ -124,6 +130,10 @@ void open_rows(kernel *k)
         find_row(k, *port, true);
     EACH(port, k->stored)
         find_row(k, *port, false);
+    EACH(port, k->loaded)
+        if (holds_constants(k) && k->printer.steps[*port] == CONSTANT)
+            line(k->out, "%s = %s;", fill_in(&k->printer, "const rw_% constant_@", *port),
+                 splat_call(&k->printer, *port, "row_@"));
 }
 
 const char *store_address(const kernel *k, const char *gap)
@@ -168,6 +178,7 @@ access access_at(const kernel *k, const block *code, const char *gap, const char
     return (access){.load = load_address(k, gap),
                     .store = store_address(k, gap),
                     .live = live,
+                    .constant = holds_constants(k) ? "constant_@" : NULL,
                     .state_a = state,
                     .index = gap ? format(memory, "index + i0 * index_step, v * %s", gap)
                                  : "index + i0 * index_step, 0",

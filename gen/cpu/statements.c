@@ -125,7 +125,8 @@ static const char *leaf_expression(const copy *c, const node *value)
         if (c->at.taken)
             return fill_in(c->p, c->at.taken, value->slot);
         if (c->p->steps[value->slot] == CONSTANT)
-            return splat_call(c->p, value->slot, "row_@");
+            return c->at.constant ? fill_in(c->p, c->at.constant, value->slot)
+                                  : splat_call(c->p, value->slot, "row_@");
         return c->at.splats ? splat_call(c->p, value->slot, c->at.load)
                             : load_call(c->p, value->slot, c->at.load, c->at.live);
     default:

@@ -29,10 +29,11 @@ typedef struct access {
     const char *load, *store; /* the first lane's address; a CONSTANT port's is row_@ */
     const char *live;         /* how many lanes hold elements; NULL for all */
     const char *state_a, *state_b;
-    const char *index; /* the first two arguments of rw_index */
-    const char *held;  /* a variable that takes a result in place of memory, or NULL */
-    const char *taken; /* a variable that gives a load's value in place of memory, or NULL */
-    bool splats;       /* every lane takes the first one's element */
+    const char *index;    /* the first two arguments of rw_index */
+    const char *held;     /* a variable that takes a result in place of memory, or NULL */
+    const char *taken;    /* a variable that gives a load's value in place of memory, or NULL */
+    const char *constant; /* likewise, for CONSTANT ports alone */
+    bool splats;          /* every lane takes the first one's element */
     bool may_stream;
     bool merges_lanes; /* later, so those that hold no element must keep their states */
     const node *early; /* a value that an earlier loop may have left in `early`, or NULL */

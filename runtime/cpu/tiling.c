@@ -169,6 +169,23 @@ static void choose_strips(rw_tiling *tiling)
     tiling->strip_cut = c;
 }
 
+/* The inputs that every line of a strip meets, as a norm's weights, if their loads would split. A
+ * packed copy is in phase with the result. It is chosen last, since alignment must change no bit.
+ */
+static uint32_t find_split_lines(const rw_tiling *tiling)
+{
+    const rw_request *request = tiling->request;
+    if (!rw_cache_filling.minds_splits || !tiling->strip || tiling->form != RW_FORM_ALONG ||
+        !has_aligned_rows(tiling))
+        return 0;
+    uint32_t split = 0;
+    RW_EACH_BIT(t, streamed_tensors(tiling, tiling->lane_cuts) & input_tensors(request))
+        if (request->footprints[t].count == rw_row_length(tiling) &&
+            (uintptr_t)request->tensors[t]->data % RW_CACHE_LINE)
+            split |= RW_BIT(t);
+    return split;
+}
+
 /* Along long lines, the first pass still gains by prefetching from the second-level cache. */
 static bool is_fetched(const rw_tiling *tiling)
 {
@@ -222,4 +239,5 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
     choose_strips(tiling);
     tiling->fetched = is_fetched(tiling);
     tiling->outer_first = should_go_outer_first(tiling);
+    tiling->packed |= find_split_lines(tiling);
 }

@@ -45,9 +45,9 @@ static void print_rest(kernel *k)
     close_loops(k, 1);
 }
 
-void print_steps_across(kernel *k, const char *first)
+void print_steps_across(kernel *k)
 {
-    line(k->out, "int64_t i0 = %s;", first);
+    line(k->out, "int64_t i0 = 0;");
     line(k->out, "for (; i0 <= size0 - VECTORS * LANES; i0 += VECTORS * LANES) {");
     k->from_i0 = true;
     if (k->shape == FORM_PAIRS)
@@ -80,7 +80,7 @@ void print_across(kernel *k)
 {
     declare_fold(k);
     open_results(k);
-    print_steps_across(k, "0");
+    print_steps_across(k);
     print_rest(k);
     close_loops(k, k->loops - 2);
 }

@@ -37,7 +37,7 @@ void open_if_hope_failed(kernel *k);
 
 /* across.c */
 void resume_states(kernel *k, const char *address, const char *state, const char *live);
-/* The whole steps of one plane, from lane `first`. They leave i0 at the rest. */
-void print_steps_across(kernel *k, const char *first);
+/* The whole steps of one plane. They leave i0 at the rest. */
+void print_steps_across(kernel *k);
 
 #endif

@@ -72,6 +72,20 @@ static int64_t count_shortest_line(const rw_tiling *tiling, const rw_plan *plan,
     return (sooner ? bytes * 3 / 4 : bytes) / turned;
 }
 
+/* Likewise, if the rows along the next reduced axis go into the same vectors, and so share one end.
+ */
+static int64_t count_shortest_of_rows(const rw_tiling *tiling, const rw_plan *plan, int i)
+{
+    enum { FEWEST_BYTES = 96 };
+    const int64_t alone = count_shortest_line(tiling, plan, i);
+    const int64_t fewest =
+        rw_most(SHORT_ROW, FEWEST_BYTES / widest_element(tiling->request, tiling->full));
+    for (int next = 1; i == 0 && alone > fewest && next < plan->rank; next++)
+        if (plan->axes[next]->reduced)
+            return fewest + (alone - fewest) / rw_most(plan->axes[next]->size, 1);
+    return alone;
+}
+
 /* A scan would transpose its tensors in and out again. A few columns are faster where they lie,
  * though they leave most lanes idle. */
 bool rw_scans_in_place(const rw_tiling *tiling, const rw_plan *plan)
@@ -121,7 +135,8 @@ rw_form rw_choose_form(const rw_tiling *tiling, const rw_plan *plan)
     for (int i = 0; i < plan->rank; i++) {
         const rw_axis *axis = plan->axes[i];
         const int64_t fewest_results = i > 0 ? TURNED_LANES : rw_count_shortest_row(tiling);
-        if (axis->size >= (axis->reduced ? count_shortest_line(tiling, plan, i) : fewest_results))
+        if (axis->size >=
+            (axis->reduced ? count_shortest_of_rows(tiling, plan, i) : fewest_results))
             return axis->reduced ? RW_FORM_ALONG : RW_FORM_ACROSS;
     }
     return request->count > request->domain_size / request->count ? RW_FORM_ALONG : RW_FORM_ACROSS;

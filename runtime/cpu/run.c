@@ -54,8 +54,8 @@ rw_status rw_run_on_cpu(rw_context *ctx, const rw_request *request, const rw_pla
     rw_job job;
     rw_make_tiling(request, plan, ctx->isa, rw_context_threads(ctx), &job.tiling);
     rw_make_layout(&job.tiling, &job.layout);
-    job.kernels = request->op->kernels->by_isa[ctx->isa];
-    job.movers = rw_movers_for(ctx->isa);
+    job.kernels = request->op->kernels->by_isa[job.tiling.isa];
+    job.movers = rw_movers_for(job.tiling.isa);
     job.combined = NULL;
     const int64_t shared = request->shard && request->shard->combines ? count_results(request) : 0;
     const size_t bytes = job.layout.bytes + (shared ? place_states(&job, shared, NULL) : 0);

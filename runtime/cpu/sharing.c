@@ -69,6 +69,14 @@ static double cost_of_edges(const rw_tiling *tiling, int64_t workers)
     return 1 + RW_CACHE_LINE / (double)row;
 }
 
+/* Of finding each worker's tiles, in the units of a worker's worth. */
+static double cost_of_tiles(const rw_tiling *tiling, int64_t workers)
+{
+    enum { TILES_PER_UNIT = 64 };
+    return (double)tiling->panels * (double)tiling->tiles * count_passes(tiling->program) /
+           (double)(TILES_PER_UNIT * workers);
+}
+
 /* Enough panels to give the workers their items. */
 static int64_t count_batch(const rw_tiling *tiling, int64_t workers)
 {
@@ -90,12 +98,13 @@ static bool should_share_panels(const rw_tiling *tiling, int64_t workers, double
     const double part = tiling->request->op->scans
                             ? 2 * busiest(batch * tiling->leaves, workers + batch)
                             : busiest(batch * tiling->leaves, workers);
-    const double shared = worth * part + (double)meetings / 2;
+    const double shared = worth * part + cost_of_tiles(tiling, workers) + (double)meetings / 2;
     /* Sharing spares a fold no edges unless its rows are whole. */
     const bool spares =
         tiling->request->op->scans || tiling->cuts[tiling->lane_cuts - 1].pieces == 1;
     const double apart = worth * busiest_apart(&narrowed, workers) *
-                         (spares ? cost_of_edges(&narrowed, workers) : 1);
+                             (spares ? cost_of_edges(&narrowed, workers) : 1) +
+                         cost_of_tiles(&narrowed, workers);
     /* If every worker has panels as they are, their lines are better left in one core's caches. */
     if (narrowed.panels == tiling->panels && tiling->panels >= workers)
         return shared + (double)meetings / 2 < apart;

@@ -206,6 +206,16 @@ static bool takes_short_rows(const rw_tiling *tiling, const rw_plan *plan)
                                                 request->tensors[request->op->input_count]->data);
 }
 
+/* A scan of a few columns loads and stores a whole vector for each row. Wide ones overlap so many
+ * rows that loads wait for stores, if the result lies where in a page its input does. */
+static bool wants_narrower_vectors(const rw_tiling *tiling)
+{
+    enum { AVX2_BYTES = 32 };
+    return tiling->isa == RW_ISA_AVX512 && tiling->request->op->scans &&
+           tiling->form == RW_FORM_ACROSS &&
+           rw_row_length(tiling) * widest_element(tiling->request, tiling->full) <= AVX2_BYTES;
+}
+
 void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, int threads,
                     rw_tiling *tiling)
 {
@@ -240,4 +250,5 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
     tiling->fetched = is_fetched(tiling);
     tiling->outer_first = should_go_outer_first(tiling);
     tiling->packed |= find_split_lines(tiling);
+    tiling->isa = wants_narrower_vectors(tiling) ? RW_ISA_AVX2 : isa;
 }

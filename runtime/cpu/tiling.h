@@ -34,7 +34,7 @@ typedef struct rw_cut {
 typedef struct rw_tiling {
     const rw_request *request;
     const rw_program *program;
-    rw_isa isa;
+    rw_isa isa; /* the context's, or a lower one */
     const rw_tuning *tuning;
     rw_form form;
     int rank, lane_cuts;

@@ -129,13 +129,16 @@ static uintptr_t choose_phase(const call *own, const rw_tensor *result, int64_t 
 }
 
 /* Where in a page a result should start. Loads wait for stores that seem, by the low bits of their
- * addresses, to lie a few lines after them. So each input rules out the next eighth of a page. */
+ * addresses, to overlap them or to lie a few lines after them. So each input rules out its own
+ * eighth of a page, and the next. */
 static uintptr_t choose_place(const call *own, uintptr_t phase)
 {
     enum { PLACES = 8, APART = RW_PAGE / PLACES };
     unsigned taken = 0;
-    for (int t = 0; t < own->op->input_count; t++)
-        taken |= 1U << (((uintptr_t)own->operands[t].tensor.data - phase) / APART + 1) % PLACES;
+    for (int t = 0; t < own->op->input_count; t++) {
+        const uintptr_t place = ((uintptr_t)own->operands[t].tensor.data - phase) / APART;
+        taken |= 1U << place % PLACES | 1U << (place + 1) % PLACES;
+    }
     return (uintptr_t)__builtin_ctz(~taken) * APART + phase;
 }
 

@@ -58,14 +58,14 @@ class Arrays(unittest.TestCase):
         for lent in (huge, memoryview(huge), Lender(huge)):
             self.assertEqual(rw.add(np.empty(0, np.float32), lent).shape, (1 << 40, 1, 0))
 
-    def test_a_large_result_is_in_phase_and_not_just_after_an_input_in_a_page(self) -> None:
+    def test_a_large_result_is_in_phase_and_clear_of_its_inputs_in_a_page(self) -> None:
         room = np.arange(30_000, dtype="f")
         for start in range(0, 1024, 3):
             a, b = room[start:][:20_000], room[7 * start :][:20_000]
             result = rw.subtract(b, a)
             self.assertEqual(result.ctypes.data % 512, b.ctypes.data % 64)
             for each in (a, b):
-                self.assertNotIn((result.ctypes.data - each.ctypes.data) % 4096, range(1, 513))
+                self.assertIn((result.ctypes.data - each.ctypes.data) % 4096, range(513, 3585))
             self.assertTrue(result.flags.writeable and result.flags.c_contiguous)
             self.assertEqual(result[-1], 6 * start)
 

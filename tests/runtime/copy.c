@@ -54,7 +54,7 @@ Test(copy, transposes_every_narrow_shape_both_ways)
     }
 }
 
-Test(copy, stretches_a_column_into_rows_of_every_short_length)
+Test(copy, stretches_a_column_or_a_row_into_rows_of_every_short_length)
 {
     const rw_dtype dtypes[] = {RW_I16, RW_F32, RW_U64, RW_C128};
     dice random = {test_seed()};
@@ -66,6 +66,9 @@ Test(copy, stretches_a_column_into_rows_of_every_short_length)
                 column.strides[0] = 1;
                 column.strides[1] = 0;
                 check_copy(&random, matrix, column);
+                rw_tensor row = matrix;
+                row.strides[0] = 0;
+                check_copy(&random, matrix, row);
             }
         }
     }

@@ -104,29 +104,46 @@ RW_INLINE int64_t reverse_rows(char *to, const char *from, rw_side inner, rw_sid
     return whole / size;
 }
 
-/* ---- A dense column that is stretched into short, adjacent rows ---- */
+/* ---- Short, adjacent rows that are stretched from a dense column, or from one row ---- */
 
 enum { WORD = 4 };
 
 RW_INLINE bool suits_stretching(rw_side inner, rw_side outer, int size)
 {
-    return PIECES > 1 && size >= WORD && outer.from == size && outer.to == inner.size * size &&
-           2 * outer.to <= VECTOR && inner.size > 1;
+    return PIECES > 1 && size >= WORD && outer.to == inner.size * size && 2 * outer.to <= VECTOR &&
+           inner.size > 1;
+}
+
+/* Which row of so many bytes each word is in. For such small numbers a rounded reciprocal is exact.
+ */
+RW_INLINE rw_i32 find_rows_of_words(int64_t bytes)
+{
+    return rw_lane_numbers_i32() * (256 * WORD / (int)bytes + 1) >> 8;
 }
 
 /* Each store fills several rows, and spills into the next. Returns how many it has filled. */
 RW_INLINE int64_t stretch_column(char *to, const char *from, rw_side outer, int size)
 {
     const int together = VECTOR / (int)outer.to, parts = size / WORD;
-    const rw_i32 word = rw_lane_numbers_i32();
-    /* A quotient of such small numbers is exact by a rounded reciprocal. */
-    const rw_i32 order = (word * (256 * WORD / (int)outer.to + 1) >> 8) * parts + word % parts;
+    const rw_i32 order = find_rows_of_words(outer.to) * parts + rw_lane_numbers_i32() % parts;
     int64_t row = 0;
     for (; row + VECTOR / size <= outer.size; row += together) {
         const rw_i32 words = rw_load_i32(from + row * size, VECTOR / WORD);
         rw_store_i32(to + row * outer.to, RW_PERMUTE(32, words, order), VECTOR / WORD);
     }
     return row;
+}
+
+RW_INLINE void stretch_row(char *to, const char *from, rw_side outer)
+{
+    const rw_i32 order =
+        rw_lane_numbers_i32() - find_rows_of_words(outer.to) * (int)(outer.to / WORD);
+    const rw_raw rows = (rw_raw)RW_PERMUTE(32, (rw_i32)rw_load_some(from, outer.to), order);
+    const int pace = VECTOR / (int)outer.to * (int)outer.to;
+    int64_t left = outer.size * outer.to;
+    for (; left > VECTOR; left -= pace, to += pace)
+        rw_store_low(to, rows, VECTOR);
+    rw_store_some(to, rows, left);
 }
 
 /* ---- Stepped rows: the source has an element in every two to four ---- */
@@ -234,15 +251,18 @@ RW_INLINE void move_sized(char *to, const char *from, rw_side inner, rw_side out
     outer = (rw_side){outer.size, outer.to * size, outer.from * size};
     const int64_t row_bytes = inner.size * size;
     if (inner.to == size && inner.from == size) {
-        if (row_bytes <= 2 * PIECE && row_bytes > 0)
+        if (!outer.from && outer.size * row_bytes > VECTOR && suits_stretching(inner, outer, size))
+            stretch_row(to, from, outer);
+        else if (row_bytes <= 2 * PIECE && row_bytes > 0)
             copy_short_rows(to, from, row_bytes, outer);
         else
             write_rows(to, from, row_bytes, outer, size, false);
         return;
     }
     if (inner.to == size && inner.from == 0) {
-        const int64_t rows =
-            suits_stretching(inner, outer, size) ? stretch_column(to, from, outer, size) : 0;
+        const int64_t rows = outer.from == size && suits_stretching(inner, outer, size)
+                                 ? stretch_column(to, from, outer, size)
+                                 : 0;
         outer.size -= rows;
         write_rows(to + rows * outer.to, from + rows * outer.from, row_bytes, outer, size, true);
         return;

@@ -60,23 +60,24 @@ void rw_grow(const rw_tiling *tiling, rw_cut *cut, int64_t most, int64_t pack_by
     rw_set_extent(cut, most);
 }
 
-/* The full tensors that are packed, and that have an element for each one of the domain. */
-static uint32_t packed_whole(const rw_tiling *tiling)
+/* The full tensors that are packed, and that have an element for each place along the cuts from
+ * `first` on. */
+static uint32_t packed_whole(const rw_tiling *tiling, int first)
 {
     uint32_t whole = tiling->packed & tiling->full;
-    for (const rw_cut *cut = tiling->cuts; cut < tiling->cuts + tiling->rank; cut++)
+    for (const rw_cut *cut = tiling->cuts + first; cut < tiling->cuts + tiling->rank; cut++)
         whole = unstretched_along(cut->axis, whole);
     return whole;
 }
 
 bool rw_packs_in_long_runs(const rw_tiling *tiling)
 {
-    if (!rw_cache_filling.leaves_runs || !is_far(tiling->request, packed_whole(tiling)))
+    if (!rw_cache_filling.leaves_runs || !is_far(tiling->request, packed_whole(tiling, 0)))
         return false;
     bool stepped = true;
     for (const rw_cut *cut = tiling->cuts; cut < tiling->cuts + tiling->rank; cut++)
         stepped &= !transposes(tiling, cut->axis);
-    RW_EACH_BIT(t, packed_whole(tiling))
+    RW_EACH_BIT(t, packed_whole(tiling, 0))
         stepped &= tiling->cuts[0].axis->strides[t] > 1;
     return stepped;
 }
@@ -122,8 +123,8 @@ void rw_size_map(rw_tiling *tiling)
         const int64_t run_bytes = FINE_RUN * rw_packed_bytes(tiling, tiling->packed, lanes);
         pack_bytes = rw_most(pack_bytes, rw_least(run_bytes, roomy));
     }
-    /* A tile that spans more axes packs its stretched inputs less often. */
-    const int64_t outer_bytes = packed_whole(tiling) ? pack_bytes : roomy;
+    /* A tile that spans more axes packs the inputs that are stretched along them less often. */
+    const int64_t outer_bytes = packed_whole(tiling, tiling->lane_cuts) ? pack_bytes : roomy;
     for (rw_cut *cut = lanes; cut < end; cut++)
         if (cut->extent == 1)
             rw_grow(tiling, cut, MAP_TILE / volume(tiling, false),

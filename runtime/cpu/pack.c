@@ -55,10 +55,12 @@ static bool turns(rw_side first, rw_side second)
 void rw_arrange_box(rw_box *box)
 {
     simplify(box);
-    /* The second side is one that makes a transpose; else the longest, for the fewest calls. */
+    /* The second side is one that makes a transpose, or that repeats the first many times; else the
+     * longest, for the fewest calls. */
     rw_side *sides = box->sides, *second = &sides[1];
+    const bool repeats = !second->from && second->size >= SHORT_RUN;
     for (rw_side *side = second + 1; side < sides + box->rank && !turns(*sides, *second); side++)
-        if (turns(*sides, *side) || side->size > 4 * second->size)
+        if (turns(*sides, *side) || (!repeats && side->size > 4 * second->size))
             second = side;
     const rw_side displaced = sides[1];
     sides[1] = *second;

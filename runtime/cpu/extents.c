@@ -124,7 +124,9 @@ void rw_size_map(rw_tiling *tiling)
         pack_bytes = rw_most(pack_bytes, rw_least(run_bytes, roomy));
     }
     /* A tile that spans more axes packs the inputs that are stretched along them less often. */
-    const int64_t outer_bytes = packed_whole(tiling, tiling->lane_cuts) ? pack_bytes : roomy;
+    const bool afresh =
+        packed_whole(tiling, 0) || packed_whole(tiling, tiling->lane_cuts) == tiling->packed;
+    const int64_t outer_bytes = afresh ? pack_bytes : roomy;
     for (rw_cut *cut = lanes; cut < end; cut++)
         if (cut->extent == 1)
             rw_grow(tiling, cut, MAP_TILE / volume(tiling, false),

@@ -72,12 +72,16 @@ static void fill_panel(rw_tiling *tiling, int first)
                           buffer_bytes(tiling->program, RW_BUFFER_FULL);
     const int64_t elements = rw_least(MAP_TILE, rw_cache_bytes.second / 2 / rw_most(bytes, 1));
     const int64_t pack_bytes = rw_packs_in_long_runs(tiling) ? roomy_bytes() : PACK_BYTES;
+    /* But where a tile has few of each result's elements, finding tiles would cost more. */
+    const int64_t fewest = buffer_bytes(tiling->program, RW_BUFFER_FULL)
+                               ? 0
+                               : WORTHWHILE_TILE / rw_most(volume(tiling, true), 1);
     for (int c = 0; c < tiling->rank; c++) {
         rw_cut *cut = &tiling->cuts[c];
         if (cut->axis->reduced)
             continue;
-        const int64_t results = rw_least(elements / rw_most(count_per_result(tiling, cut), 4),
-                                         count_states(tiling->program));
+        const int64_t fitting = elements / rw_most(count_per_result(tiling, cut), 4);
+        const int64_t results = rw_least(rw_most(fitting, fewest), count_states(tiling->program));
         if (c >= first && cut->extent == 1)
             rw_grow(tiling, cut, results / volume(tiling, false), pack_bytes);
         if (cut->pieces > 1)

@@ -108,7 +108,10 @@ static bool should_share_panels(const rw_tiling *tiling, int64_t workers, double
     /* If every worker has panels as they are, their lines are better left in one core's caches. */
     if (narrowed.panels == tiling->panels && tiling->panels >= workers)
         return shared + (double)meetings / 2 < apart;
-    return shared < 1.1 * apart;
+    /* Several passes over narrow panels find them in cache only if one worker makes them all. */
+    const bool scatters =
+        !spares && tiling->form == RW_FORM_ACROSS && count_passes(tiling->program) > 1;
+    return shared < (scatters ? 0.9 : 1.1) * apart;
 }
 
 static int cost_of_element(const rw_tiling *tiling)

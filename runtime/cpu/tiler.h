@@ -60,6 +60,7 @@ enum {
     CHEAP_FOLD = 4, /* vector instructions; such a fold waits for memory */
 
     MAP_TILE = 1 << 16,
+    WORTHWHILE_TILE = 1 << 13,
     PANEL_BYTES = 128 << 10, /* stays in the second-level cache, beside the next one */
     LARGE_PANEL = 1 << 16,   /* stays there alone */
     STATE_BYTES = 16 << 10,

@@ -99,6 +99,12 @@ bool rw_suits_short_scans(const rw_tiling *tiling, const rw_plan *plan);
 bool rw_should_sweep(const rw_tiling *tiling);
 void rw_size_sweep(rw_tiling *tiling);
 
+/* streaming.c and strips.c, in that order; the panels are final. */
+void rw_choose_streaming(rw_tiling *tiling);
+void rw_choose_strips(rw_tiling *tiling);
+/* Whether every row of the full results starts on a cache line. */
+bool rw_has_aligned_rows(const rw_tiling *tiling);
+
 /* widen.c. Spreads the plan's first axis if that pays. */
 void rw_spread(rw_tiling *tiling, rw_plan *plan);
 /* How many rows to set side by side. */
@@ -241,6 +247,14 @@ static inline int64_t widest_element(const rw_request *request, uint32_t tensors
 static inline uint32_t input_tensors(const rw_request *request)
 {
     return RW_BIT(request->op->input_count) - 1;
+}
+
+static inline bool replaces_input(const rw_request *request, int t)
+{
+    for (int input = 0; input < request->op->input_count; input++)
+        if (request->tensors[input]->data == request->tensors[t]->data)
+            return true;
+    return false;
 }
 
 static inline bool is_far(const rw_request *request, uint32_t streamed)

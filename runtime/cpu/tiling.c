@@ -40,14 +40,6 @@ static bool should_go_outer_first(const rw_tiling *tiling)
            2 * rw_packed_bytes(tiling, inputs, outer) < rw_packed_bytes(tiling, inputs, inner);
 }
 
-static bool replaces_input(const rw_request *request, int t)
-{
-    for (int input = 0; input < request->op->input_count; input++)
-        if (request->tensors[input]->data == request->tensors[t]->data)
-            return true;
-    return false;
-}
-
 /* With one leaf there is nothing to merge. Lanes across results must be dense in the result. */
 static bool folds_directly(const rw_tiling *tiling)
 {
@@ -85,105 +77,6 @@ static int count_spilling_loops(const rw_tiling *tiling)
         run *= cut->extent;
     }
     return tiling->cuts[tiling->rank - 1].loop + 1;
-}
-
-/* Whether every row of the full results starts on a cache line. */
-static bool has_aligned_rows(const rw_tiling *tiling)
-{
-    const rw_request *request = tiling->request;
-    uintptr_t starts = 0;
-    RW_EACH_BIT(t, tiling->full & ~input_tensors(request)) {
-        starts |= (uintptr_t)request->tensors[t]->data;
-        for (int c = tiling->lane_cuts; c < tiling->rank; c++)
-            starts |= (uintptr_t)(tiling->cuts[c].axis->strides[t] * element_size(request, (int)t));
-    }
-    return starts % RW_CACHE_LINE == 0;
-}
-
-/* Only a row's whole, aligned steps stream, so a short one must have nothing else. */
-static bool rows_can_stream(const rw_tiling *tiling, int64_t row_bytes)
-{
-    return row_bytes >= STREAM_ROW_BYTES ||
-           (row_bytes % STREAM_STEP_BYTES == 0 && has_aligned_rows(tiling));
-}
-
-static bool should_stream(const rw_tiling *tiling)
-{
-    const rw_request *request = tiling->request;
-    const uint32_t results =
-        (tiling->windows ? tiling->reduced : tiling->full) & ~input_tensors(request);
-    if (!results)
-        return false;
-    int t = __builtin_ctz(results);
-    int64_t size = element_size(request, t);
-    /* In place, the lines are in cache already. */
-    return !replaces_input(request, t) && !(tiling->packed & RW_BIT(t)) && exceeds_caches(tiling) &&
-           rows_can_stream(tiling, rw_row_length(tiling) * size);
-}
-
-/* A result that is still in cache takes stores faster than memory does. So a map that might fit the
- * last cache streams only its excess. Panels that stay in cache through several passes gain
- * nothing by that. */
-static int count_cached_tiles(const rw_tiling *tiling)
-{
-    const rw_request *request = tiling->request;
-    if (!tiling->stream || (tiling->form != RW_FORM_MAP && tiling->tiles == 1) ||
-        full_bytes(tiling) > (double)rw_cache_bytes.last)
-        return 0;
-    const double bytes =
-        (double)request->domain_size * element_size(request, request->op->input_count);
-    const double excess = excess_bytes(tiling);
-    return excess < bytes ? (int)(RW_TILE_CYCLE * (1 - excess / bytes)) : 0;
-}
-
-/* How many results to take through all stages at once, or 0. */
-static int64_t size_strip(const rw_tiling *tiling)
-{
-    const int64_t size = widest_element(tiling->request, tiling->full);
-    if (rw_reads_best_undisturbed(tiling->program->cost, size))
-        return 0;
-    if (tiling->form == RW_FORM_ACROSS) {
-        /* Each strip would have two ends that take plain stores. */
-        const bool ragged = tiling->stream && !has_aligned_rows(tiling);
-        return suits_strips_across(tiling) && !ragged ? STREAM_ROW_BYTES / size : 0;
-    }
-    /* A strip shares the cache with the next one, and with results and buffers. */
-    const int64_t line = tiling->request->count * size;
-    return line > rw_cache_bytes.first / 2 ? 0 : rw_most(rw_cache_bytes.first / 4 / line, 1);
-}
-
-/* Later passes find a strip in the first-level cache. Panels that small would spend what this saves
- * on finding each tile. */
-static void choose_strips(rw_tiling *tiling)
-{
-    const rw_request *request = tiling->request;
-    const int c = tiling->form == RW_FORM_ALONG ? tiling->lane_cuts + 1 : 0;
-    tiling->strip = 0;
-    if (count_passes(tiling->program) < 2 || tiling->tiles != 1 || tiling->packed ||
-        tiling->windows || rw_has_copies(tiling) || request->shard || request->op->scans ||
-        c >= tiling->rank || tiling->cuts[c].loop >= tiling->program->loops ||
-        tiling->cuts[c].extent != tiling->results_per_panel)
-        return;
-    const int64_t strip = size_strip(tiling);
-    tiling->strip = strip < tiling->results_per_panel ? strip : 0;
-    tiling->strip_cut = c;
-}
-
-/* The inputs that every line of a strip meets, as a norm's weights, if their loads would split. A
- * packed copy is in phase with the result. It is chosen last, since alignment must change no bit.
- */
-static uint32_t find_split_lines(const rw_tiling *tiling)
-{
-    const rw_request *request = tiling->request;
-    if (!rw_cache_filling.minds_splits || !tiling->strip || tiling->form != RW_FORM_ALONG ||
-        !has_aligned_rows(tiling))
-        return 0;
-    uint32_t split = 0;
-    RW_EACH_BIT(t, streamed_tensors(tiling, tiling->lane_cuts) & input_tensors(request))
-        if (request->footprints[t].count == rw_row_length(tiling) &&
-            (uintptr_t)request->tensors[t]->data % RW_CACHE_LINE)
-            split |= RW_BIT(t);
-    return split;
 }
 
 /* Along long lines, the first pass still gains by prefetching from the second-level cache. */
@@ -243,12 +136,10 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
     tiling->direct = folds_directly(tiling);
     pack_scattered_reduced_tensors(tiling);
     tiling->spilling_loops = count_spilling_loops(tiling);
-    tiling->stream = should_stream(tiling);
-    tiling->cached_tiles = count_cached_tiles(tiling);
+    rw_choose_streaming(tiling);
     tiling->short_rows = takes_short_rows(tiling, plan);
-    choose_strips(tiling);
+    rw_choose_strips(tiling);
     tiling->fetched = is_fetched(tiling);
     tiling->outer_first = should_go_outer_first(tiling);
-    tiling->packed |= find_split_lines(tiling);
     tiling->isa = wants_narrower_vectors(tiling) ? RW_ISA_AVX2 : isa;
 }

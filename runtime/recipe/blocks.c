@@ -183,7 +183,8 @@ static void choose_extents(rw_blocking *blocking)
     bool shares = false;
     for (int t = 0; t < request->op->input_count && !wants_whole_lines(request); t++)
         shares |= (blocking->spans[t] & cut) && (kept & ~blocking->spans[t]);
-    if (!shares || !gains_by_whole_lines(request) || !fit_block(blocking, kept, cut, ENOUGH_RESULTS))
+    if (!shares || !gains_by_whole_lines(request) ||
+        !fit_block(blocking, kept, cut, ENOUGH_RESULTS))
         fit_block(blocking, kept, cut, shares ? ENOUGH_SHARERS : ENOUGH_RESULTS);
 }
 

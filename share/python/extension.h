@@ -101,6 +101,11 @@ bool numpy_can_make(PyObject *like, rw_dtype dtype);
 /* Sets the tensor's data. */
 PyObject *make_numpy_array(const call *own, rw_tensor *tensor);
 
+/* ---- placing.c ---- */
+
+/* Where in a page a result of so many bytes should start. */
+uintptr_t choose_place(const call *own, const rw_tensor *result, int64_t bytes);
+
 /* ---- pytorch.c: likewise for plain PyTorch tensors on the CPU ---- */
 
 void look_for_pytorch(void);

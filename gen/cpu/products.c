@@ -10,11 +10,11 @@ bool is_like_product(const kernel *k)
     return plain && !k->part->hoped && has_short_step(k->part);
 }
 
-/* If a step is one operation on a vector and a constant, it waits for its loads too. Gives the
- * vector's port, or -1. */
+/* If a step is one or two operations on a vector and a constant, it waits for its loads too. Gives
+ * the vector's port, or -1. */
 static int find_factor(const kernel *k)
 {
-    enum { LOADS = 2, COST = LOADS + 2 }; /* with the state's store */
+    enum { LOADS = 2, COST = LOADS + 3 }; /* with the state's store */
     const int *ports = k->loaded.items;
     const lane_step *steps = k->printer.steps;
     if (k->loaded.count != LOADS || steps[ports[0]] == steps[ports[1]] ||

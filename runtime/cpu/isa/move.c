@@ -128,7 +128,7 @@ RW_INLINE int64_t stretch_column(char *to, const char *from, rw_side outer, int 
     const rw_i32 order = find_rows_of_words(outer.to) * parts + rw_lane_numbers_i32() % parts;
     int64_t row = 0;
     for (; row + VECTOR / size <= outer.size; row += together) {
-        const rw_i32 words = rw_load_i32(from + row * size, VECTOR / WORD);
+        rw_i32 words = rw_load_i32(from + row * size, VECTOR / WORD);
         rw_store_i32(to + row * outer.to, RW_PERMUTE(32, words, order), VECTOR / WORD);
     }
     return row;

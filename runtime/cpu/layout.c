@@ -40,7 +40,8 @@ static int64_t arrange_packed(const rw_tiling *tiling, int t, rw_strides *stride
     return elements;
 }
 
-/* Returns the elements of a whole panel, or of a strip. */
+/* Returns the elements of a whole panel, or of a strip. Streaming across results takes strips only
+ * if they are aligned. It has room for either, since a recipe rehearses only some of its blocks. */
 static int64_t arrange_buffers(const rw_tiling *tiling, rw_layout *layout)
 {
     int64_t results = 1, elements = 1;
@@ -55,7 +56,8 @@ static int64_t arrange_buffers(const rw_tiling *tiling, rw_layout *layout)
     }
     derive_loop_strides(tiling, layout->loops, &layout->reduced);
     derive_loop_strides(tiling, layout->loops, &layout->full);
-    return elements;
+    const bool either = tiling->strip && tiling->stream && tiling->form == RW_FORM_ACROSS;
+    return either ? elements / tiling->strip * tiling->results_per_panel : elements;
 }
 
 static size_t take(rw_layout *layout, int64_t bytes)

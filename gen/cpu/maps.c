@@ -94,6 +94,13 @@ static bool fetches_inputs(const kernel *k)
            (folds == 0 || (folds == 1 && k->shape == FORM_MAP_ALONG));
 }
 
+/* A cheap step would spend a tenth of its time on needless prefetches, so the tile says when. But a
+ * long chain leaves the core no room to wait even for the second cache, and always fetches. */
+static bool fetches_on_request(const kernel *k)
+{
+    return fetches_inputs(k) && !has_long_chain(&k->part->body);
+}
+
 static void print_wanted_prefetch(kernel *k, int port, const char *address, const char *bytes)
 {
     line(k->out, "if (ports[%d].ahead) {", place_of(&k->printer, port));
@@ -102,17 +109,14 @@ static void print_wanted_prefetch(kernel *k, int port, const char *address, cons
     close_loops(k, 1);
 }
 
-/* A cheap step would spend a tenth of its time on needless prefetches. But a long chain leaves the
- * core no room to wait even for the second cache. */
 static void print_map_prefetches(kernel *k)
 {
-    const bool always = has_long_chain(&k->part->body);
-    if (always && fetches_inputs(k))
+    if (fetches_inputs(k) && !fetches_on_request(k))
         print_for_inputs(k, print_prefetch, "VECTORS * LANES");
     line(k->out, "if (!RW_SELDOM(stream)) {");
     print_result_prefetch(k, "VECTORS * LANES");
     close_loops(k, 1);
-    if (always || !fetches_inputs(k))
+    if (!fetches_on_request(k))
         return;
     line(k->out, "if (RW_SELDOM(fetches)) {");
     print_for_inputs(k, print_wanted_prefetch, "VECTORS * LANES");
@@ -129,7 +133,7 @@ void print_map(kernel *k)
                                      : "enum { VECTORS = 1 };");
     declare_tile(k, k->loops, true);
     line(k->out, "const bool stream = tile->stream;");
-    if (fetches_inputs(k) && !has_long_chain(code))
+    if (fetches_on_request(k))
         line(k->out, "const bool fetches = tile->fetches;");
     declare_result_prefetch(k);
     open_loops(k, k->loops - 1, 2);

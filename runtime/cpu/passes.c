@@ -11,24 +11,30 @@ static int kernel_of_pass(const rw_tiling *tiling, const rw_stage *stage)
                                          : stage->across;
 }
 
+/* Into the states that the ports are aimed at. */
+static void fold_leaf(rw_worker *worker, const rw_stage *stage, int64_t leaf)
+{
+    const rw_tiling *tiling = &worker->job->tiling;
+    const int kernel = kernel_of_pass(tiling, stage);
+    const int64_t start = leaf * tiling->tiles_per_leaf;
+    const int64_t stop = rw_least(start + tiling->tiles_per_leaf, tiling->tiles);
+    for (int64_t tile = start; tile < stop; tile++) {
+        worker->tile.resume = tile > start;
+        rw_run_tile(worker, stage, kernel, tile);
+    }
+}
+
 void rw_fold_leaves(rw_cascade *stack, int64_t first, int64_t end)
 {
     rw_worker *worker = stack->worker;
     const rw_stage *stage = stack->stage;
-    const rw_tiling *tiling = &worker->job->tiling;
-    const int kernel = kernel_of_pass(tiling, stage);
     for (int64_t leaf = first; leaf < end; leaf++) {
         worker->tile.prefixed = stage->kind == RW_STAGE_SCAN && !worker->tile.totals_only && leaf;
         if (worker->tile.prefixed)
             rw_aim_at_prefix(stack);
         else
             rw_aim_at_level(stack, stack->height);
-        int64_t start = leaf * tiling->tiles_per_leaf;
-        int64_t stop = rw_least(start + tiling->tiles_per_leaf, tiling->tiles);
-        for (int64_t tile = start; tile < stop; tile++) {
-            worker->tile.resume = tile > start;
-            rw_run_tile(worker, stage, kernel, tile);
-        }
+        fold_leaf(worker, stage, leaf);
         rw_push_states(stack);
         if (rw_is_decided(stack))
             break;
@@ -51,13 +57,9 @@ void rw_run_pass(rw_worker *worker, const rw_stage *stage, int64_t first, int64_
 
 void rw_fold_directly(rw_worker *worker)
 {
-    const rw_tiling *tiling = &worker->job->tiling;
-    const rw_stage *stage = tiling->program->stages;
+    const rw_stage *stage = worker->job->tiling.program->stages;
     rw_aim_at_result(worker, stage);
-    for (int64_t tile = 0; tile < tiling->tiles; tile++) {
-        worker->tile.resume = tile > 0;
-        rw_run_tile(worker, stage, kernel_of_pass(tiling, stage), tile);
-    }
+    fold_leaf(worker, stage, 0);
 }
 
 void rw_stop_worker(const rw_worker *worker)

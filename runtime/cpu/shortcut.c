@@ -22,8 +22,7 @@ typedef struct shortcut {
 static bool is_plain_call(const rw_op *op, rw_tensor *const *results,
                           const rw_tensor *const *inputs, const rw_scalar *params)
 {
-    return !op->has_axes && !op->core_count && !op->gradient.of && results && results[0] &&
-           inputs && (params || !op->param_count);
+    return rw_is_elementwise(op) && results && results[0] && inputs && (params || !op->param_count);
 }
 
 static bool start(shortcut *call, const rw_op *op, int tensor_count, const rw_tensor *domain)

@@ -99,7 +99,7 @@ static bool is_small(const call *own)
     const rw_op *op = own->op;
     /* An elementwise op's domain is its result. Another's may be the product of its inputs, and a
      * result may have a core axis that no input has. */
-    const bool elementwise = is_elementwise(op);
+    const bool elementwise = rw_is_elementwise(op);
     const int end = op->core_count ? own->operand_count : op->input_count + elementwise;
     double bound = 1;
     for (int t = elementwise ? op->input_count : 0; t < end; t++)

@@ -126,9 +126,4 @@ bool create_tensor_type(void);
 /* An object that takes over the tensor's memory, and lends it by DLPack and the buffer protocol. */
 PyObject *wrap_tensor(rw_tensor *tensor);
 
-static inline bool is_elementwise(const rw_op *op)
-{
-    return !op->has_axes && !op->core_count && !op->gradient.of;
-}
-
 #endif

@@ -20,7 +20,7 @@ static uintptr_t choose_phase(const call *own, const rw_tensor *result, int64_t 
 {
     enum { MOST_BYTES = 1 << 20 };
     const rw_tensor *like = NULL;
-    if (!is_elementwise(own->op) || bytes > MOST_BYTES)
+    if (!rw_is_elementwise(own->op) || bytes > MOST_BYTES)
         return 0;
     for (const operand *input = own->operands; input < own->operands + own->op->input_count;
          input++) {

@@ -26,6 +26,11 @@ typedef struct rw_complex128 {
 rw_status rw_call_op(rw_context *ctx, const rw_op *op, rw_tensor *const *results,
                      const rw_tensor *const *inputs, const rw_scalar *params, const rw_axes *axes);
 
+static inline bool rw_is_elementwise(const rw_op *op)
+{
+    return !op->has_axes && !op->core_count && !op->gradient.of;
+}
+
 /* ---- Programs: device-neutral ---- */
 
 typedef enum rw_buffer_kind {

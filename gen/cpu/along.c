@@ -1,6 +1,19 @@
 /* Folds and scans whose lanes run along a reduced axis. */
 #include "folds.h"
 
+void save_merged_lanes(kernel *k)
+{
+    open_vectors(k, "1");
+    print_merge(k, "state_@[0]", "state_@[v]");
+    close_loops(k, 1);
+    line(k->out, "RW_UNROLL");
+    line(k->out, "for (int half = LANES / 2; half > 0; half /= 2) {");
+    state_lines(k, "state_@[1] = rw_shift_%(state_@[0], half);");
+    print_merge(k, "state_@[0]", "state_@[1]");
+    close_loops(k, 1);
+    save_states(k, "saved_@", "state_@[0]", "1");
+}
+
 /* Takes what a row has from lane `first` on, ends the loop over rows, and saves one state. */
 static void end_line(kernel *k, const char *first)
 {
@@ -15,16 +28,7 @@ static void end_line(kernel *k, const char *first)
     print_for_inputs(k, print_prefetch, "LANES");
     print_step(k, NULL, "0", "live");
     close_loops(k, 2);
-
-    open_vectors(k, "1");
-    print_merge(k, "state_@[0]", "state_@[v]");
-    close_loops(k, 1);
-    line(k->out, "RW_UNROLL");
-    line(k->out, "for (int half = LANES / 2; half > 0; half /= 2) {");
-    state_lines(k, "state_@[1] = rw_shift_%(state_@[0], half);");
-    print_merge(k, "state_@[0]", "state_@[1]");
-    close_loops(k, 1);
-    save_states(k, "saved_@", "state_@[0]", "1");
+    save_merged_lanes(k);
 }
 
 static void copy_states(kernel *k, const char *pattern)

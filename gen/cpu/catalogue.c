@@ -67,7 +67,10 @@ static int add_entry(lister *l, kernel_entry wanted, form shape)
 static stage_kernels add_stage(lister *l, kernel_entry wanted)
 {
     const stage *part = wanted.part;
-    stage_kernels made = {.short_rows = -1};
+    stage_kernels made = {.short_rows = -1, .pipeline = -1};
+    if (part == wanted.within->stages.items && wanted.within == wanted.typed->programs.items &&
+        has_pipeline(wanted.within, loops_of(wanted.routine, wanted.typed)))
+        made.pipeline = add_entry(l, wanted, FORM_PIPELINE);
     if (!has_states(part)) {
         made.map = add_entry(l, wanted, part->kind == STAGE_MAP ? FORM_MAP : FORM_FINISH);
         made.across = made.pairs = made.map;

@@ -30,6 +30,7 @@ typedef struct kernel_code {
 typedef struct stage_kernels {
     int map, along, across, pairs;
     int short_rows; /* or windows; -1 if there is neither */
+    int pipeline;   /* of the whole program, for its first stage; or -1 */
 } stage_kernels;
 
 typedef struct op_kernels {

@@ -14,20 +14,30 @@ bool has_short_step(const stage *part)
     return part->state_count == 1 && cost_of(&part->body) < SHORT_STEP;
 }
 
+static bool has_room_for_most_vectors(const stage *part)
+{
+    return part->state_count * MOST_VECTORS <= STATE_REGISTERS;
+}
+
+int count_state_vectors(const kernel *k)
+{
+    const stage *part = k->part;
+    /* The vectors of a kernel for pairs share what they load, so more always pay. */
+    const bool overlaps = has_room_for_most_vectors(part) &&
+                          (k->shape == FORM_PAIRS || cost_of(&part->body) < COSTLY_STEP);
+    /* A search leaves them only short rows, which spend as long in merging them as in folding. */
+    const bool searches = k->shape == FORM_ALONG && find_search(k->printer.whole, part).elements;
+    return overlaps && !searches ? MOST_VECTORS : MOST_VECTORS / 2;
+}
+
 static void declare_vectors(kernel *k)
 {
     const stage *part = k->part;
-    const int cost = cost_of(&part->body);
-    const bool pairs = k->shape == FORM_PAIRS;
-    const bool roomy = part->state_count * MOST_VECTORS <= STATE_REGISTERS;
-    /* The vectors of a kernel for pairs share what they load, so more always pay. */
-    const bool overlaps = roomy && (pairs || cost < COSTLY_STEP);
-    /* A search leaves them only short rows, which spend as long in merging them as in folding. */
-    const bool searches = k->shape == FORM_ALONG && find_search(k->printer.whole, part).elements;
-    const int vectors = overlaps && !searches ? MOST_VECTORS : MOST_VECTORS / 2;
+    const int vectors = count_state_vectors(k);
     /* A short step would wait for the last one's state, and too few long chains for themselves. */
-    const bool waits = roomy ? has_short_step(part) : has_long_chain(&part->body);
-    if (pairs && waits)
+    const bool waits =
+        has_room_for_most_vectors(part) ? has_short_step(part) : has_long_chain(&part->body);
+    if (k->shape == FORM_PAIRS && waits)
         line(k->out, "enum { VECTORS = RW_NEAR_SIGHTED ? %d : %d };", 2 * vectors, vectors);
     else
         line(k->out, "enum { VECTORS = %d };", vectors);
@@ -129,7 +139,7 @@ void print_step(kernel *k, const char *gap, const char *vector, const char *live
         print_emit(k, gap, state, vector, live);
 }
 
-static void print_hopeful_step(kernel *k, const char *gap)
+void print_hopeful_step(kernel *k, const char *gap)
 {
     const stage *part = k->part;
     const char *type = vector_type(&k->printer, part->hoped->type);

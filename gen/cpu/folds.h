@@ -11,6 +11,7 @@
 void state_lines(kernel *k, const char *pattern);
 /* Whether a step takes less time than its one state needs to be ready for the next. */
 bool has_short_step(const stage *part);
+int count_state_vectors(const kernel *k);
 void declare_fold(kernel *k);
 void declare_states(kernel *k);
 void open_results(kernel *k);
@@ -34,6 +35,11 @@ void print_step(kernel *k, const char *gap, const char *vector, const char *live
 void print_whole_step(kernel *k, const char *gap);
 void start_hoping(kernel *k);
 void open_if_hope_failed(kernel *k);
+/* Likewise, with no prefetch. */
+void print_hopeful_step(kernel *k, const char *gap);
+
+/* along.c. Merges every lane of every vector of states, and saves the one that is left. */
+void save_merged_lanes(kernel *k);
 
 /* across.c */
 void resume_states(kernel *k, const char *address, const char *state, const char *live);

@@ -16,7 +16,8 @@ static void put_body(text *out, const kernel_entry *entry, naming names)
     /* Only some instruction sets have these. */
     static const char *const guards[] = {[FORM_SHORT_ROWS] = "RW_SHORT_ROWS",
                                          [FORM_SHORT_SCANS] = "RW_SHORT_ROWS",
-                                         [FORM_WINDOWS] = "RW_WINDOWS"};
+                                         [FORM_WINDOWS] = "RW_WINDOWS",
+                                         [FORM_PIPELINE] = "RW_PIPELINES"};
     const char *guard = guards[entry->shape];
     line(out, "{");
     if (guard)

@@ -1,7 +1,8 @@
 #include "pieces.h"
 
-const char *const form_names[] = {"map",   "map_along", "short_rows", "short_scans", "finish",
-                                  "merge", "along",     "across",     "pairs",       "windows"};
+const char *const form_names[] = {"map",    "map_along", "short_rows", "short_scans",
+                                  "finish", "merge",     "along",      "across",
+                                  "pairs",  "windows",   "pipeline"};
 
 /* Whether a port is in memory, rather than in the kernel's registers. */
 static bool is_in_memory(const kernel *k, int port)
@@ -32,12 +33,14 @@ void survey(kernel *k, const block *code)
 /* A step that is known takes no register, and a constant one no vector in memory. */
 static const lane_step *find_steps(arena *memory, const program *whole, form shape)
 {
-    const bool along = shape == FORM_MAP_ALONG || shape == FORM_ALONG;
+    const bool along = shape == FORM_MAP_ALONG || shape == FORM_ALONG || shape == FORM_PIPELINE;
     lane_step *steps = NEW_ARRAY(memory, lane_step, whole->ports.count);
     EACH(each, whole->ports) {
         lane_step *step = &steps[POSITION(each, whole->ports)];
         if (each->kind != PORT_TENSOR)
             *step = along && is_per_result(each) ? CONSTANT : CONTIGUOUS;
+        else if (shape == FORM_PIPELINE)
+            *step = CONTIGUOUS;
         else if (shape == FORM_PAIRS)
             *step = each->shared ? CONSTANT : CONTIGUOUS;
         else
@@ -105,6 +108,7 @@ int_list print_kernel(text *out, const program *whole, const stage *part, form s
     case FORM_ACROSS:
     case FORM_PAIRS: (is_like_product(&k) ? print_product : print_across)(&k); break;
     case FORM_WINDOWS: print_windows(&k); break;
+    case FORM_PIPELINE: print_pipeline(&k); break;
     }
     return used;
 }

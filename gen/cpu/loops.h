@@ -14,7 +14,8 @@ typedef enum form {
     FORM_ALONG,       /* lanes along a reduced axis */
     FORM_ACROSS,      /* lanes across results, reduced rows streaming by */
     FORM_PAIRS,       /* likewise, but they share some loads, and the rest stays in registers */
-    FORM_WINDOWS /* lanes across results, with their whole lines and every stage in registers */
+    FORM_WINDOWS, /* lanes across results, with their whole lines and every stage in registers */
+    FORM_PIPELINE /* lanes along a reduced axis, with every pass at once on lines of their own */
 } form;
 
 extern const char *const form_names[];
@@ -25,9 +26,10 @@ int_list print_kernel(text *out, const program *whole, const stage *part, form s
                       naming names);
 
 /* Whether a program is worth a kernel of that form, and can have one. Only instruction sets with
- * RW_SHORT_ROWS or RW_WINDOWS compile it. */
+ * RW_SHORT_ROWS, RW_WINDOWS or RW_PIPELINES compile it. */
 bool has_short_rows(const program *whole, int loops);
 bool has_short_scans(const program *whole, int loops);
 bool has_windows(const program *whole);
+bool has_pipeline(const program *whole, int loops);
 
 #endif

@@ -12,6 +12,11 @@ static bool is_held(const kernel *k, int port)
     return is_per_result(&k->printer.whole->ports.items[port]);
 }
 
+static bool loops_over_rows(const kernel *k)
+{
+    return k->shape != FORM_SHORT_SCANS && k->shape != FORM_PIPELINE;
+}
+
 /* Strides go into locals, which no store of the kernel can be thought to change. */
 void declare_port(kernel *k, int port, bool loaded, int first_loop, int loops)
 {
@@ -24,7 +29,7 @@ void declare_port(kernel *k, int port, bool loaded, int first_loop, int loops)
         const char *stride = loop ? format(memory, "stride%d_@", loop) : "step_@";
         if (loop == 0 && step != EITHER)
             port_line(k, port, format(memory, "enum { step_@ = %d };", step));
-        else if (loop != 1 || (k->shape != FORM_SHORT_SCANS && !is_held(k, port)))
+        else if (loop != 1 || (loops_over_rows(k) && !is_held(k, port)))
             port_line(
                 k, port,
                 format(memory, "const int64_t %s = ports[%d].strides[%d];", stride, place, loop));
@@ -34,7 +39,7 @@ void declare_port(kernel *k, int port, bool loaded, int first_loop, int loops)
 void declare_tile(kernel *k, int loops, bool strided)
 {
     for (int loop = 0; loop < loops; loop++)
-        if (loop != 1 || k->shape != FORM_SHORT_SCANS)
+        if (loop != 1 || loops_over_rows(k))
             line(k->out, "const int64_t size%d = tile->sizes[%d];", loop, loop);
     if (k->indexes)
         line(k->out,
@@ -178,14 +183,14 @@ access access_at(const kernel *k, const block *code, const char *gap, const char
     return (access){.load = load_address(k, gap),
                     .store = store_address(k, gap),
                     .live = live,
-                    .constant = holds_constants(k) ? "constant_@" : NULL,
+                    .constant = holds_constants(k) ? "constant_@" : k->constant,
                     .state_a = state,
                     .index = gap ? format(memory, "index + i0 * index_step, v * %s", gap)
                                  : "index + i0 * index_step, 0",
                     .may_stream =
                         !live && (k->part->kind == STAGE_MAP ||
                                   ((k->shape == FORM_ALONG || gap) && code == &k->part->emit)),
-                    .merges_lanes = k->shape == FORM_ALONG,
+                    .merges_lanes = k->shape == FORM_ALONG || k->shape == FORM_PIPELINE,
                     .early = live ? NULL : k->early};
 }
 

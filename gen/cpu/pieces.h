@@ -16,7 +16,8 @@ typedef struct kernel {
     /* Rows start at lane i0. In a loop over rows, gcc would else keep each vector's offset from
      * their start in a register. */
     bool from_i0;
-    const node *early; /* the value that print_early_loop has computed, or NULL */
+    const char *constant; /* a pattern for the variable that holds a CONSTANT port, or NULL */
+    const node *early;    /* the value that print_early_loop has computed, or NULL */
 } kernel;
 
 /* Notes what a block loads, stores and needs of the lanes. */
@@ -82,5 +83,8 @@ void print_short_scans(kernel *k);
 
 /* windows.c */
 void print_windows(kernel *k);
+
+/* pipeline.c */
+void print_pipeline(kernel *k);
 
 #endif

@@ -68,6 +68,8 @@ static const stage_kernels *put_program(text *out, const op *own, const variant 
     if (kernels->short_rows >= 0)
         line(out, ".short_rows = {.kernel = %d, .lane_bytes = %d},", kernels->short_rows,
              width_of(&for_cpu(listed)->stages.items->body));
+    if (kernels->pipeline >= 0)
+        line(out, ".pipeline = {.kernel = %d, .exists = true},", kernels->pipeline);
     line(out, ".stages = (const rw_stage[]){");
     EACH(part, listed->stages)
         put_stage(out, listed, part, *kernels++);

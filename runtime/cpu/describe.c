@@ -35,6 +35,8 @@ void rw_trace_tiling(const rw_tiling *tiling)
         rw_phrase_add(&notes, ", short rows");
     if (tiling->windows)
         rw_phrase_add(&notes, ", in windows");
+    if (tiling->pipeline)
+        rw_phrase_add(&notes, ", in a pipeline");
     if (tiling->direct)
         rw_phrase_add(&notes, ", directly");
     if (tiling->spread.size > 1)

@@ -40,8 +40,9 @@ static int64_t arrange_packed(const rw_tiling *tiling, int t, rw_strides *stride
     return elements;
 }
 
-/* Returns the elements of a whole panel, or of a strip. Streaming across results takes strips only
- * if they are aligned. It has room for either, since a recipe rehearses only some of its blocks. */
+/* Returns the elements of a whole panel, of a strip, or of a pipeline's one line. Streaming across
+ * results takes strips only if they are aligned. It has room for either, since a recipe rehearses
+ * only some of its blocks. */
 static int64_t arrange_buffers(const rw_tiling *tiling, rw_layout *layout)
 {
     int64_t results = 1, elements = 1;
@@ -50,9 +51,10 @@ static int64_t arrange_buffers(const rw_tiling *tiling, rw_layout *layout)
         const int64_t extent =
             tiling->strip && c == tiling->strip_cut ? tiling->strip : cut->extent;
         layout->reduced.by_cut[c] = cut->axis->reduced ? 0 : results;
-        layout->full.by_cut[c] = elements;
+        const bool reused = tiling->pipeline && !cut->axis->reduced;
+        layout->full.by_cut[c] = reused ? 0 : elements;
         results *= cut->axis->reduced ? 1 : extent;
-        elements *= cut->axis->reduced ? cut->axis->size : extent;
+        elements *= cut->axis->reduced ? cut->axis->size : reused ? 1 : extent;
     }
     derive_loop_strides(tiling, layout->loops, &layout->reduced);
     derive_loop_strides(tiling, layout->loops, &layout->full);

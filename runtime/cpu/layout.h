@@ -24,7 +24,7 @@ typedef struct rw_layout {
     int levels;                         /* the most that it holds */
     rw_look_ahead ahead[RW_MAX_TENSORS];
     uint32_t primed; /* tensors whose pages are, by each pass that prefetches them */
-    bool splits;     /* a map has an input for which rw_should_fetch holds */
+    bool fetches[2]; /* as in rw_tile, by whether the tile streams */
 
     uint8_t sizes[RW_MAX_PORTS];  /* of an element, as kernels see it */
     size_t offsets[RW_MAX_PORTS]; /* in a worker's part, for buffers and packed tensors */

@@ -58,7 +58,7 @@ typedef struct rw_movers {
     rw_bar_setter *set_bar;
     rw_below_counter *count_below;
     rw_league_player *play_league;
-    bool short_rows, windows, many_runs, primes; /* simd.h's RW_SHORT_ROWS and so on */
+    bool short_rows, windows, pipelines, many_runs, primes; /* simd.h's RW_SHORT_ROWS and so on */
 } rw_movers;
 
 #define RW_DECLARE_MOVERS(isa, ISA, unused) \

@@ -120,6 +120,11 @@ static void size_along(rw_tiling *tiling)
     const int64_t pack_bytes = take_in_finer_results(tiling);
     const int64_t leaf = tiling->program->rounds ? tiling->tuning->leaf_elements : EXACT_LEAF;
     rw_grow(tiling, lanes, leaf / volume(tiling, true), pack_bytes);
+    tiling->pipeline = rw_suits_pipeline(tiling);
+    if (tiling->pipeline) {
+        rw_size_pipeline(tiling);
+        return;
+    }
     if (rw_should_sweep(tiling)) {
         rw_size_sweep(tiling);
     } else {

@@ -103,6 +103,10 @@ static rw_look_ahead choose_look_ahead(const rw_tiling *tiling, const rw_layout 
         const int64_t ahead = look_ahead_of_stores(tiling, t, size, own);
         return (rw_look_ahead){ahead, ahead};
     }
+    /* In a pipeline that is the next line, unless the lines are one run. */
+    if (tiling->pipeline)
+        return (rw_look_ahead){
+            own.length > rw_row_length(tiling) * size ? 2 * RW_NEARBY : own.pitch, 0};
     /* A map pass prefetches only if it streams, so the first pass along a strip does too. */
     if (tiling->strip)
         return (rw_look_ahead){tiling->form == RW_FORM_ALONG ? 2 * RW_NEARBY : 0,
@@ -153,9 +157,22 @@ static bool has_split_loads(const rw_tiling *tiling, const rw_layout *layout)
     return splits;
 }
 
+/* Whether the lines on their way through a pipeline do. Its later passes would wait for the second
+ * cache behind the streaming stores. */
+static bool overflows_first_cache(const rw_tiling *tiling)
+{
+    const rw_request *request = tiling->request;
+    const uint32_t inputs = tiling->full & input_tensors(request);
+    const uint32_t passing = unstretched_along(tiling->cuts[tiling->lane_cuts + 1].axis, inputs);
+    const int64_t bytes = element_bytes(request, passing) * count_passes(tiling->program) +
+                          element_bytes(request, inputs & ~passing);
+    return bytes * request->count >= rw_cache_bytes.first / 2;
+}
+
 void rw_choose_prefetches(const rw_tiling *tiling, rw_layout *layout)
 {
-    layout->splits = has_split_loads(tiling, layout);
+    layout->fetches[false] = has_split_loads(tiling, layout);
+    layout->fetches[true] = !tiling->pipeline || overflows_first_cache(tiling);
     layout->primed = choose_primed(tiling, layout);
     for (int t = 0; t < tiling->request->tensor_count; t++)
         layout->ahead[t] = choose_look_ahead(tiling, layout, t);

@@ -3,10 +3,15 @@
 #include "tiler.h"
 
 /* A tile of few rows has little work unless they are long, so those are cut into no more pieces
- * than give every worker as many. */
+ * than give every worker as many. Likewise, a pipeline of few lines would never fill. */
 static int64_t count_wanted_panels(const rw_tiling *tiling, int64_t workers)
 {
+    enum { PIPELINED_LINES = 32 };
     const int64_t wanted = workers * ITEMS_PER_WORKER;
+    if (tiling->pipeline) {
+        const int64_t lines = tiling->request->domain_size / tiling->request->count;
+        return rw_least(wanted, rw_round_up(rw_divide_up(lines, PIPELINED_LINES), workers));
+    }
     if (tiling->form != RW_FORM_ACROSS || tiling->tiles == 1 || tiling->packed ||
         tiling->cuts[tiling->lane_cuts].extent > STREAMED_ROWS)
         return wanted;

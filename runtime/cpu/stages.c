@@ -28,8 +28,8 @@ static void run_panels(const void *shared, int number, rw_queue *queue)
     rw_start_worker(&worker, job, number, number);
     for (int64_t panel; rw_take_item(queue, number, &panel);) {
         rw_enter_panel(&worker, panel);
-        if (job->tiling.windows)
-            rw_run_windows(&worker);
+        if (job->tiling.windows || job->tiling.pipeline)
+            rw_run_at_once(&worker);
         else if (job->tiling.direct)
             rw_fold_directly(&worker);
         else if (job->tiling.strip)

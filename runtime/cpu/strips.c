@@ -17,20 +17,6 @@ static int64_t size_strip(const rw_tiling *tiling)
     return line > rw_cache_bytes.first / 2 ? 0 : rw_most(rw_cache_bytes.first / 4 / line, 1);
 }
 
-/* The inputs that all lines meet, as they do a norm's weights. Packed, those start on a cache line,
- * and so are in phase with most results. */
-static uint32_t find_shared_lines(const rw_tiling *tiling)
-{
-    const rw_request *request = tiling->request;
-    if (!rw_cache_filling.minds_splits || tiling->form != RW_FORM_ALONG ||
-        tiling->results_per_panel < WORTHWHILE_REUSE)
-        return 0;
-    uint32_t shared = 0;
-    RW_EACH_BIT(t, streamed_tensors(tiling, tiling->lane_cuts) & input_tensors(request))
-        shared |= request->footprints[t].count == rw_row_length(tiling) ? RW_BIT(t) : 0;
-    return shared;
-}
-
 /* Later passes find a strip in the first-level cache. Panels that small would spend what this saves
  * on finding each tile. */
 void rw_choose_strips(rw_tiling *tiling)
@@ -39,12 +25,11 @@ void rw_choose_strips(rw_tiling *tiling)
     const int c = tiling->form == RW_FORM_ALONG ? tiling->lane_cuts + 1 : 0;
     tiling->strip = 0;
     if (count_passes(tiling->program) < 2 || tiling->tiles != 1 || tiling->packed ||
-        tiling->windows || rw_has_copies(tiling) || request->shard || request->op->scans ||
-        c >= tiling->rank || tiling->cuts[c].loop >= tiling->program->loops ||
+        tiling->windows || tiling->pipeline || rw_has_copies(tiling) || request->shard ||
+        request->op->scans || c >= tiling->rank || tiling->cuts[c].loop >= tiling->program->loops ||
         tiling->cuts[c].extent != tiling->results_per_panel)
         return;
     const int64_t strip = size_strip(tiling);
     tiling->strip = strip < tiling->results_per_panel ? strip : 0;
     tiling->strip_cut = c;
-    tiling->packed = tiling->strip ? find_shared_lines(tiling) : 0;
 }

@@ -99,6 +99,10 @@ bool rw_suits_short_scans(const rw_tiling *tiling, const rw_plan *plan);
 bool rw_should_sweep(const rw_tiling *tiling);
 void rw_size_sweep(rw_tiling *tiling);
 
+/* pipeline.c; likewise. */
+bool rw_suits_pipeline(const rw_tiling *tiling);
+void rw_size_pipeline(rw_tiling *tiling);
+
 /* streaming.c and strips.c, in that order; the panels are final. */
 void rw_choose_streaming(rw_tiling *tiling);
 void rw_choose_strips(rw_tiling *tiling);

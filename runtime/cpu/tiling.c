@@ -25,6 +25,18 @@ static void pack_scattered_reduced_tensors(rw_tiling *tiling)
     }
 }
 
+/* The inputs that all lines meet, as they do a norm's weights. Packed, those start on a cache line,
+ * and so are in phase with most results. */
+static void pack_shared_lines(rw_tiling *tiling)
+{
+    const rw_request *request = tiling->request;
+    if (!rw_cache_filling.minds_splits || !(tiling->strip || tiling->pipeline) ||
+        tiling->form != RW_FORM_ALONG || tiling->results_per_panel < WORTHWHILE_REUSE)
+        return;
+    RW_EACH_BIT(t, streamed_tensors(tiling, tiling->lane_cuts) & input_tensors(request))
+        tiling->packed |= request->footprints[t].count == rw_row_length(tiling) ? RW_BIT(t) : 0;
+}
+
 /* Whether much less would then be packed afresh from one panel to the next. */
 static bool should_go_outer_first(const rw_tiling *tiling)
 {
@@ -116,6 +128,7 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
     tiling->isa = isa;
     tiling->tuning = rw_tuning_for(isa);
     tiling->abreast = RW_ONE_RUN;
+    tiling->pipeline = false;
     tiling->rank = tiling->lane_cuts = tiling->fine_cuts = 0;
     tiling->full = tiling->reduced = 0;
     for (int t = 0; t < request->tensor_count; t++)
@@ -139,6 +152,7 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
     rw_choose_streaming(tiling);
     tiling->short_rows = takes_short_rows(tiling, plan);
     rw_choose_strips(tiling);
+    pack_shared_lines(tiling);
     tiling->fetched = is_fetched(tiling);
     tiling->outer_first = should_go_outer_first(tiling);
     tiling->isa = wants_narrower_vectors(tiling) ? RW_ISA_AVX2 : isa;

@@ -47,6 +47,7 @@ typedef struct rw_tiling {
     bool pairs;       /* across, by the kernels for pairs */
     bool short_rows;  /* a map or a scan, by the kernel for those */
     bool windows;     /* across, by the one kernel that runs every stage */
+    bool pipeline;    /* along, likewise */
     bool direct;      /* a bare fold keeps its states in the result, and needs no finish */
     bool outer_first; /* panels follow one another along the outermost axis, not along the lanes */
     bool fetched;     /* a later fold prefetches all that the next panel's first one reads */
@@ -77,6 +78,9 @@ typedef struct rw_tiling {
 
 void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, int threads,
                     rw_tiling *tiling);
+
+/* As in rw_tile. */
+int64_t rw_choose_trail(const rw_tiling *tiling);
 
 /* Whether a dense map has enough short rows to be worth a plan, which may fuse them. */
 bool rw_may_fuse_rows(int64_t elements, int64_t row);

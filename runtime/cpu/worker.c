@@ -41,6 +41,7 @@ void rw_start_worker(rw_worker *worker, const rw_job *job, int number, int host)
         tiling->form == RW_FORM_MAP ? 0 : tiling->cuts[tiling->lane_cuts].axis->index_stride;
     tile->resume = tile->prefixed = tile->totals_only = false;
     tile->spilling_loops = tiling->spilling_loops;
+    tile->trail = tiling->pipeline ? rw_choose_trail(tiling) : 0;
     tile->abreast = tiling->abreast;
     tile->row_length = tiling->cuts[0].axis->size;
 }
@@ -67,7 +68,7 @@ static void choose_streaming(rw_worker *worker, int64_t tile)
     const rw_tiling *tiling = &worker->job->tiling;
     worker->tile.stream =
         tiling->stream && (worker->panel + tile) % RW_TILE_CYCLE >= tiling->cached_tiles;
-    worker->tile.fetches = worker->tile.stream || worker->job->layout.splits;
+    worker->tile.fetches = worker->job->layout.fetches[worker->tile.stream];
 }
 
 void rw_enter_panel(rw_worker *worker, int64_t panel)
@@ -291,14 +292,15 @@ void rw_run_strips(rw_worker *worker)
     }
 }
 
-void rw_run_windows(rw_worker *worker)
+void rw_run_at_once(rw_worker *worker)
 {
     const rw_job *job = worker->job;
     const rw_tiling *tiling = &job->tiling;
     describe_tile(worker);
     open_tensors(worker, tiling->full | tiling->reduced);
-    run_loops(worker, job->kernels[tiling->program->short_rows.kernel], job->layout.loops,
-              worker->ports);
+    const rw_program *program = tiling->program;
+    const int kernel = tiling->pipeline ? program->pipeline.kernel : program->short_rows.kernel;
+    run_loops(worker, job->kernels[kernel], job->layout.loops, worker->ports);
     close_tensors(worker, tiling->reduced);
 }
 

@@ -47,7 +47,7 @@ void rw_run_tile(rw_worker *worker, const rw_stage *stage, int kernel, int64_t t
 
 /* These run every stage on the current panel: a strip at a time, or a vector of results. */
 void rw_run_strips(rw_worker *worker);
-void rw_run_windows(rw_worker *worker);
+void rw_run_at_once(rw_worker *worker);
 
 /* Makes the current panel of the result the place of a bare fold's states. */
 void rw_aim_at_result(rw_worker *worker, const rw_stage *stage);

@@ -301,6 +301,7 @@ const rw_movers RW_FOR_ISA(rw_movers) = {move,
                                          RW_FOR_ISA(rw_play_league),
                                          RW_SHORT_ROWS,
                                          RW_WINDOWS,
+                                         RW_PIPELINES,
                                          RW_MANY_RUNS,
                                          RW_PRIMES};
 

@@ -85,6 +85,11 @@ typedef struct rw_program {
     struct {
         int kernel, lane_bytes;
     } short_rows;
+    /* Likewise, one that makes every pass at once, each along a line of its own. */
+    struct {
+        int kernel;
+        bool exists;
+    } pipeline;
 } rw_program;
 
 /* ---- CPU kernels ---- */
@@ -131,6 +136,7 @@ typedef struct rw_tile {
     int64_t row_before;   /* parts abreast: lanes of the row before this piece of it */
     int64_t row_length;   /* parts abreast: lanes in all of the row */
     int64_t second_state; /* merge: elements from state a to state b */
+    int64_t trail;        /* pipeline: lanes by which the folds are behind the map; whole turns */
     /* Scan: so many loops walk one run of each tensor, and no result is an input. A row's last
      * vector may then spill into the rows that follow it there, which overwrite it. */
     int spilling_loops;

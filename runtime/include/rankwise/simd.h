@@ -49,6 +49,9 @@
 #ifndef RW_SHORT_ROWS
 #define RW_SHORT_ROWS 0
 #endif
+#ifndef RW_PIPELINES
+#define RW_PIPELINES 0
+#endif
 #ifndef RW_WINDOWS
 #define RW_WINDOWS 0
 #endif

@@ -191,6 +191,15 @@ RW_INLINE rw_span rw_find_steps(const void *row, int size, int lanes, int vector
     return (rw_span){start, stop};
 }
 
+/* Likewise, with a `stop` where the last whole step ends. */
+RW_INLINE rw_span rw_find_turns(const void *row, int size, int lanes, int vectors, int64_t length,
+                                bool stream)
+{
+    const rw_span whole = rw_find_steps(row, size, lanes, vectors, length, stream);
+    return (rw_span){whole.start,
+                     whole.stop - ((whole.stop - whole.start) & (vectors * lanes - 1))};
+}
+
 /* A fold's whole steps go from lane `start` to `stop` by `pace`, with their vectors `gap` apart.
  * What is left starts at `tail`. */
 typedef struct rw_runs {
@@ -217,6 +226,12 @@ RW_INLINE int64_t rw_count_lines_apart(const rw_tile *tile)
 {
     const bool abreast = RW_MANY_RUNS && RW_SELDOM(tile->abreast == RW_LINES_ABREAST);
     return abreast ? tile->sizes[2] / RW_RUNS : 0;
+}
+
+/* The line that a pass of a pipeline is at. Before the first and after the last, any will do. */
+RW_INLINE int64_t rw_line_at(int64_t wanted, int64_t lines)
+{
+    return (uint64_t)wanted < (uint64_t)lines ? wanted : 0;
 }
 
 /* How many rows of a scan's plane `i2` are followed by a vector's worth of elements to spill into:

@@ -3,6 +3,7 @@
 #define RANKWISE_SIMD_X86_H
 
 #define RW_SHORT_ROWS 1
+#define RW_PIPELINES 1
 
 /* Two vectors halve the loop's own instructions. Streaming stores are up to twice as fast when a
  * step fills a cache line. */

@@ -1,16 +1,22 @@
 /* The kernels that write full results and keep no state. */
 #include "pieces.h"
 
-static void declare_result_prefetch(kernel *k)
+static void declare_distance(kernel *k, int port)
 {
-    line(k->out, "const int64_t ahead = ports[%d].ahead;",
-         place_of(&k->printer, k->stored.items[0]));
+    port_line(k, port,
+              format(k->out->memory, "const int64_t ahead_@ = ports[%d].ahead;",
+                     place_of(&k->printer, port)));
+}
+
+static void print_held_prefetch(kernel *k, int port, const char *address, const char *bytes)
+{
+    port_line(k, port, format(k->out->memory, "rw_prefetch(%s, ahead_@, %s);", address, bytes));
 }
 
 static void print_result_prefetch(kernel *k, const char *lanes)
 {
-    port_line(k, k->stored.items[0],
-              format(k->out->memory, "rw_prefetch(row_@ + i0, ahead, %s * sizeof($));", lanes));
+    print_held_prefetch(k, k->stored.items[0], "row_@ + i0",
+                        format(k->out->memory, "%s * sizeof($)", lanes));
 }
 
 /* ---- Short rows ---- */
@@ -63,7 +69,7 @@ void print_short_rows(kernel *k)
 {
     const printer *p = &k->printer;
     declare_tile(k, k->loops, true);
-    declare_result_prefetch(k);
+    declare_distance(k, k->stored.items[0]);
     line(k->out, "const bool overlaps = RW_SLOW_PARTS && size0 >= LANES;");
     line(k->out,
          "const int64_t live = overlaps ? LANES : size0 & (LANES - 1), whole = size0 - live;");
@@ -109,10 +115,18 @@ static void print_wanted_prefetch(kernel *k, int port, const char *address, cons
     close_loops(k, 1);
 }
 
+/* Loading several inputs' distances in each step of a long chain would take a twentieth of its
+ * time. Given one in a register, gcc would spend more on keeping a second pointer. */
+static bool holds_distances(const kernel *k)
+{
+    return fetches_inputs(k) && !fetches_on_request(k) && k->loaded.count > 1;
+}
+
 static void print_map_prefetches(kernel *k)
 {
     if (fetches_inputs(k) && !fetches_on_request(k))
-        print_for_inputs(k, print_prefetch, "VECTORS * LANES");
+        print_for_inputs(k, holds_distances(k) ? print_held_prefetch : print_prefetch,
+                         "VECTORS * LANES");
     line(k->out, "if (!RW_SELDOM(stream)) {");
     print_result_prefetch(k, "VECTORS * LANES");
     close_loops(k, 1);
@@ -135,7 +149,10 @@ void print_map(kernel *k)
     line(k->out, "const bool stream = tile->stream;");
     if (fetches_on_request(k))
         line(k->out, "const bool fetches = tile->fetches;");
-    declare_result_prefetch(k);
+    declare_distance(k, k->stored.items[0]);
+    EACH(port, k->loaded)
+        if (holds_distances(k) && k->printer.whole->ports.items[*port].kind == PORT_TENSOR)
+            declare_distance(k, *port);
     open_loops(k, k->loops - 1, 2);
     open_rows(k);
     port_line(

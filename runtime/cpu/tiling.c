@@ -25,16 +25,24 @@ static void pack_scattered_reduced_tensors(rw_tiling *tiling)
     }
 }
 
-/* The inputs that all lines meet, as they do a norm's weights. Packed, those start on a cache line,
- * and so are in phase with most results. */
-static void pack_shared_lines(rw_tiling *tiling)
+/* The inputs that many rows meet whole, as they do a bias or a norm's weights. Each worker packs
+ * them once, into phase with the result. */
+static uint32_t find_shared_rows(const rw_tiling *tiling)
 {
     const rw_request *request = tiling->request;
-    if (!rw_cache_filling.minds_splits || !(tiling->strip || tiling->pipeline) ||
-        tiling->form != RW_FORM_ALONG || tiling->results_per_panel < WORTHWHILE_REUSE)
-        return;
+    const int64_t length = rw_row_length(tiling);
+    const bool maps = tiling->form == RW_FORM_MAP && tiling->lane_cuts == 1;
+    const bool passes = tiling->form == RW_FORM_ALONG && (tiling->strip || tiling->pipeline);
+    if (!rw_cache_filling.minds_splits || !(maps || passes) ||
+        !(tiling->full & ~input_tensors(request)) ||
+        request->domain_size < length * WORTHWHILE_REUSE * tiling->workers)
+        return 0;
+    uint32_t shared = 0;
     RW_EACH_BIT(t, streamed_tensors(tiling, tiling->lane_cuts) & input_tensors(request))
-        tiling->packed |= request->footprints[t].count == rw_row_length(tiling) ? RW_BIT(t) : 0;
+        shared |= request->footprints[t].count == length ? RW_BIT(t) : 0;
+    /* A map prefetches no copy, so they must stay in the first cache. */
+    const bool fits = length * element_bytes(request, shared) <= rw_cache_bytes.first / 2;
+    return passes || fits ? shared & ~tiling->packed : 0;
 }
 
 /* Whether much less would then be packed afresh from one panel to the next. */
@@ -152,7 +160,8 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
     rw_choose_streaming(tiling);
     tiling->short_rows = takes_short_rows(tiling, plan);
     rw_choose_strips(tiling);
-    pack_shared_lines(tiling);
+    tiling->phased = find_shared_rows(tiling);
+    tiling->packed |= tiling->phased;
     tiling->fetched = is_fetched(tiling);
     tiling->outer_first = should_go_outer_first(tiling);
     tiling->isa = wants_narrower_vectors(tiling) ? RW_ISA_AVX2 : isa;

@@ -33,6 +33,7 @@ static int64_t row_end_bytes(const rw_tiling *tiling, int64_t size)
     const rw_program *program = request->variant->programs;
     const rw_tuning *tuning = tiling->tuning;
     return (request->op->scans ? tuning->row_end.scan : tuning->row_end.fold) +
+           tuning->row_end.per_fold * rw_most(count_folds(program) - 1, 0) +
            (int64_t)tuning->row_end.per_merge * program->merge_cost +
            tuning->row_end.per_cost *
                rw_least(program->cost, LONG_STEP * rw_most(size, sizeof(float)));
@@ -63,7 +64,7 @@ static int64_t count_shortest_line(const rw_tiling *tiling, const rw_plan *plan,
     const bool passes_again = count_passes(request->variant->programs) > 1;
     const double all = i == 0 ? full_bytes(tiling) : 0;
     if (all >= DISTANT_BYTES && waits_much_for_memory(tiling, widest))
-        return bytes * (passes_again ? 4 : 3) / 8 / turned;
+        return bytes * (passes_again ? 4 : tiling->tuning->row_end.far_eighths) / 8 / turned;
     if (turns_slowly(tiling))
         return bytes / 2 / turned;
     /* Rows without a tail end sooner in each of several passes, and they transpose slowly. */

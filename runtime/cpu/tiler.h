@@ -218,6 +218,14 @@ static inline int count_passes(const rw_program *program)
     return passes;
 }
 
+static inline int count_folds(const rw_program *program)
+{
+    int folds = 0;
+    for (int s = 0; s < program->stage_count; s++)
+        folds += program->stages[s].kind == RW_STAGE_FOLD;
+    return folds;
+}
+
 /* Whether there are later passes, and they find a panel of this many results still in cache. */
 static inline bool keeps_panels(const rw_program *program, int64_t count, int64_t results)
 {

@@ -102,10 +102,7 @@ static int count_spilling_loops(const rw_tiling *tiling)
 /* Along long lines, the first pass still gains by prefetching from the second-level cache. */
 static bool is_fetched(const rw_tiling *tiling)
 {
-    int folds = 0;
-    for (int s = 0; s < tiling->program->stage_count; s++)
-        folds += tiling->program->stages[s].kind == RW_STAGE_FOLD;
-    return folds > 1 && tiling->form == RW_FORM_ACROSS && !tiling->pairs &&
+    return count_folds(tiling->program) > 1 && tiling->form == RW_FORM_ACROSS && !tiling->pairs &&
            keeps_panels(tiling->program, count_rows(tiling), tiling->results_per_panel);
 }
 

@@ -1,5 +1,6 @@
 /* What is fastest on each kind of core. The instruction set stands for the kind, since nothing else
- * about a CPU may change a bit. AVX2's figures are from Zen 3, and the others' from Zen 4 and 5. */
+ * about a CPU may change a bit. AVX2's figures are from Zen 3, and the others' from Zen 4 and 5;
+ * AVX-512's row ends lie between theirs and Ice Lake's. */
 #ifndef RW_CPU_TUNING_H
 #define RW_CPU_TUNING_H
 
@@ -7,9 +8,10 @@
 
 typedef struct rw_tuning {
     /* Folding a vector's lanes into one result costs as much as transposing so many bytes: at
-     * least, for each instruction of a merge, and for each unit of a program's cost. */
+     * least, for each later fold, for each instruction of a merge, and for each unit of cost. */
     struct {
-        int fold, scan, per_merge, per_cost;
+        int fold, scan, per_fold, per_merge, per_cost;
+        int far_eighths; /* of that, what a single pass over main memory does not hide */
     } row_end;
     /* A leaf's length bounds the rounding error of its serial part, which wider vectors shorten. */
     int leaf_elements;
@@ -28,10 +30,10 @@ static inline const rw_tuning *rw_tuning_for(rw_isa isa)
 {
     /* clang-format off */
     static const rw_tuning tunings[RW_ISA_COUNT] = {
-        [RW_ISA_PORTABLE] = {{160, 160, 48, 0},  8192, 8, 0,        0, 600000},
-        [RW_ISA_NEON]     = {{160, 160, 48, 0},  8192, 8, 0,        0, 600000},
-        [RW_ISA_AVX2]     = {{ 96, 144, 24, 1},  8192, 6, 1 | 8,  512, 450000},
-        [RW_ISA_AVX512]   = {{160, 160, 48, 0}, 16384, 8, 0,     1024, 600000},
+        [RW_ISA_PORTABLE] = {{160, 160,  0, 48, 0, 3},  8192, 8, 0,        0, 600000},
+        [RW_ISA_NEON]     = {{160, 160,  0, 48, 0, 3},  8192, 8, 0,        0, 600000},
+        [RW_ISA_AVX2]     = {{ 96, 144,  0, 24, 1, 3},  8192, 6, 1 | 8,  512, 450000},
+        [RW_ISA_AVX512]   = {{104, 184, 80, 36, 0, 4}, 16384, 8, 0,     1024, 600000},
     };
     /* clang-format on */
     return &tunings[isa];

@@ -1,11 +1,12 @@
 /* Folds and scans whose lanes run along a reduced axis. */
 #include "folds.h"
 
-void save_merged_lanes(kernel *k)
+void save_merged_lanes(kernel *k, const char *stepped)
 {
+    line(k->out, "if (%s) {", stepped);
     open_vectors(k, "1");
     print_merge(k, "state_@[0]", "state_@[v]");
-    close_loops(k, 1);
+    close_loops(k, 2);
     line(k->out, "RW_UNROLL");
     line(k->out, "for (int half = LANES / 2; half > 0; half /= 2) {");
     state_lines(k, "state_@[1] = rw_shift_%(state_@[0], half);");
@@ -28,7 +29,7 @@ static void end_line(kernel *k, const char *first)
     print_for_inputs(k, print_prefetch, "LANES");
     print_step(k, NULL, "0", "live");
     close_loops(k, 2);
-    save_merged_lanes(k);
+    save_merged_lanes(k, "runs.start < runs.stop");
 }
 
 static void copy_states(kernel *k, const char *pattern)

@@ -38,8 +38,9 @@ void open_if_hope_failed(kernel *k);
 /* Likewise, with no prefetch. */
 void print_hopeful_step(kernel *k, const char *gap);
 
-/* along.c. Merges every lane of every vector of states, and saves the one that is left. */
-void save_merged_lanes(kernel *k);
+/* along.c. Merges every lane of every vector of states, and saves the one that is left. Unless
+ * the condition `stepped` holds, only the first vector has taken any element. */
+void save_merged_lanes(kernel *k, const char *stepped);
 
 /* across.c */
 void resume_states(kernel *k, const char *address, const char *state, const char *live);

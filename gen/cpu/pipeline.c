@@ -224,7 +224,7 @@ static void end_fold(station *at)
     print_step(k, NULL, "0", "live");
     close_loops(k, 1);
     state_lines(k, own(at, "$ *saved_@ = data_@ + line# * stride2_@;"));
-    save_merged_lanes(k);
+    save_merged_lanes(k, "true");
     close_loops(k, 1);
 }
 

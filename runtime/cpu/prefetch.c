@@ -78,23 +78,39 @@ static int64_t look_ahead_in_panel(const rw_tiling *tiling, const rw_layout *lay
     return rw_least(most, rw_divide_up(IN_FLIGHT, row_bytes)) * row_stride * size;
 }
 
-/* Whether a pass across results finds its rows in cache, on a core that can wait for only a few
- * lines at once. Looking further ahead would gain nothing there, and miss a tile's first rows. */
+/* Whether a pass finds its rows in cache, on a core that can wait for only a few lines at once.
+ * Looking further ahead, or into the next panel, would only crowd the first cache. */
 static bool stays_close(const rw_tiling *tiling, int64_t size)
 {
-    return rw_cache_filling.looks_close && tiling->form == RW_FORM_ACROSS && !tiling->abreast &&
-           rw_row_length(tiling) * size >= STEP_BYTES && !exceeds_caches(tiling);
+    const bool suits =
+        tiling->form == RW_FORM_ALONG
+            ? !tiling->strip
+            : tiling->form == RW_FORM_ACROSS && rw_row_length(tiling) * size >= STEP_BYTES;
+    return suits && rw_cache_filling.looks_close && !tiling->abreast && !exceeds_caches(tiling);
 }
 
-/* A few rows down and at least a page, or with few rows at the next step. It aims at the end of
- * each vector, since one that is out of phase spans two lines. */
-static rw_look_ahead look_close(const rw_tiling *tiling, int64_t row_stride)
+/* A few rows down and at least a page, or with few rows at the next step. */
+static int64_t look_close_across(const rw_tiling *tiling, int64_t row_stride)
 {
     enum { FEW_ROWS = 12, ROWS_AHEAD = 3 };
-    const int64_t rows =
-        rw_most(ROWS_AHEAD, RW_PAGE / rw_most(rw_magnitude(row_stride), STEP_BYTES));
-    const bool few = tiling->cuts[tiling->lane_cuts].extent <= FEW_ROWS;
-    const int64_t ahead = (few ? STEP_BYTES : rows * row_stride) + RW_CACHE_LINE - 1;
+    if (tiling->cuts[tiling->lane_cuts].extent <= FEW_ROWS)
+        return STEP_BYTES;
+    return row_stride *
+           rw_most(ROWS_AHEAD, RW_PAGE / rw_most(rw_magnitude(row_stride), STEP_BYTES));
+}
+
+static int64_t look_close_along(run own)
+{
+    return own.length > 2 * RW_PAGE ? 2 * RW_NEARBY
+                                    : rw_divide_up(RW_NEARBY, own.length) * own.pitch;
+}
+
+/* It aims at the end of each vector, since one that is out of phase spans two lines. */
+static rw_look_ahead look_close(const rw_tiling *tiling, int64_t row_stride, run own)
+{
+    const int64_t ahead = RW_CACHE_LINE - 1 +
+                          (tiling->form == RW_FORM_ALONG ? look_close_along(own)
+                                                         : look_close_across(tiling, row_stride));
     return (rw_look_ahead){ahead, ahead};
 }
 
@@ -130,7 +146,7 @@ static rw_look_ahead choose_look_ahead(const rw_tiling *tiling, const rw_layout 
         return (rw_look_ahead){
             own.length > rw_row_length(tiling) * size ? 2 * RW_NEARBY : own.pitch, 0};
     if (stays_close(tiling, size))
-        return look_close(tiling, strides->by_loop[1] * size);
+        return look_close(tiling, strides->by_loop[1] * size, own);
     /* A map pass prefetches only if it streams, so the first pass along a strip does too. */
     if (tiling->strip)
         return (rw_look_ahead){tiling->form == RW_FORM_ALONG ? 2 * RW_NEARBY : 0,

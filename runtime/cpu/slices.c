@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { SLICES_PER_WORKER = 4, FEWEST_WIDE_ROWS = 8, WIDE_BYTES = 8 << 10 };
+enum { SLICES_PER_WORKER = 4, FEWEST_WIDE_ROWS = 8, WIDE_BYTES = 8 << 10, ROOM_BYTES = 24 << 10 };
 
 typedef struct slices {
     const rw_dense_map *map;
@@ -50,7 +50,7 @@ static void take_slices(const void *job, int worker, rw_queue *queue)
 {
     const slices *all = job;
     const rw_dense_map *map = all->map;
-    char rooms[WIDE_BYTES + RW_MAX_TENSORS * RW_CACHE_LINE], *room = rooms;
+    char rooms[ROOM_BYTES + RW_MAX_TENSORS * RW_CACHE_LINE], *room = rooms;
     rw_port starts[RW_MAX_TENSORS];
     for (int t = 0; t < all->port_count; t++) {
         starts[t] = map->ports[t];
@@ -71,20 +71,24 @@ static void take_slices(const void *job, int worker, rw_queue *queue)
     }
 }
 
-/* Widens a matrix that meets rows, as a plan would, unless it also meets a column. */
-static void widen(slices *all, rw_dense_map *map, int64_t fewest_rows)
+/* Copies the rows that a matrix meets, to be in phase with it. Unless it also meets a column, that
+ * widens it too, as a plan would. */
+static void repeat_rows(slices *all, rw_dense_map *map, int64_t fewest_rows)
 {
     int64_t *sizes = map->tile.sizes, bytes = 0;
     uint32_t rows = 0;
+    bool column = false;
     for (int t = 0; t < all->port_count; t++) {
-        if (map->strides[t][1] && !map->strides[t][0])
-            return;
+        column |= map->strides[t][1] && !map->strides[t][0];
         if (map->strides[t][0] && !map->strides[t][1]) {
             rows |= RW_BIT(t);
             bytes += sizes[0] * size_of(map, t);
         }
     }
-    const int64_t most = rows ? rw_least(WIDE_BYTES / bytes, sizes[1] / fewest_rows) : 0;
+    if (rw_cache_filling.minds_splits && bytes <= ROOM_BYTES && sizes[1] >= 2 * WORTHWHILE_REUSE &&
+        sizes[0] * size_of(map, map->op->input_count) % RW_CACHE_LINE == 0)
+        all->repeated = rows;
+    const int64_t most = rows && !column ? rw_least(WIDE_BYTES / bytes, sizes[1] / fewest_rows) : 0;
     if (most < 2)
         return;
     const int64_t copies = rw_floor_power_of_two(most);
@@ -123,11 +127,13 @@ bool rw_run_in_slices(rw_context *ctx, rw_dense_map *map)
         bytes += map->counts[t] * size_of(map, t);
     while (all.loop > 0 && sizes[all.loop] == 1)
         all.loop--;
+    /* Beyond the first cache, a store takes as long as three loads. */
+    const int cost = program->cost + 2 * size_of(map, map->op->input_count);
     const int workers =
-        rw_count_workers(ctx->isa, (double)elements * program->cost, rw_context_threads(ctx));
+        rw_count_workers(ctx->isa, (double)elements * cost, rw_context_threads(ctx));
     const int64_t wanted = workers > 1 ? workers * SLICES_PER_WORKER : 1;
     if (all.loop == 1)
-        widen(&all, map, FEWEST_WIDE_ROWS * wanted);
+        repeat_rows(&all, map, FEWEST_WIDE_ROWS * wanted);
     const int64_t size = sizes[all.loop];
     if (size < wanted || bytes > rw_near_bytes() || rw_may_fuse_rows(elements, sizes[0]))
         return false;

@@ -30,6 +30,14 @@ static int64_t count_vector_copies(const rw_tiling *tiling, const rw_axis *colum
     return rows->size < rw_most(fewest, FEWEST_ROWS) ? 1 : copies;
 }
 
+/* Workers hand over and merge a wide row of states for each chunk, which only many rows repay. */
+static int64_t count_far_copies(const rw_axis *columns, const rw_axis *rows)
+{
+    enum { MANY_ROWS = 1024 };
+    const int64_t repaid = rw_most(WIDENED_ROW / columns->size, rows->size / MANY_ROWS);
+    return rw_least(rw_least(FAR_ROW / columns->size, rows->size / FEWEST_FAR_ROWS), repaid);
+}
+
 /* A fold wants whole vectors, or long runs of memory. */
 static int64_t count_fold_copies(const rw_tiling *tiling, const rw_axis *columns,
                                  const rw_axis *rows, uint32_t streamed)
@@ -45,7 +53,7 @@ static int64_t count_fold_copies(const rw_tiling *tiling, const rw_axis *columns
             rows->size / rw_most(FEWEST_WIDENED, columns->size));
     if (is_far(request, streamed) && !(streamed & unfit_for_lanes(request, columns)) &&
         !keeps_panels(request->variant->programs, count_rows(tiling), WHOLE_VECTORS))
-        most = rw_most(most, rw_least(FAR_ROW / columns->size, rows->size / FEWEST_FAR_ROWS));
+        most = rw_most(most, count_far_copies(columns, rows));
     const int64_t copies = round_copies(most, columns);
     return copies > 1 ? copies : count_vector_copies(tiling, columns, rows);
 }

@@ -46,6 +46,16 @@ static inline uintptr_t rw_best_phase(int size, const void *result, int result_s
     return ((uintptr_t)result >> __builtin_ctz(result_size)) * size % RW_CACHE_LINE;
 }
 
+enum { RW_SHADOW = 512, RW_ROW_SLACK = RW_SHADOW + RW_CACHE_LINE };
+
+/* Where to put a copy of a row that a result's rows all meet, at most RW_ROW_SLACK into `room`. It
+ * is in phase, and not just before them in a page, where its loads would wait for their stores. */
+static inline char *rw_place_row(char *room, int size, const void *result, int result_size)
+{
+    char *row = room + (rw_best_phase(size, result, result_size) - (uintptr_t)room) % RW_CACHE_LINE;
+    return ((uintptr_t)result - (uintptr_t)row - 1) % RW_PAGE < RW_SHADOW ? row + RW_SHADOW : row;
+}
+
 /* Whether a cheap map had better prefetch an input. One that starts elsewhere has loads that span
  * two lines, which are slow unless those are in the first cache. */
 static inline bool rw_should_fetch(const void *input, int64_t count, int size, const void *result,

@@ -70,17 +70,6 @@ static size_t take(rw_layout *layout, int64_t bytes)
     return offset;
 }
 
-static size_t take_for_tensor(const rw_tiling *tiling, rw_layout *layout, int t, int64_t elements)
-{
-    const int size = layout->sizes[t];
-    if (!(tiling->phased & RW_BIT(t)))
-        return take(layout, elements * size);
-    const uint32_t inputs = RW_BIT(tiling->request->op->input_count) - 1;
-    const rw_tensor *result = tiling->request->tensors[__builtin_ctz(tiling->full & ~inputs)];
-    return take(layout, elements * size + RW_CACHE_LINE) +
-           rw_best_phase(size, result->data, rw_dtype_table[result->dtype].size);
-}
-
 static void place_tensors(const rw_tiling *tiling, rw_layout *layout)
 {
     const rw_request *request = tiling->request;
@@ -91,7 +80,8 @@ static void place_tensors(const rw_tiling *tiling, rw_layout *layout)
         if (tiling->packed & RW_BIT(t)) {
             rw_dtype given = request->tensors[t]->dtype, wanted = request->variant->dtypes[t];
             int64_t elements = arrange_packed(tiling, t, strides);
-            layout->offsets[t] = take_for_tensor(tiling, layout, t, elements);
+            const int slack = tiling->phased & RW_BIT(t) ? RW_ROW_SLACK : 0;
+            layout->offsets[t] = take(layout, elements * layout->sizes[t] + slack);
             if (given != wanted)
                 staging_bytes = rw_most(staging_bytes, elements * rw_dtype_table[given].size);
         } else {

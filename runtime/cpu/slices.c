@@ -21,13 +21,12 @@ static int size_of(const rw_dense_map *map, int t)
     return rw_dtype_table[map->variant->dtypes[t]].size;
 }
 
-/* Fills a wide row with copies of input `t`, at the first place in `room` where its loads will not
- * split. Gives its end. */
+/* Fills a wide row with copies of input `t`, early in `room`. Gives its end. */
 static char *repeat_row(const rw_dense_map *map, int t, char *room, rw_port *port)
 {
     const int result = map->op->input_count, size = size_of(map, t);
-    const uintptr_t phase = rw_best_phase(size, map->ports[result].data, size_of(map, result));
-    char *row = port->data = room + (phase - (uintptr_t)room) % RW_CACHE_LINE;
+    char *row = port->data =
+        rw_place_row(room, size, map->ports[result].data, size_of(map, result));
     size_t filled = (size_t)(map->counts[t] * size);
     memcpy(row, map->ports[t].data, filled);
     for (; filled < (size_t)(map->tile.sizes[0] * size); filled *= 2)
@@ -50,7 +49,7 @@ static void take_slices(const void *job, int worker, rw_queue *queue)
 {
     const slices *all = job;
     const rw_dense_map *map = all->map;
-    char rooms[ROOM_BYTES + RW_MAX_TENSORS * RW_CACHE_LINE], *room = rooms;
+    char rooms[ROOM_BYTES + RW_MAX_TENSORS * RW_ROW_SLACK], *room = rooms;
     rw_port starts[RW_MAX_TENSORS];
     for (int t = 0; t < all->port_count; t++) {
         starts[t] = map->ports[t];

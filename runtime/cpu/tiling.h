@@ -43,7 +43,7 @@ typedef struct rw_tiling {
     uint32_t reduced;          /* tensors: kept inputs and reduced results */
     uint32_t full;             /* the other tensors, unless they are empty */
     uint32_t packed;           /* tensors that kernels see as a copy in scratch */
-    uint32_t phased;           /* those that are packed only to be in phase with the result */
+    uint32_t phased;           /* those of them that are one row, which every row meets */
     rw_abreast abreast;
     bool pairs;       /* across, by the kernels for pairs */
     bool short_rows;  /* a map or a scan, by the kernel for those */

@@ -4,6 +4,18 @@
 #include "dtype.h"
 #include "shards/shard.h"
 
+static char *place_copy(const rw_worker *worker, int t)
+{
+    const rw_job *job = worker->job;
+    const rw_request *request = job->tiling.request;
+    char *room = worker->scratch + job->layout.offsets[t];
+    if (!(job->tiling.phased & RW_BIT(t)))
+        return room;
+    const int result = __builtin_ctz(job->tiling.full & ~(RW_BIT(request->op->input_count) - 1));
+    return rw_place_row(room, job->layout.sizes[t], request->tensors[result]->data,
+                        job->layout.sizes[result]);
+}
+
 void rw_start_worker(rw_worker *worker, const rw_job *job, int number, int host)
 {
     const rw_tiling *tiling = &job->tiling;
@@ -20,6 +32,7 @@ void rw_start_worker(rw_worker *worker, const rw_job *job, int number, int host)
     }
     for (int t = 0; t < request->tensor_count; t++) {
         worker->packed[t].from = NULL;
+        worker->packed[t].copy = tiling->packed & RW_BIT(t) ? place_copy(worker, t) : NULL;
         /* A full tensor with no elements may have null data, which kernels must not offset. */
         worker->ports[t] = (rw_port){worker, layout->tensors[t].by_loop,
                                      layout->ahead[t].first_pass, layout->primed >> t & 1};
@@ -118,7 +131,7 @@ static void transfer(rw_worker *worker, int t, char *in_tensor)
 {
     const rw_job *job = worker->job;
     const rw_request *request = job->tiling.request;
-    char *in_scratch = worker->scratch + job->layout.offsets[t];
+    char *in_scratch = worker->packed[t].copy;
     const bool input = t < request->op->input_count;
     rw_box short_box, *box = worker->short_cuts ? &short_box : &worker->boxes[t];
     if (worker->short_cuts || !(worker->boxed & RW_BIT(t)))
@@ -142,7 +155,7 @@ static void open_tensors(rw_worker *worker, uint32_t tensors)
             worker->ports[t].data = data;
             continue;
         }
-        worker->ports[t].data = worker->scratch + job->layout.offsets[t];
+        worker->ports[t].data = worker->packed[t].copy;
         /* A stretched input, or one that an earlier stage read, is often there already. */
         bool held = worker->packed[t].from == data &&
                     (worker->packed[t].short_cuts & ~worker->short_cuts) == 0;

@@ -28,9 +28,10 @@ typedef struct rw_worker {
     int64_t starts[RW_MAX_LOOPS], extents[RW_MAX_LOOPS]; /* of the current tile, by cut */
     uint32_t short_cuts;                                 /* cuts that are at a short last piece */
     struct {
+        char *copy;
         const void *from;
         uint32_t short_cuts;
-    } packed[RW_MAX_TENSORS]; /* what each packed input holds now */
+    } packed[RW_MAX_TENSORS]; /* each packed tensor, and what an input holds now */
     rw_tile tile;
     rw_port ports[RW_MAX_PORTS];
     uint32_t boxed;               /* the packed tensors that have a box */

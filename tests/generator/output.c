@@ -140,7 +140,7 @@ Test(output, explain_says_what_each_op_became_and_writes_nothing)
         "  dtypes   share(f32) -> f32\n"
         "  dtypes   share(f64) -> f64\n"
         "  stages   fold(sum), map\n"
-        "  kernels  up to 10 for each CPU instruction set, 4 for CUDA\n"
+        "  kernels  up to 12 for each CPU instruction set, 4 for CUDA\n"
         "\n"
         "rw_status my_reach(rw_context *ctx, rw_tensor *out, const rw_tensor *in_x, const "
         "rw_tensor *in_y,\n"

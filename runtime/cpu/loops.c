@@ -109,10 +109,12 @@ static int64_t wanted_row(const rw_tiling *tiling, const rw_plan *plan, uint32_t
         return STREAM_ROW_BYTES / element_size(request, request->op->input_count);
     if (packing_is_reused(plan, outer, broken, length))
         return MIDDLING_ROW;
-    const int64_t bytes = rw_has_short_rows(tiling->program, tiling->isa)
-                              ? SHORTEST_MAP_ROW_BYTES / rw_most(1, __builtin_popcount(broken))
-                              : SHORT_MAP_ROW_BYTES;
-    return rw_least(MIDDLING_ROW, bytes / widest_element(request, tiling->full));
+    const int64_t size = widest_element(request, tiling->full);
+    const int packs = (int)rw_most(1, __builtin_popcount(broken));
+    if (!rw_has_short_rows(tiling->program, tiling->isa))
+        return rw_least(MIDDLING_ROW, SHORT_MAP_ROW_BYTES / size);
+    return packs == 1 && size >= (int64_t)sizeof(float) ? STRETCHED_ROW_BYTES / size + 1
+                                                        : SHORTEST_MAP_ROW_BYTES / packs / size;
 }
 
 static void choose_lanes(rw_tiling *tiling, const rw_plan *plan, uint32_t *candidates)

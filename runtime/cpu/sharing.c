@@ -121,6 +121,9 @@ static bool should_share_panels(const rw_tiling *tiling, int64_t workers, double
 
 static int cost_of_element(const rw_tiling *tiling)
 {
+    const rw_request *request = tiling->request;
+    if (tiling->form == RW_FORM_MAP)
+        return cost_of_map(tiling->program, element_size(request, request->op->input_count));
     const bool along = tiling->form == RW_FORM_ALONG && rw_row_length(tiling) >= RW_SEARCHED_ROW;
     return along ? tiling->program->cost_along : tiling->program->cost;
 }

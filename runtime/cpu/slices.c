@@ -126,8 +126,7 @@ bool rw_run_in_slices(rw_context *ctx, rw_dense_map *map)
         bytes += map->counts[t] * size_of(map, t);
     while (all.loop > 0 && sizes[all.loop] == 1)
         all.loop--;
-    /* Beyond the first cache, a store takes as long as three loads. */
-    const int cost = program->cost + 2 * size_of(map, map->op->input_count);
+    const int cost = cost_of_map(program, size_of(map, map->op->input_count));
     const int workers =
         rw_count_workers(ctx->isa, (double)elements * cost, rw_context_threads(ctx));
     const int64_t wanted = workers > 1 ? workers * SLICES_PER_WORKER : 1;

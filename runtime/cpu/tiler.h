@@ -15,6 +15,8 @@ enum {
      * most of one, if only one tensor must then be packed. */
     SHORT_MAP_ROW_BYTES = 256,
     SHORTEST_MAP_ROW_BYTES = 48,
+    /* But words are packed cheaply only if several rows of them go in a store. */
+    STRETCHED_ROW_BYTES = 32,
     /* Up to here a row's start and tail still cost much; fusing pays if the packing is reused. */
     MIDDLING_ROW = 128,
     WORTHWHILE_REUSE = 8,
@@ -208,6 +210,12 @@ static inline uint32_t streamed_tensors(const rw_tiling *tiling, int cuts)
         for (int c = tiling->lane_cuts - 1; c < cuts; c++)
             streamed &= tiling->cuts[c].axis->strides[t] ? UINT32_MAX : ~RW_BIT(t);
     return streamed;
+}
+
+/* Beyond the first cache, a store takes as long as three loads. */
+static inline int cost_of_map(const rw_program *program, int result_size)
+{
+    return program->cost + 2 * result_size;
 }
 
 static inline int count_passes(const rw_program *program)

@@ -41,7 +41,8 @@ if echo | compile -x c -dM -E - | grep -q __x86_64__; then
     # branch: a result's prefetch would stall the streaming stores of the other one.
     avx2="-mavx2 -mfma -mf16c $lean $(tuning -fschedule-insns -fsched-pressure -fno-schedule-insns2 \
         -fno-sched-interblock)"
-    avx512="-mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mbmi2 $lean"
+    # A core with it reorders them better by itself.
+    avx512="-mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mbmi2 $lean $(tuning -fno-schedule-insns2)"
 elif echo | compile -x c -dM -E - | grep -q __aarch64__; then
     portable=-O1 # every such CPU has NEON
 fi

@@ -33,7 +33,8 @@ static uint32_t find_shared_rows(const rw_tiling *tiling)
     const int64_t length = rw_row_length(tiling);
     if (tiling->form == RW_FORM_MAP && tiling->copies > 1)
         return tiling->packed & ~streamed_tensors(tiling, tiling->lane_cuts + 1);
-    const bool maps = tiling->form == RW_FORM_MAP && tiling->lane_cuts == 1;
+    const bool maps = tiling->form == RW_FORM_MAP && tiling->lane_cuts == 1 &&
+                      length * element_size(request, request->op->input_count) % RW_CACHE_LINE == 0;
     const bool passes = tiling->form == RW_FORM_ALONG && (tiling->strip || tiling->pipeline);
     if (!rw_cache_filling.minds_splits || !(maps || passes) ||
         !(tiling->full & ~input_tensors(request)) ||

@@ -1,7 +1,12 @@
 /* Long lines that go through all of their passes at once. Each gives the bits that it gives alone,
  * which takes other kernels. */
+#include "context.h"
 #include "cpu/caches.h"
+#include "cpu/movers.h"
 #include "support/large.h"
+
+#include <criterion/redirect.h>
+#include <stdio.h>
 
 static rw_tensor *noise(rw_dtype dtype, rw_shape shape, int seed)
 {
@@ -54,6 +59,30 @@ static void compare(const char *name, const rw_tensor *const *inputs)
 
 static const char *const ops[] = {"softmax",  "log_softmax", "logsumexp", "center",
                                   "var_mean", "layer_norm",  "rms_norm"};
+
+static bool is_pipelined(const char *name, const rw_tensor *x)
+{
+    char plan[512] = "";
+    rw_tensor result = RW_NEW;
+    ASSERT_OK(rw_call(NULL, rw_find_op(rw_ops, name), (rw_tensor *[]){&result},
+                      (const rw_tensor *[]){x, x, x}, NULL, RW_AXES(1)));
+    rw_tensor_free(&result);
+    cr_assert(fgets(plan, sizeof plan, cr_get_redirected_stderr()));
+    return strstr(plan, "in a pipeline");
+}
+
+/* Or the other tests would compare a kernel with itself. */
+Test(pipelines, several_long_lines_take_one_where_there_are_any, .init = cr_redirect_stderr)
+{
+    const char *const names[] = {"softmax", "logsumexp", "var", "layer_norm"};
+    rw_context *ctx = rw_context_or_default(NULL);
+    ctx->trace = true;
+    for (int op = 0; op < LENGTH(names); op++) {
+        cr_expect_eq(is_pipelined(names[op], digits(RW_SHAPE(5, 256))),
+                     rw_movers_for(ctx->isa)->pipelines, "%s", names[op]);
+        cr_expect_not(is_pipelined(names[op], digits(RW_SHAPE(1, 1024))), "%s", names[op]);
+    }
+}
 
 Test(pipelines, lines_of_any_float_and_length_are_as_they_are_alone)
 {

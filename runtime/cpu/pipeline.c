@@ -12,14 +12,14 @@ static bool has_pipeline(const rw_tiling *tiling)
  * ends take partial vectors. */
 bool rw_suits_pipeline(const rw_tiling *tiling)
 {
-    enum { SHORTEST_BYTES = 1024, FEWEST_LINES = 4 };
+    enum { SHORTEST_BYTES = 1024, RAGGED_BYTES = 1280, FEWEST_LINES = 4 };
     const rw_request *request = tiling->request;
     const rw_cut *lines = tiling->cuts + tiling->lane_cuts + 1;
     const int64_t bytes =
         rw_row_length(tiling) * rw_most(widest_element(request, tiling->full), sizeof(float));
     return has_pipeline(tiling) && !request->shard && !tiling->packed &&
            rw_row_length(tiling) == request->count &&
-           bytes >= (bytes % RW_CACHE_LINE ? 2 : 1) * SHORTEST_BYTES &&
+           bytes >= (bytes % RW_CACHE_LINE ? RAGGED_BYTES : SHORTEST_BYTES) &&
            streamed_tensors(tiling, tiling->lane_cuts) == tiling->full &&
            lines < tiling->cuts + tiling->rank && !lines->axis->reduced &&
            lines->axis->size >= FEWEST_LINES;

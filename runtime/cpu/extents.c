@@ -82,9 +82,14 @@ bool rw_packs_in_long_runs(const rw_tiling *tiling)
     return stepped;
 }
 
-/* The longest run that leaves a tile room for rows that stream. */
+/* The longest run that leaves a tile room for rows that stream. But some cores read short runs well
+ * from the last cache, and where runs must be cut in any case, gain more by long rows of the other
+ * tensors. */
 static int64_t choose_far_run(const rw_tiling *tiling, int64_t pack_bytes)
 {
+    if (rw_cache_filling.looks_close && full_bytes(tiling) < (double)rw_cache_bytes.last &&
+        tiling->cuts[tiling->lane_cuts].axis->size > FAR_TRANSPOSED_RUN)
+        return FINE_RUN / 2;
     const int64_t tile_bytes = MAP_TILE * widest_element(tiling->request, tiling->packed);
     const int64_t run = rw_least(pack_bytes, tile_bytes) / STREAM_ROW_BYTES;
     return rw_most(FINE_RUN, rw_least(run, FAR_TRANSPOSED_RUN));

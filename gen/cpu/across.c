@@ -45,6 +45,18 @@ static void print_rest(kernel *k)
     close_loops(k, 1);
 }
 
+/* A scan's step streams its results if it can, and otherwise prefetches later ones. */
+static void prepare_results(kernel *k)
+{
+    const int result = k->stored.items[0];
+    port_line(k, result,
+              "const bool stream = RW_SELDOM(tile->stream) && VECTORS * LANES * sizeof($) >= "
+              "RW_CACHE_LINE && rw_is_aligned(row_@, RW_CACHE_LINE);");
+    line(k->out, "if (!stream && !totals_only) {");
+    print_prefetch(k, result, store_address(k, NULL), "VECTORS * LANES * sizeof($)");
+    close_loops(k, 1);
+}
+
 void print_steps_across(kernel *k)
 {
     line(k->out, "int64_t i0 = 0;");
@@ -60,9 +72,7 @@ void print_steps_across(kernel *k)
         start_hoping(k);
     open_rows(k);
     if (k->part->kind == STAGE_SCAN)
-        port_line(k, k->stored.items[0],
-                  "const bool stream = RW_SELDOM(tile->stream) && VECTORS * LANES * sizeof($) >= "
-                  "RW_CACHE_LINE && rw_is_aligned(row_@, RW_CACHE_LINE);");
+        prepare_results(k);
     print_whole_step(k, "LANES");
     close_loops(k, 1);
     if (k->part->hoped) {

@@ -89,11 +89,17 @@ static bool stays_close(const rw_tiling *tiling, int64_t size)
     return suits && rw_cache_filling.looks_close && !tiling->abreast && !exceeds_caches(tiling);
 }
 
+static bool has_few_rows(const rw_tiling *tiling)
+{
+    enum { FEW_ROWS = 12 };
+    return tiling->cuts[tiling->lane_cuts].extent <= FEW_ROWS;
+}
+
 /* A few rows down and at least a page, or with few rows at the next step. */
 static int64_t look_close_across(const rw_tiling *tiling, int64_t row_stride)
 {
-    enum { FEW_ROWS = 12, ROWS_AHEAD = 3 };
-    if (tiling->cuts[tiling->lane_cuts].extent <= FEW_ROWS)
+    enum { ROWS_AHEAD = 3 };
+    if (has_few_rows(tiling))
         return STEP_BYTES;
     return row_stride *
            rw_most(ROWS_AHEAD, RW_PAGE / rw_most(rw_magnitude(row_stride), STEP_BYTES));
@@ -112,6 +118,17 @@ static rw_look_ahead look_close(const rw_tiling *tiling, int64_t row_stride, run
                           (tiling->form == RW_FORM_ALONG ? look_close_along(own)
                                                          : look_close_across(tiling, row_stride));
     return (rw_look_ahead){ahead, ahead};
+}
+
+/* It writes down its columns. Where some rows stream, the others prefetch rows of their own phase.
+ */
+static int64_t look_ahead_of_scan(const rw_tiling *tiling, int64_t row_stride, int64_t size)
+{
+    if (rw_cache_filling.leaves_runs)
+        return 0;
+    const bool by_phase = tiling->stream && !has_few_rows(tiling);
+    return RW_CACHE_LINE - 1 +
+           (by_phase ? RW_CACHE_LINE / size * row_stride : look_close_across(tiling, row_stride));
 }
 
 /* Short lines have many results. The next panel's arrive while it is folded. */
@@ -138,7 +155,9 @@ static rw_look_ahead choose_look_ahead(const rw_tiling *tiling, const rw_layout 
     if (!strides->by_loop[0] || is_left_to_hardware(tiling, size, own))
         return (rw_look_ahead){0, 0};
     if (t >= tiling->request->op->input_count) {
-        const int64_t ahead = look_ahead_of_stores(tiling, t, size, own);
+        const int64_t ahead = tiling->form == RW_FORM_ACROSS && tiling->request->op->scans
+                                  ? look_ahead_of_scan(tiling, strides->by_loop[1] * size, size)
+                                  : look_ahead_of_stores(tiling, t, size, own);
         return (rw_look_ahead){ahead, ahead};
     }
     /* In a pipeline that is the next line, unless the lines are one run. */

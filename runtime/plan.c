@@ -126,8 +126,10 @@ bool rw_has_work(const rw_request *request)
         any |= request->footprints[t].count > 0;
     if (!request->shard)
         return any;
+    /* A gradient that is summed along an empty axis is 0. */
+    const uint32_t summed = request->reduced_axes | request->stretched_axes;
     for (int axis = 0; axis < request->domain.rank; axis++)
-        if (request->domain.sizes[axis] == 0 && !(request->reduced_axes & RW_BIT(axis)))
+        if (request->domain.sizes[axis] == 0 && !(summed & RW_BIT(axis)))
             return false;
     return true;
 }

@@ -235,7 +235,7 @@ rw_status rw_run_step(rw_progress *progress, const rw_step *step)
     call.cores = core_bit(step->space);
     call.request.tensor_count = step->operand_count;
     call.request.device = whole->device;
-    call.request.lacking = 0;
+    call.request.lacking = call.request.stretched_axes = 0;
     call.request.shard = NULL;
     return step->kind <= RW_STEP_COPY ? run_program(&call) : run_selection(&call);
 }

@@ -91,6 +91,30 @@ Test(shards, traffic_grows_with_the_results_alone)
     run_together(check_traffic);
 }
 
+/* Each process has two of the ys, and there is no x. */
+static words check_empty_gradient(const rw_processes *processes)
+{
+    float values[2] = {1, 2}, gradient[2] = {7, 7};
+    const rw_tensor x = rw_tensor_wrap(NULL, RW_F32, RW_SHAPE(0, 1));
+    const rw_tensor y = rw_tensor_wrap(values, RW_F32, RW_SHAPE(1, 2));
+    const rw_tensor upstream = rw_tensor_wrap(NULL, RW_F32, RW_SHAPE(0));
+    rw_tensor out = rw_tensor_wrap(gradient, RW_F32, RW_SHAPE(1, 2));
+    words fault = {""};
+    rw_context *ctx;
+    rw_context_create(&ctx);
+    rw_context_set_shards(ctx, processes, 1);
+    const rw_status status = rw_gauss_sum_grad_y(ctx, &out, &x, &y, &y, &upstream, RW_AXES(1));
+    if (status != RW_OK || gradient[0] != 0 || gradient[1] != 0)
+        add_words(&fault, "%s, with %g and %g", rw_status_name(status), gradient[0], gradient[1]);
+    rw_context_destroy(ctx);
+    return fault;
+}
+
+Test(shards, a_gradient_that_is_summed_along_an_empty_axis_is_zero)
+{
+    run_together(check_empty_gradient);
+}
+
 static bool fail_to_combine(void *user, void *data, void *spare, size_t bytes, rw_merge *merge,
                             void *job)
 {

@@ -139,12 +139,13 @@ enum { WILD_SCENE = 3, TRANSPOSED_SCENE = 4, PAIRS_SCENE = 5 };
 
 static rw_shape aimed_shape(const rw_op *op, int max_rank, int number, uint32_t *reduced_axes)
 {
-    /* The first's rows are longer than any instruction set's leaf, so their states are merged. */
+    /* The first's rows are longer than any instruction set's leaf, so their states are merged. The
+     * last takes a pipeline. */
     static const struct {
         int64_t rows, columns;
         uint32_t reduced_axes;
-    } aims[AIMED_SCENES] = {{2, 16500, 2}, {135, 67, 1}, {19, 270, 1},
-                            {1, 700, 0},   {70, 83, 2},  {83, 140, 2}};
+    } aims[AIMED_SCENES] = {{2, 16500, 2}, {135, 67, 1}, {19, 270, 1}, {1, 700, 0},
+                            {70, 83, 2},   {83, 140, 2}, {4, 555, 2}};
     int64_t columns = op->has_axes ? aims[number].columns : aims[number].columns % 1000;
     int64_t rows = op->has_axes || number == TRANSPOSED_SCENE ? aims[number].rows : 2;
     *reduced_axes = aims[number].reduced_axes;

@@ -31,7 +31,7 @@ typedef struct scene {
 /* The first few scenes are aimed so that, between them, they enter every kernel. The rest go
  * through each layout at each rank, up to one more than the kernels unroll. Meanwhile they go
  * through each recipe, with core sizes of 0, 1 and more where it does not fix them. */
-enum { AIMED_SCENES = 6 };
+enum { AIMED_SCENES = 7 };
 int count_scenes(const rw_variant *variant);
 scene make_scene(dice *random, const rw_op *op, const rw_variant *variant, int number);
 

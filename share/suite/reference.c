@@ -94,12 +94,23 @@ static estimate leaf_value(interpreter *it, const check_node *node)
     return estimate_of(node->dtype, node->dtype == RW_BOOL ? param->boolean : (uint64_t)param->i64);
 }
 
+/* In another order, the factors beside a 0 may overflow before they meet it, and give NaN. */
+static void follow_growth(const check_node *node, const estimate *operands, estimate *made)
+{
+    made->growth = 0;
+    for (int i = 0; i < 2; i++)
+        made->growth += fmaxf(operands[i].growth, (float)log2(fabs(operands[i].real)));
+    made->unsure |= made->real == 0 && isinf(round_to(exp2(made->growth), node->dtype));
+}
+
 /* In another order, other partial results arise: they round, or overflow, otherwise. */
 static void allow_reordering(const check_node *node, const estimate *operands, estimate *made)
 {
     bool is_sum = node->primitive == IS_ADD || node->primitive == IS_SUB;
     if (!is_sum && (node->primitive < IS_MUL || node->primitive > IS_SQRT))
         return;
+    if (node->primitive == IS_MUL)
+        follow_growth(node, operands, made);
     double largest = fabs(made->real);
     for (int i = 0; i < node->arity; i++) {
         double size = fabs(operands[i].real);

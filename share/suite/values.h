@@ -9,6 +9,7 @@ typedef struct estimate {
     double real, error;
     uint64_t bits;   /* extended to 64 */
     bool unsure;     /* rounding decides too much of it for it to be checked */
+    float growth;    /* of a reduction's product: log2 of that of its factors that exceed 1 */
     double if_fused; /* of a product: its further error if a sum takes it unrounded; may be inf */
 } estimate;
 

@@ -4,7 +4,7 @@
  * through every stage while it is in cache. A tile is a piece of a panel, and one kernel call.
  * A leaf is a run of tiles that is folded serially; leaves merge pairwise. In an op without axes
  * a panel is one tile. A panel of whole lines may go through its stages a strip of them at a time,
- * or in windows a vector of them.
+ * in windows a vector of them, or in a pipeline one after another.
  *
  * A reduction's bits depend on the form, the program and how the reduced axes are cut, so the
  * thread count has no say in those. */

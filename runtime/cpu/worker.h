@@ -46,7 +46,8 @@ void rw_enter_panel(rw_worker *worker, int64_t panel);
 /* Runs a pass's kernel on one tile of the current panel. */
 void rw_run_tile(rw_worker *worker, const rw_stage *stage, int kernel, int64_t tile);
 
-/* These run every stage on the current panel: a strip at a time, or a vector of results. */
+/* These run every stage on the current panel: a strip at a time, or in the one kernel for windows
+ * or a pipeline. */
 void rw_run_strips(rw_worker *worker);
 void rw_run_at_once(rw_worker *worker);
 

@@ -45,7 +45,7 @@
 #ifndef RW_WIDENS_LOADS
 #define RW_WIDENS_LOADS 0
 #endif
-/* Whether short rows of maps and scans, and a reduction's windows, are worth their own kernels. */
+/* Whether short rows of maps and scans, pipelines and windows are worth their own kernels. */
 #ifndef RW_SHORT_ROWS
 #define RW_SHORT_ROWS 0
 #endif

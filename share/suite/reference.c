@@ -98,9 +98,9 @@ static estimate leaf_value(interpreter *it, const check_node *node)
 static void follow_growth(const check_node *node, const estimate *operands, estimate *made)
 {
     made->growth = 0;
-    for (int i = 0; i < 2; i++)
+    for (int i = 0; i < node->arity; i++)
         made->growth += fmaxf(operands[i].growth, (float)log2(fabs(operands[i].real)));
-    made->unsure |= made->real == 0 && isinf(round_to(exp2(made->growth), node->dtype));
+    made->unsure |= made->real == 0 && isinf(round_to(exp2((double)made->growth), node->dtype));
 }
 
 /* In another order, other partial results arise: they round, or overflow, otherwise. */

@@ -137,6 +137,14 @@ static void print_map_prefetches(kernel *k)
     close_loops(k, 1);
 }
 
+void print_ragged_end(kernel *k)
+{
+    line(k->out, "for (int64_t live; i0 < end; i0 += live) {");
+    line(k->out, "live = end - i0 < LANES ? end - i0 : LANES;");
+    print_at(k, &k->part->body, NULL, NULL, "live");
+    close_loops(k, 1);
+}
+
 void print_map(kernel *k)
 {
     const block *code = &k->part->body;
@@ -160,10 +168,7 @@ void print_map(kernel *k)
         "const rw_span whole = rw_find_steps(row_@, sizeof($), LANES, VECTORS, size0, stream);");
     line(k->out, "int64_t i0 = 0, end = whole.start;");
     line(k->out, "do {");
-    line(k->out, "for (int64_t live; i0 < end; i0 += live) {");
-    line(k->out, "live = end - i0 < LANES ? end - i0 : LANES;");
-    print_at(k, code, NULL, NULL, "live");
-    close_loops(k, 1);
+    print_ragged_end(k);
     line(k->out, "for (; i0 <= whole.stop - VECTORS * LANES; i0 += VECTORS * LANES) {");
     if (cheap || has_long_chain(code))
         print_overlapped(k, "LANES", NULL);

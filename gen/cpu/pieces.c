@@ -120,10 +120,14 @@ void open_row_loop(kernel *k)
         open_loops(k, k->loops > 1, 1);
 }
 
-/* The compiler would load a row's constants again after each store. */
-static bool holds_constants(const kernel *k)
+void hold_constants(kernel *k, const char *name, const char *address)
 {
-    return k->stored.count && (k->shape == FORM_MAP_ALONG || k->shape == FORM_ALONG);
+    const printer *p = &k->printer;
+    k->constant = name;
+    EACH(port, k->loaded)
+        if (p->steps[*port] == CONSTANT)
+            line(k->out, "const rw_%s %s = %s;", fill_in(p, "%", *port), fill_in(p, name, *port),
+                 splat_call(p, *port, address));
 }
 
 /* Left to itself, gcc multiplies for every row. */
@@ -135,10 +139,8 @@ void open_rows(kernel *k)
         find_row(k, *port, true);
     EACH(port, k->stored)
         find_row(k, *port, false);
-    EACH(port, k->loaded)
-        if (holds_constants(k) && k->printer.steps[*port] == CONSTANT)
-            line(k->out, "%s = %s;", fill_in(&k->printer, "const rw_% constant_@", *port),
-                 splat_call(&k->printer, *port, "row_@"));
+    if (k->stored.count && (k->shape == FORM_MAP_ALONG || k->shape == FORM_ALONG))
+        hold_constants(k, "constant_@", "row_@");
 }
 
 const char *store_address(const kernel *k, const char *gap)
@@ -183,7 +185,7 @@ access access_at(const kernel *k, const block *code, const char *gap, const char
     return (access){.load = load_address(k, gap),
                     .store = store_address(k, gap),
                     .live = live,
-                    .constant = holds_constants(k) ? "constant_@" : k->constant,
+                    .constant = k->constant,
                     .state_a = state,
                     .index = gap ? format(memory, "index + i0 * index_step, v * %s", gap)
                                  : "index + i0 * index_step, 0",

@@ -16,7 +16,7 @@ typedef struct kernel {
     /* Rows start at lane i0. In a loop over rows, gcc would else keep each vector's offset from
      * their start in a register. */
     bool from_i0;
-    const char *constant; /* a pattern for the variable that holds a CONSTANT port, or NULL */
+    const char *constant; /* the name that hold_constants was given, or NULL */
     const node *early;    /* the value that print_early_loop has computed, or NULL */
 } kernel;
 
@@ -42,6 +42,8 @@ void point_at_plane(kernel *k, const char *name);
 /* Both open loop 1, if the kernel has one. The second also finds each port's row. */
 void open_row_loop(kernel *k);
 void open_rows(kernel *k);
+/* Keeps each CONSTANT port in a variable, which the compiler would load again after each store. */
+void hold_constants(kernel *k, const char *name, const char *address);
 typedef void fetch_printer(kernel *k, int port, const char *address, const char *bytes);
 /* Priming takes a branch, so only main loops that may wait for memory have it. */
 fetch_printer print_prefetch, print_priming;
@@ -66,6 +68,8 @@ void print_early_loop(kernel *k);
 /* maps.c */
 void print_map(kernel *k);
 void print_short_rows(kernel *k);
+/* Maps the lanes from i0 to `end`, in partial vectors. */
+void print_ragged_end(kernel *k);
 
 /* along.c */
 void print_along(kernel *k);

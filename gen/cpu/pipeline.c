@@ -133,24 +133,17 @@ static void start_map(station *at)
     open_station(at, "length#");
     line(k->out, "int64_t i0 = 0, end = whole.start;");
     line(k->out, "for (int side = 0; side < 2; side++, i0 = whole.stop, end = size0) {");
-    line(k->out, "for (int64_t live; i0 < end; i0 += live) {");
-    line(k->out, "live = end - i0 < LANES ? end - i0 : LANES;");
-    print_at(k, &k->part->body, NULL, NULL, "live");
-    close_loops(k, 3);
+    print_ragged_end(k);
+    close_loops(k, 2);
 }
 
 /* A station with no line yet, or with none left, has a length of 0. */
 static void start_line(station *at)
 {
     kernel *k = &at->k;
-    const printer *p = &k->printer;
     own_line(at, "const int64_t line# = rw_line_at(now - #, size2);");
     own_line(at, "const int64_t length# = line# == now - # ? size0 : 0;");
-    k->constant = own(at, "constant#_@");
-    EACH(port, k->loaded)
-        if (p->steps[*port] == CONSTANT)
-            line(k->out, "%s = %s;", fill_in(p, own(at, "const rw_% constant#_@"), *port),
-                 splat_call(p, *port, own(at, "data_@ + line# * stride2_@")));
+    hold_constants(k, own(at, "constant#_@"), own(at, "data_@ + line# * stride2_@"));
     (k->part->kind == STAGE_FOLD ? start_fold : start_map)(at);
 }
 

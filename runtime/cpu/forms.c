@@ -44,7 +44,7 @@ static bool waits_much_for_memory(const rw_tiling *tiling, int64_t size)
 {
     enum { MOST_COST = 16 }; /* vector instructions */
     const rw_request *request = tiling->request;
-    return (tiling->full & ~input_tensors(request)) ||
+    return full_results(tiling) ||
            request->variant->programs->cost <= MOST_COST * rw_most(size, sizeof(float));
 }
 
@@ -101,7 +101,7 @@ bool rw_scans_in_place(const rw_tiling *tiling, const rw_plan *plan)
 static bool has_lines_to_stream(const rw_tiling *tiling, const rw_plan *plan)
 {
     const rw_request *request = tiling->request;
-    const uint32_t results = tiling->full & ~input_tensors(request);
+    const uint32_t results = full_results(tiling);
     const rw_axis *line = plan->axes[0];
     return results && line->reduced && line->strides[__builtin_ctz(results)] == 1 &&
            line->size * element_size(request, __builtin_ctz(results)) % STREAM_STEP_BYTES == 0 &&

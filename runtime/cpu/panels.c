@@ -181,7 +181,7 @@ static int64_t choose_rows(rw_tiling *tiling, uint32_t streamed, int64_t width)
 static bool should_read_afresh(const rw_tiling *tiling, uint32_t streamed, int64_t row_bytes)
 {
     const rw_request *request = tiling->request;
-    const bool writes = tiling->full & ~input_tensors(request);
+    const bool writes = full_results(tiling);
     return streamed && !tiling->packed && !buffer_bytes(tiling->program, RW_BUFFER_FULL) &&
            count_rows(tiling) > STRIP_ROWS &&
            ((is_far(request, streamed) && has_crowded_rows(tiling, streamed)) ||

@@ -54,7 +54,7 @@ static bool meets_stores(const rw_tiling *tiling, int result, int64_t trail)
 
 int64_t rw_choose_trail(const rw_tiling *tiling)
 {
-    const uint32_t results = tiling->full & ~input_tensors(tiling->request);
+    const uint32_t results = full_results(tiling);
     for (int64_t trail = 0; results && trail < tiling->request->count; trail += WHOLE_VECTORS)
         if (!meets_stores(tiling, __builtin_ctz(results), trail))
             return trail;

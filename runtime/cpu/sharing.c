@@ -69,7 +69,7 @@ static double cost_of_edges(const rw_tiling *tiling, int64_t workers)
     if (tiling->form != RW_FORM_ACROSS || pieces == 1)
         return 1;
     const int64_t row = rw_row_length(tiling) * widest_element(request, tiling->full);
-    if (tiling->full & ~input_tensors(request))
+    if (full_results(tiling))
         return 1 + CONTENDED_BYTES / (double)(row * rw_divide_up(pieces, workers));
     return 1 + RW_CACHE_LINE / (double)row;
 }

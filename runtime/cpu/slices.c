@@ -84,8 +84,8 @@ static void repeat_rows(slices *all, rw_dense_map *map, int64_t fewest_rows)
             bytes += sizes[0] * size_of(map, t);
         }
     }
-    if (rw_cache_filling.minds_splits && bytes <= ROOM_BYTES && sizes[1] >= 2 * WORTHWHILE_REUSE &&
-        sizes[0] * size_of(map, map->op->input_count) % RW_CACHE_LINE == 0)
+    if (bytes <= ROOM_BYTES && sizes[1] >= 2 * WORTHWHILE_REUSE &&
+        should_phase_rows(bytes, sizes[0] * size_of(map, map->op->input_count)))
         all->repeated = rows;
     const int64_t most = rows && !column ? rw_least(WIDE_BYTES / bytes, sizes[1] / fewest_rows) : 0;
     if (most < 2)

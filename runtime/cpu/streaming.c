@@ -5,7 +5,7 @@ bool rw_has_aligned_rows(const rw_tiling *tiling)
 {
     const rw_request *request = tiling->request;
     uintptr_t starts = 0;
-    RW_EACH_BIT(t, tiling->full & ~input_tensors(request)) {
+    RW_EACH_BIT(t, full_results(tiling)) {
         starts |= (uintptr_t)request->tensors[t]->data;
         for (int c = tiling->lane_cuts; c < tiling->rank; c++)
             starts |= (uintptr_t)(tiling->cuts[c].axis->strides[t] * element_size(request, (int)t));

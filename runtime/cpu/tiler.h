@@ -104,6 +104,7 @@ void rw_size_sweep(rw_tiling *tiling);
 /* pipeline.c; likewise. */
 bool rw_suits_pipeline(const rw_tiling *tiling);
 void rw_size_pipeline(rw_tiling *tiling);
+int64_t rw_choose_trail(const rw_tiling *tiling);
 
 /* streaming.c and strips.c, in that order; the panels are final. */
 void rw_choose_streaming(rw_tiling *tiling);
@@ -138,6 +139,14 @@ int64_t rw_packed_bytes(const rw_tiling *tiling, uint32_t tensors, const rw_cut 
 void rw_set_extent(rw_cut *cut, int64_t most);
 /* Grows a cut of extent 1 toward `most`, as far as the packed copies still fit `pack_bytes`. */
 void rw_grow(const rw_tiling *tiling, rw_cut *cut, int64_t most, int64_t pack_bytes);
+
+/* Whether a map is faster with packed copies of the rows that all of its rows meet. They take
+ * `bytes`, and must stay in the first cache, since a map prefetches no copy. */
+static inline bool should_phase_rows(int64_t bytes, int64_t result_row_bytes)
+{
+    return rw_cache_filling.minds_splits && bytes <= rw_cache_bytes.first / 2 &&
+           result_row_bytes % RW_CACHE_LINE == 0;
+}
 
 /* Whether packing reads stepped rows from afar, on a core that is slow to take a run up again. */
 bool rw_packs_in_long_runs(const rw_tiling *tiling);
@@ -262,11 +271,6 @@ static inline int64_t widest_element(const rw_request *request, uint32_t tensors
     RW_EACH_BIT(t, tensors)
         bytes = rw_most(bytes, element_size(request, (int)t));
     return bytes;
-}
-
-static inline uint32_t input_tensors(const rw_request *request)
-{
-    return RW_BIT(request->op->input_count) - 1;
 }
 
 static inline bool replaces_input(const rw_request *request, int t)

@@ -33,19 +33,16 @@ static uint32_t find_shared_rows(const rw_tiling *tiling)
     const int64_t length = rw_row_length(tiling);
     if (tiling->form == RW_FORM_MAP && tiling->copies > 1)
         return tiling->packed & ~streamed_tensors(tiling, tiling->lane_cuts + 1);
-    const bool maps = tiling->form == RW_FORM_MAP && tiling->lane_cuts == 1 &&
-                      length * element_size(request, request->op->input_count) % RW_CACHE_LINE == 0;
-    const bool passes = tiling->form == RW_FORM_ALONG && (tiling->strip || tiling->pipeline);
-    if (!rw_cache_filling.minds_splits || !(maps || passes) ||
-        !(tiling->full & ~input_tensors(request)) ||
-        request->domain_size < length * WORTHWHILE_REUSE * tiling->workers)
+    if (!full_results(tiling) || request->domain_size < length * WORTHWHILE_REUSE * tiling->workers)
         return 0;
     uint32_t shared = 0;
     RW_EACH_BIT(t, streamed_tensors(tiling, tiling->lane_cuts) & input_tensors(request))
         shared |= request->footprints[t].count == length ? RW_BIT(t) : 0;
-    /* A map prefetches no copy, so they must stay in the first cache. */
-    const bool fits = length * element_bytes(request, shared) <= rw_cache_bytes.first / 2;
-    return passes || fits ? shared & ~tiling->packed : 0;
+    const bool maps = tiling->form == RW_FORM_MAP && tiling->lane_cuts == 1 &&
+                      should_phase_rows(length * element_bytes(request, shared),
+                                        length * element_size(request, request->op->input_count));
+    const bool passes = tiling->form == RW_FORM_ALONG && (tiling->strip || tiling->pipeline);
+    return maps || (passes && rw_cache_filling.minds_splits) ? shared & ~tiling->packed : 0;
 }
 
 /* Whether much less would then be packed afresh from one panel to the next. */
@@ -157,6 +154,7 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
     tiling->direct = folds_directly(tiling);
     pack_scattered_reduced_tensors(tiling);
     tiling->spilling_loops = count_spilling_loops(tiling);
+    tiling->trail = tiling->pipeline ? rw_choose_trail(tiling) : 0;
     rw_choose_streaming(tiling);
     tiling->short_rows = takes_short_rows(tiling, plan);
     rw_choose_strips(tiling);

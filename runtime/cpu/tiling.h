@@ -53,6 +53,7 @@ typedef struct rw_tiling {
     bool outer_first; /* panels follow one another along the outermost axis, not along the lanes */
     bool fetched;     /* a later fold prefetches all that the next panel's first one reads */
     int spilling_loops; /* as in rw_tile */
+    int64_t trail;      /* likewise */
     bool stream;
     int cached_tiles; /* of every RW_TILE_CYCLE, those that do not stream even so */
 
@@ -80,11 +81,18 @@ typedef struct rw_tiling {
 void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, int threads,
                     rw_tiling *tiling);
 
-/* As in rw_tile. */
-int64_t rw_choose_trail(const rw_tiling *tiling);
-
 /* Whether a dense map has enough short rows to be worth a plan, which may fuse them. */
 bool rw_may_fuse_rows(int64_t elements, int64_t row);
+
+static inline uint32_t input_tensors(const rw_request *request)
+{
+    return RW_BIT(request->op->input_count) - 1;
+}
+
+static inline uint32_t full_results(const rw_tiling *tiling)
+{
+    return tiling->full & ~input_tensors(tiling->request);
+}
 
 static inline bool rw_has_short_rows(const rw_program *program, rw_isa isa)
 {

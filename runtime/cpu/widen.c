@@ -21,7 +21,7 @@ static int64_t count_vector_copies(const rw_tiling *tiling, const rw_axis *colum
         return 1;
     const int64_t lanes =
         RW_CACHE_LINE / rw_most(widest_element(request, tiling->full), sizeof(float));
-    if (tiling->full & ~input_tensors(request))
+    if (full_results(tiling))
         return rows->size < FEWEST_WRITTEN / columns->size
                    ? 1
                    : rw_floor_power_of_two(2 * lanes / columns->size);
@@ -88,8 +88,7 @@ static bool is_worth_spreading(const rw_tiling *tiling, const rw_axis *line)
     enum { LONG_LINE_BYTES = 256, FEWEST_ROWS = 8, FEWEST_BYTES = 32 };
     const rw_request *request = tiling->request;
     const int64_t size = widest_element(request, tiling->full);
-    const int64_t fewest =
-        tiling->full & ~input_tensors(request) ? 2 : rw_most(FEWEST_ROWS, FEWEST_BYTES / size);
+    const int64_t fewest = full_results(tiling) ? 2 : rw_most(FEWEST_ROWS, FEWEST_BYTES / size);
     return line->size > 1 && line->size < LONG_LINE_BYTES / size &&
            request->count >= fewest * line->size;
 }

@@ -11,7 +11,7 @@ static char *place_copy(const rw_worker *worker, int t)
     char *room = worker->scratch + job->layout.offsets[t];
     if (!(job->tiling.phased & RW_BIT(t)))
         return room;
-    const int result = __builtin_ctz(job->tiling.full & ~(RW_BIT(request->op->input_count) - 1));
+    const int result = __builtin_ctz(full_results(&job->tiling));
     return rw_place_row(room, job->layout.sizes[t], request->tensors[result]->data,
                         job->layout.sizes[result]);
 }
@@ -54,7 +54,7 @@ void rw_start_worker(rw_worker *worker, const rw_job *job, int number, int host)
         tiling->form == RW_FORM_MAP ? 0 : tiling->cuts[tiling->lane_cuts].axis->index_stride;
     tile->resume = tile->prefixed = tile->totals_only = false;
     tile->spilling_loops = tiling->spilling_loops;
-    tile->trail = tiling->pipeline ? rw_choose_trail(tiling) : 0;
+    tile->trail = tiling->trail;
     tile->abreast = tiling->abreast;
     tile->row_length = tiling->cuts[0].axis->size;
 }

@@ -30,12 +30,13 @@ tuning() {
 portable='' avx2='' avx512=''
 if echo | compile -x c -dM -E - | grep -q __x86_64__; then
     # Kernels are vector code already, with their common values shared. These passes would take a
-    # fifth of the time to compile them, and find next to nothing.
+    # quarter of the time to compile them, and find next to nothing.
     lean="-fno-tree-vectorize $(tuning -fno-tree-pta -fno-tree-vrp -fno-tree-pre -fno-code-hoisting \
-        -fno-tree-bit-ccp -fno-ipa-icf -fno-ipa-modref)"
+        -fno-tree-bit-ccp -fno-ipa-icf -fno-ipa-modref -fno-tree-dse -fno-dse -fno-tree-sink \
+        -fno-tree-copy-prop -fno-aggressive-loop-optimizations -fno-crossjumping -fno-tree-tail-merge)"
     # Only CPUs without AVX2 run these, so they are built more quickly still.
     portable="-O1 $lean $(tuning -fno-tree-dominator-opts -fno-ivopts -fno-guess-branch-probability \
-        -fira-region=one -fno-tree-sink -fno-tree-reassoc -fno-tree-slsr -fno-tree-dse -fno-dse)"
+        -fira-region=one -fno-tree-reassoc -fno-tree-slsr -fno-thread-jumps)"
     # A core without AVX-512 looks too little ahead to overlap long chains, such as exp's, by itself.
     # So instructions are scheduled before they get registers, and not after. None may leave its
     # branch: a result's prefetch would stall the streaming stores of the other one.

@@ -141,16 +141,26 @@ RW_INLINE void rw_prefetch_far(const void *from, int64_t ahead)
 }
 
 /* The hardware fetches ahead within each page that it sees being read, so several pages keep more
- * in flight than one. While four are read, `bytes` at a time, this asks for the first halves of the
- * next four, a piece of each in turn. */
-RW_INLINE void rw_prime_pages(const void *from, const rw_port *port, int bytes)
+ * in flight than one. While four are read, a piece of each of the next four is asked for in turn,
+ * up to its middle. */
+enum { RW_PRIMED_PAGES = 4, RW_PRIMING_TURN = RW_PAGE / RW_PRIMED_PAGES };
+
+/* Inline, it would add a twelfth to the time that kernels take to compile. It is const so that they
+ * load nothing again after a call, and has a result so that they can keep that call. */
+RW_OUTLINE __attribute__((const)) uintptr_t rw_prime_piece(uintptr_t at)
 {
-    enum { PAGES = 4, TURN = RW_PAGE / PAGES, PIECE = TURN / 2 };
-    const uintptr_t at = (uintptr_t)from;
-    if (!RW_PRIMES || !RW_SELDOM(port->primes) || !RW_SELDOM(at % TURN < (uintptr_t)bytes))
-        return;
+    enum { PAGES = RW_PRIMED_PAGES, TURN = RW_PRIMING_TURN, PIECE = TURN / 2 };
     const uintptr_t piece = at / TURN % PAGES * RW_PAGE + at / RW_PAGE % PAGES * PIECE;
     rw_prefetch(NULL, (int64_t)((at | (PAGES * RW_PAGE - 1)) + 1 + piece), PIECE);
+    return piece;
+}
+
+/* For a kernel that reads `bytes` at a time. */
+RW_INLINE void rw_prime_pages(const void *from, const rw_port *port, int bytes)
+{
+    const uintptr_t at = (uintptr_t)from;
+    if (RW_PRIMES && RW_SELDOM(port->primes) && RW_SELDOM(at % RW_PRIMING_TURN < (uintptr_t)bytes))
+        __asm__ volatile("" : : "r"(rw_prime_piece(at)));
 }
 
 RW_INLINE bool rw_is_aligned(const void *row, int bytes)

@@ -67,6 +67,22 @@ estimate random_value(dice *random, rw_dtype dtype, mood how)
     return (estimate){.bits = wrap_to(random_integer(random, dtype, how), dtype)};
 }
 
+/* Of a complex number it is the modulus that must be near one. */
+void fill_randomly(dice *random, const rw_tensor *tensor, mood how)
+{
+    const rw_dtype dtype = part_dtype(tensor->dtype);
+    const bool polar = how == NEAR_ONE && parts_in(tensor->dtype) == 2;
+    for (int64_t position = 0, count = count_parts(tensor); position < count; position++) {
+        estimate value = random_value(random, dtype, how);
+        if (polar) {
+            const double angle = (double)(1 + roll(random, 1000));
+            write_part(tensor, position++, (estimate){.real = value.real * cos(angle)});
+            value.real *= sin(angle);
+        }
+        write_part(tensor, position, value);
+    }
+}
+
 /* ---- Layouts ---- */
 
 rw_tensor lay_out(dice *random, rw_dtype dtype, rw_shape shape, layout how)

@@ -41,5 +41,6 @@ rw_axes axes_of(uint32_t mask);
 /* A tensor without data. */
 rw_tensor lay_out(dice *random, rw_dtype dtype, rw_shape shape, layout how);
 estimate random_value(dice *random, rw_dtype dtype, mood how);
+void fill_randomly(dice *random, const rw_tensor *tensor, mood how);
 
 #endif

@@ -52,9 +52,7 @@ static void make_input(trial *t, int i)
     t->tensors[i] = guard(t->scene.inputs[i], roll(&t->random, 4) == 0);
     const rw_tensor *tensor = &t->tensors[i].tensor;
     const rw_dtype dtype = t->reference.dtypes[i];
-    for (int64_t position = 0, count = count_parts(tensor); position < count; position++)
-        write_part(tensor, position,
-                   random_value(&t->random, part_dtype(tensor->dtype), t->scene.mood));
+    fill_randomly(&t->random, tensor, t->scene.mood);
     make_read_only(&t->tensors[i]);
     dense *copy = &t->reference.tensors[i];
     *copy = new_dense(rw_shape_of(tensor->rank, tensor->shape), dtype);

@@ -4,8 +4,7 @@
 static void check_copy(dice *random, rw_tensor to_layout, rw_tensor from_layout)
 {
     guarded to = guard(to_layout, roll(random, 2)), from = guard(from_layout, roll(random, 2));
-    for (int64_t i = 0; i < count_parts(&from.tensor); i++)
-        write_part(&from.tensor, i, random_value(random, part_dtype(from_layout.dtype), WILD));
+    fill_randomly(random, &from.tensor, WILD);
     make_read_only(&from);
     IN_EACH_SETTING() {
         ASSERT_OK(rw_copy(NULL, &to.tensor, &from.tensor));

@@ -9,8 +9,7 @@ static rw_tensor *noise(rw_shape shape)
 {
     dice random = {test_seed()};
     rw_tensor *made = blank(RW_F32, shape);
-    for (int64_t i = 0, count = count_elements(made); i < count; i++)
-        write_part(made, i, random_value(&random, RW_F32, SPREAD));
+    fill_randomly(&random, made, SPREAD);
     return made;
 }
 

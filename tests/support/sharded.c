@@ -30,8 +30,7 @@ static void fill_inputs(trial *t, dice *random)
         const int rank = drawn->rank - t->op->inputs[i].cores.rank;
         t->rank = rank > t->rank ? rank : t->rank;
         rw_tensor_alloc(&t->whole[i], drawn->dtype, rw_shape_of(drawn->rank, drawn->shape), RW_CPU);
-        for (int64_t k = 0; k < count_parts(drawn); k++)
-            write_part(&t->whole[i], k, random_value(random, part_dtype(drawn->dtype), NEAR_ONE));
+        fill_randomly(random, &t->whole[i], NEAR_ONE);
     }
 }
 

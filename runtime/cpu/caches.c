@@ -28,8 +28,11 @@ __attribute__((constructor)) static void read_cache_sizes(void)
 #endif
 
 /* Intel's, for every core but those below. */
-rw_prefetching rw_cache_filling = {
-    .ahead_abreast = 1536, .primes = true, .minds_splits = true, .looks_close = true};
+rw_prefetching rw_cache_filling = {.ahead_abreast = 1536,
+                                   .primes = true,
+                                   .minds_splits = true,
+                                   .looks_close = true,
+                                   .splits_stores = true};
 
 #ifdef __x86_64__
 /* Zen 3 and Zen 4 are family 25, and only Zen 4 has AVX-512. Zen 5 is family 26. */

@@ -150,7 +150,7 @@ static bool run_unplanned(rw_context *ctx, const shortcut *call, const rw_op *op
     map.tile.stream = map.tile.fetches = false;
     if (!is_tiny(ctx, program, elements, sizes[0]))
         return rw_run_in_slices(ctx, &map);
-    rw_choose_dense_kernel(&map, ctx->isa);
+    rw_choose_dense_kernel(&map, ctx->isa, 0);
     if (ctx->trace)
         rw_trace_shortcut(&map, ctx->isa, 1);
     map.kernel(&map.tile, map.ports);

@@ -18,11 +18,12 @@ typedef struct rw_dense_map {
     int64_t strides[RW_MAX_TENSORS][RW_MAX_LOOPS];
 } rw_dense_map;
 
-static inline void rw_choose_dense_kernel(rw_dense_map *map, rw_isa isa)
+/* `rows` is as for rw_are_short_rows. */
+static inline void rw_choose_dense_kernel(rw_dense_map *map, rw_isa isa, int64_t rows)
 {
     const rw_program *program = map->variant->programs;
-    const bool short_rows =
-        rw_are_short_rows(program, isa, map->tile.sizes[0], map->ports[map->op->input_count].data);
+    const bool short_rows = rw_are_short_rows(program, isa, map->tile.sizes[0], rows,
+                                              map->ports[map->op->input_count].data);
     map->kernel = map->op->kernels
                       ->by_isa[isa][short_rows ? program->short_rows.kernel : program->stages->map];
 }

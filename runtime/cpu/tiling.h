@@ -11,6 +11,7 @@
 #ifndef RW_CPU_TILING_H
 #define RW_CPU_TILING_H
 
+#include "caches.h"
 #include "movers.h"
 #include "plan.h"
 #include "tuning.h"
@@ -100,14 +101,19 @@ static inline bool rw_has_short_rows(const rw_program *program, rw_isa isa)
 }
 
 /* Whether a map is faster by its kernel for short rows, which aligns no store and takes one vector
- * in a step. So rows that are aligned already may be longer. */
+ * in a step. So rows may be longer if they are aligned already, or on some cores if they are many.
+ * `rows` is 0 where a copy was made to suit the other kernel. */
 static inline bool rw_are_short_rows(const rw_program *program, rw_isa isa, int64_t length,
-                                     const void *result)
+                                     int64_t rows, const void *result)
 {
-    enum { LONGEST = 8 * RW_CACHE_LINE };
+    enum { LONGEST = 8 * RW_CACHE_LINE, MANY = 32 };
+    const rw_tuning *tuning = rw_tuning_for(isa);
     const int64_t bytes = length * program->short_rows.lane_bytes;
     const bool aligned = ((uintptr_t)result | (uintptr_t)bytes) % RW_CACHE_LINE == 0;
-    return bytes < (aligned ? rw_tuning_for(isa)->short_aligned_row : LONGEST) &&
+    const bool splits = rows >= MANY && rw_cache_filling.splits_stores;
+    return bytes < (aligned  ? tuning->short_row.aligned
+                    : splits ? tuning->short_row.split
+                             : LONGEST) &&
            rw_has_short_rows(program, isa);
 }
 

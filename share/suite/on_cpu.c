@@ -32,7 +32,7 @@ rw_status call_on_target(const rw_op *op, rw_tensor *const *results, const rw_te
 
 struct watch {
     const rw_op *real;
-    int isa_count;
+    bool available[RW_ISA_COUNT];
     bool *entered[RW_ISA_COUNT]; /* by kernel */
     /* The stand-in */
     rw_op op;
@@ -76,7 +76,7 @@ watch *start_watch(const rw_op *op)
     for (int isa = 0; isa < RW_ISA_COUNT; isa++) {
         own->entered[isa] = allocate(op->kernels->count, sizeof(bool));
         own->kernels.by_isa[isa] = own->table;
-        own->isa_count += choose_setting(isa);
+        own->available[isa] = rw_context_set_isa(NULL, (rw_isa)isa) == RW_OK;
     }
     return own;
 }
@@ -106,22 +106,31 @@ int count_programs(const rw_variant *variant)
     return count;
 }
 
+/* Some call must enter each kernel of the stages, and a pipeline wherever there are any. */
+static bool must_enter(const rw_variant *variant, const rw_program *program, rw_isa isa, int kernel)
+{
+    for (int s = 0; s < program->stage_count; s++) {
+        const rw_stage *stage = &program->stages[s];
+        if (kernel == stage->map || kernel == stage->along || kernel == stage->across ||
+            kernel == stage->pairs)
+            return true;
+    }
+    return program->pipeline.exists && kernel == program->pipeline.kernel &&
+           variant->max_rank > 1 && (isa == RW_ISA_AVX2 || isa == RW_ISA_AVX512);
+}
+
 /* The spies go to the program's first kernels that are yet to be entered. */
-static void post_spies(watch *own, const rw_program *program, rw_isa isa)
+static void post_spies(watch *own, const rw_variant *variant, rw_isa isa)
 {
     rw_kernel *const *real = own->real->kernels->by_isa[isa];
-    memcpy(own->table, real, (size_t)own->real->kernels->count * sizeof *real);
-    int posted = 0;
-    for (const rw_stage *stage = program->stages; stage < program->stages + program->stage_count;
-         stage++) {
-        const int kernels[] = {stage->map, stage->along, stage->across, stage->pairs};
-        for (int k = 0; k < 4 && posted < SPIES; k++) {
-            if (own->entered[isa][kernels[k]])
-                continue;
-            spied[posted].real = real[kernels[k]];
-            spied[posted].entered = &own->entered[isa][kernels[k]];
-            own->table[kernels[k]] = spies[posted++];
-        }
+    const int count = own->real->kernels->count;
+    memcpy(own->table, real, (size_t)count * sizeof *real);
+    for (int kernel = 0, posted = 0; kernel < count && posted < SPIES; kernel++) {
+        if (own->entered[isa][kernel] || !must_enter(variant, own->programs, isa, kernel))
+            continue;
+        spied[posted].real = real[kernel];
+        spied[posted].entered = &own->entered[isa][kernel];
+        own->table[kernel] = spies[posted++];
     }
 }
 
@@ -135,7 +144,7 @@ const rw_op *aim_watch(watch *own, int variant, int program)
         own->programs[p - program] = real->programs[p];
         own->programs[p - program].cost = 4000;
     }
-    post_spies(own, own->programs, rw_context_isa(NULL));
+    post_spies(own, real, rw_context_isa(NULL));
     return &own->op;
 }
 
@@ -148,15 +157,12 @@ int count_entered(const watch *own)
     return count;
 }
 
-static bool has_kernel(const rw_variant *variant, int kernel)
+static bool has_kernel(const rw_op *op, rw_isa isa, int kernel)
 {
-    for (const rw_program *own = variant->programs;
-         own < variant->programs + count_programs(variant); own++) {
-        for (const rw_stage *stage = own->stages; stage < own->stages + own->stage_count; stage++)
-            if (kernel == stage->map || kernel == stage->along || kernel == stage->across ||
-                kernel == stage->pairs)
+    for (const rw_variant *own = op->variants; own < op->variants + op->variant_count; own++)
+        for (int p = 0; p < count_programs(own); p++)
+            if (must_enter(own, &own->programs[p], isa, kernel))
                 return true;
-    }
     return false;
 }
 
@@ -164,11 +170,8 @@ static bool has_kernel(const rw_variant *variant, int kernel)
 int count_kernels(const watch *own)
 {
     int count = 0;
-    for (int kernel = 0; kernel < own->real->kernels->count; kernel++) {
-        int v = 0;
-        while (v < own->op.variant_count && !has_kernel(&own->real->variants[v], kernel))
-            v++;
-        count += v < own->op.variant_count;
-    }
-    return count * own->isa_count;
+    for (int isa = 0; isa < RW_ISA_COUNT; isa++)
+        for (int kernel = 0; own->available[isa] && kernel < own->real->kernels->count; kernel++)
+            count += has_kernel(own->real, (rw_isa)isa, kernel);
+    return count;
 }

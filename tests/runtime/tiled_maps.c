@@ -74,6 +74,12 @@ Test(tiled_maps, a_column_is_added_to_rows_of_every_short_length)
     add_column_to_rows_up_to(259);
 }
 
+Test(tiled_maps, a_column_is_added_to_rows_whether_or_not_the_core_splits_stores)
+{
+    rw_cache_filling.splits_stores = !rw_cache_filling.splits_stores;
+    add_column_to_rows_up_to(259);
+}
+
 Test(tiled_maps, a_column_is_added_to_rows_that_are_fused_to_stream)
 {
     rw_cache_bytes.last = 1 << 10;

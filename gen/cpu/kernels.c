@@ -32,12 +32,11 @@ static void put_call_of_shared(text *out, const kernel_entry *entry)
 {
     string_list ports = {0};
     EACH(port, entry->ports)
-        APPEND(out->memory, ports, format(out->memory, "rw_copy_port(ports + %d)", *port));
+        APPEND(out->memory, ports, format(out->memory, "%d", *port));
     line(out, "{");
     line(out, "extern rw_kernel RW_FOR_ISA(%s);", entry->code->symbol);
-    list_line(out,
-              format(out->memory, "RW_FOR_ISA(%s)(tile, (const rw_port[]){", entry->code->symbol),
-              ports, "});");
+    list_line(out, "static const uint8_t places[] = {", ports, "};");
+    line(out, "rw_relay(tile, ports, RW_FOR_ISA(%s), places, sizeof places);", entry->code->symbol);
     line(out, "}");
 }
 

@@ -149,6 +149,11 @@ typedef struct rw_tile {
 
 typedef void rw_kernel(const rw_tile *tile, const rw_port *ports);
 
+/* Calls a kernel that several ops share, with the ports at those places. Inline, its copies would
+ * take the compiler a fortieth of a library's build. */
+void rw_relay(const rw_tile *tile, const rw_port *ports, rw_kernel *shared, const uint8_t *places,
+              int count);
+
 typedef struct rw_kernels {
     int count;
     rw_kernel *const *by_isa[RW_ISA_COUNT];

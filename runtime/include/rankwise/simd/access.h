@@ -103,13 +103,6 @@ RW_DEFINE_TEST_LOADED(64)
     }
 RW_EACH_WIDTH(RW_DEFINE_STREAM_MASKS)
 
-/* Field by field, as the runtime has just written it. A wider load would wait for those stores to
- * leave the core, and so for every streaming store before them. */
-RW_INLINE rw_port rw_copy_port(const rw_port *port)
-{
-    return (rw_port){port->data, port->strides, port->ahead, port->primes};
-}
-
 /* Where to read a row. A row that is constant is spread over the vectors of `slot`, and read from
  * there with its stride of 0, so one loop without branches serves every pattern of broadcasting. */
 RW_INLINE const void *rw_row(const void *start, int64_t stride, int size, rw_raw *slot, int vectors)

@@ -29,8 +29,8 @@ tuning() {
 # One manifest serves every architecture: an instruction set of another compiles to nothing.
 portable='' avx2='' avx512=''
 if echo | compile -x c -dM -E - | grep -q __x86_64__; then
-    # Kernels are vector code already, with their common values shared. These passes would take a
-    # quarter of the time to compile them, and find next to nothing.
+    # Kernels are vector code already, with their common values shared. These passes would take over
+    # a fifth of the time to compile them, and find next to nothing.
     lean="-fno-tree-vectorize $(tuning -fno-tree-pta -fno-tree-vrp -fno-tree-pre -fno-code-hoisting \
         -fno-tree-bit-ccp -fno-ipa-icf -fno-ipa-modref -fno-tree-dse -fno-dse -fno-tree-sink \
         -fno-tree-copy-prop -fno-aggressive-loop-optimizations -fno-crossjumping -fno-tree-tail-merge)"

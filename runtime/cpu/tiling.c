@@ -33,16 +33,18 @@ static uint32_t find_shared_rows(const rw_tiling *tiling)
     const int64_t length = rw_row_length(tiling);
     if (tiling->form == RW_FORM_MAP && tiling->copies > 1)
         return tiling->packed & ~streamed_tensors(tiling, tiling->lane_cuts + 1);
-    if (!full_results(tiling) || request->domain_size < length * WORTHWHILE_REUSE * tiling->workers)
+    const bool maps = tiling->form == RW_FORM_MAP && tiling->lane_cuts == 1;
+    const bool passes = tiling->form == RW_FORM_ALONG && (tiling->strip || tiling->pipeline);
+    if (!rw_cache_filling.minds_splits || !(maps || passes) || !full_results(tiling) ||
+        request->domain_size < length * WORTHWHILE_REUSE * tiling->workers)
         return 0;
     uint32_t shared = 0;
     RW_EACH_BIT(t, streamed_tensors(tiling, tiling->lane_cuts) & input_tensors(request))
         shared |= request->footprints[t].count == length ? RW_BIT(t) : 0;
-    const bool maps = tiling->form == RW_FORM_MAP && tiling->lane_cuts == 1 &&
-                      should_phase_rows(length * element_bytes(request, shared),
-                                        length * element_size(request, request->op->input_count));
-    const bool passes = tiling->form == RW_FORM_ALONG && (tiling->strip || tiling->pipeline);
-    return maps || (passes && rw_cache_filling.minds_splits) ? shared & ~tiling->packed : 0;
+    const bool pays =
+        passes || should_phase_rows(length * element_bytes(request, shared),
+                                    length * element_size(request, request->op->input_count));
+    return pays ? shared & ~tiling->packed : 0;
 }
 
 /* Whether much less would then be packed afresh from one panel to the next. */

@@ -102,7 +102,7 @@ static inline bool rw_has_short_rows(const rw_program *program, rw_isa isa)
 
 /* Whether a map is faster by its kernel for short rows, which aligns no store and takes one vector
  * in a step. So rows may be longer if they are aligned already, or on some cores if they are many.
- * `rows` is 0 where a copy was made to suit the other kernel. */
+ * `rows` is 0 for a tiny call, and where a copy was made to suit the other kernel. */
 static inline bool rw_are_short_rows(const rw_program *program, rw_isa isa, int64_t length,
                                      int64_t rows, const void *result)
 {

@@ -136,7 +136,7 @@ bool rw_run_in_slices(rw_context *ctx, rw_dense_map *map)
     if (size < wanted || bytes > rw_near_bytes() || rw_may_fuse_rows(elements, sizes[0]))
         return false;
     all.extent = rw_round_up(rw_divide_up(size, wanted), all.loop ? 1 : WHOLE_VECTORS);
-    rw_choose_dense_kernel(map, ctx->isa, all.repeated ? 0 : elements / sizes[0]);
+    rw_choose_dense_kernel(map, ctx->isa, rw_may_split_stores(elements / sizes[0], all.repeated));
     aim_prefetches(map);
     if (ctx->trace)
         rw_trace_shortcut(map, ctx->isa, workers);

@@ -12,17 +12,17 @@ typedef struct rw_dense_map {
     const rw_op *op;
     const rw_variant *variant;
     rw_kernel *kernel;
-    const int64_t *counts; /* of each tensor's elements */
     rw_tile tile;
     rw_port ports[RW_MAX_TENSORS];
+    int64_t counts[RW_MAX_TENSORS]; /* of each tensor's elements */
     int64_t strides[RW_MAX_TENSORS][RW_MAX_LOOPS];
 } rw_dense_map;
 
-/* `rows` is as for rw_are_short_rows. */
-static inline void rw_choose_dense_kernel(rw_dense_map *map, rw_isa isa, int64_t rows)
+/* `may_split` is as for rw_are_short_rows. */
+static inline void rw_choose_dense_kernel(rw_dense_map *map, rw_isa isa, bool may_split)
 {
     const rw_program *program = map->variant->programs;
-    const bool short_rows = rw_are_short_rows(program, isa, map->tile.sizes[0], rows,
+    const bool short_rows = rw_are_short_rows(program, isa, map->tile.sizes[0], may_split,
                                               map->ports[map->op->input_count].data);
     map->kernel = map->op->kernels
                       ->by_isa[isa][short_rows ? program->short_rows.kernel : program->stages->map];

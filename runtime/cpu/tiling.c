@@ -115,8 +115,8 @@ static bool takes_short_rows(const rw_tiling *tiling, const rw_plan *plan)
     if (tiling->form != RW_FORM_MAP)
         return rw_suits_short_scans(tiling, plan) && tiling->tiles == 1;
     const int64_t length = rw_row_length(tiling);
-    const int64_t rows = tiling->copies > 1 ? 0 : volume(tiling, false) / length;
-    return !tiling->stream && rw_are_short_rows(tiling->program, tiling->isa, length, rows,
+    const bool may_split = rw_may_split_stores(volume(tiling, false) / length, tiling->copies > 1);
+    return !tiling->stream && rw_are_short_rows(tiling->program, tiling->isa, length, may_split,
                                                 request->tensors[request->op->input_count]->data);
 }
 

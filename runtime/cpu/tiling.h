@@ -100,20 +100,26 @@ static inline bool rw_has_short_rows(const rw_program *program, rw_isa isa)
     return program->short_rows.lane_bytes && rw_movers_for(isa)->short_rows;
 }
 
-/* Whether a map is faster by its kernel for short rows, which aligns no store and takes one vector
- * in a step. So rows may be longer if they are aligned already, or on some cores if they are many.
- * `rows` is 0 for a tiny call, and where a copy was made to suit the other kernel. */
-static inline bool rw_are_short_rows(const rw_program *program, rw_isa isa, int64_t length,
-                                     int64_t rows, const void *result)
+/* On some cores, many rows gain less by aligned stores than it costs to align them; but not if an
+ * input's row has been copied to suit such stores. */
+static inline bool rw_may_split_stores(int64_t rows, bool has_copied_row)
 {
-    enum { LONGEST = 8 * RW_CACHE_LINE, MANY = 32 };
+    enum { MANY = 32 };
+    return rows >= MANY && !has_copied_row && rw_cache_filling.splits_stores;
+}
+
+/* Whether a map is faster by its kernel for short rows, which aligns no store and takes one vector
+ * in a step. So rows may be longer if they are aligned already, or if it may split its stores. */
+static inline bool rw_are_short_rows(const rw_program *program, rw_isa isa, int64_t length,
+                                     bool may_split, const void *result)
+{
+    enum { LONGEST = 8 * RW_CACHE_LINE };
     const rw_tuning *tuning = rw_tuning_for(isa);
     const int64_t bytes = length * program->short_rows.lane_bytes;
     const bool aligned = ((uintptr_t)result | (uintptr_t)bytes) % RW_CACHE_LINE == 0;
-    const bool splits = rows >= MANY && rw_cache_filling.splits_stores;
-    return bytes < (aligned  ? tuning->short_row.aligned
-                    : splits ? tuning->short_row.split
-                             : LONGEST) &&
+    return bytes < (aligned     ? tuning->short_row.aligned
+                    : may_split ? tuning->short_row.split
+                                : LONGEST) &&
            rw_has_short_rows(program, isa);
 }
 

@@ -29,19 +29,21 @@ tuning() {
 # One manifest serves every architecture: an instruction set of another compiles to nothing.
 portable='' avx2='' avx512=''
 if echo | compile -x c -dM -E - | grep -q __x86_64__; then
-    # Kernels are vector code already, with their common values shared. These passes would take over
-    # a fifth of the time to compile them, and find next to nothing.
-    lean="-fno-tree-vectorize $(tuning -fno-tree-pta -fno-tree-vrp -fno-tree-pre -fno-code-hoisting \
-        -fno-tree-bit-ccp -fno-ipa-icf -fno-ipa-modref -fno-tree-dse -fno-dse -fno-tree-sink \
-        -fno-tree-copy-prop -fno-aggressive-loop-optimizations -fno-crossjumping -fno-tree-tail-merge)"
+    # Kernels are vector code already, with their common values shared. These passes would take
+    # a quarter of the time to compile them, and find next to nothing.
+    lean="-fno-tree-vectorize $(tuning -fno-tree-pta -fno-tree-vrp -fno-tree-pre -fno-tree-fre \
+        -fno-code-hoisting -fno-tree-bit-ccp -fno-ipa-icf -fno-ipa-modref -fno-tree-dse -fno-dse \
+        -fno-tree-sink -fno-tree-copy-prop -fno-aggressive-loop-optimizations -fno-crossjumping \
+        -fno-tree-tail-merge)"
     # Only CPUs without AVX2 run these, so they are built more quickly still.
     portable="-O1 $lean $(tuning -fno-tree-dominator-opts -fno-ivopts -fno-guess-branch-probability \
         -fira-region=one -fno-tree-reassoc -fno-tree-slsr -fno-thread-jumps)"
     # A core without AVX-512 looks too little ahead to overlap long chains, such as exp's, by itself.
     # So instructions are scheduled before they get registers, and not after. None may leave its
-    # branch: a result's prefetch would stall the streaming stores of the other one.
+    # branch: a result's prefetch would stall the streaming stores of the other one. The expensive
+    # optimisations only serve to keep AVX-512's masks in their own registers.
     avx2="-mavx2 -mfma -mf16c $lean $(tuning -fschedule-insns -fsched-pressure -fno-schedule-insns2 \
-        -fno-sched-interblock)"
+        -fno-sched-interblock -fno-expensive-optimizations)"
     # A core with it reorders them better by itself.
     avx512="-mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mbmi2 $lean $(tuning -fno-schedule-insns2)"
 elif echo | compile -x c -dM -E - | grep -q __aarch64__; then

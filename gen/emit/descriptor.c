@@ -33,6 +33,7 @@ static void put_buffers(text *out, const op *own, const program *listed)
 static void put_costs(text *out, const program *listed)
 {
     enum { SEARCH_COST = 3 }; /* for each byte of an element */
+    enum { SCAN_MERGES = 3 }; /* that join the lanes of a vector */
     int cost = 0, cost_along = 0, merge_cost = 0;
     bool rounds = false;
     EACH(part, listed->stages) {
@@ -43,6 +44,8 @@ static void put_costs(text *out, const program *listed)
         const node *searched = find_search(listed, part).elements;
         cost += own;
         cost_along += searched ? SEARCH_COST * dtypes[searched->type].size : own;
+        if (part->kind == STAGE_SCAN)
+            cost_along += SCAN_MERGES * cost_of(&part->merge) * width_of(&part->merge);
         if (cost_of(&part->merge) > merge_cost)
             merge_cost = cost_of(&part->merge);
         rounds |= may_round(&part->merge);

@@ -25,13 +25,13 @@ int64_t rw_count_shortest_row(const rw_tiling *tiling)
                             widest_element(request, tiling->full & input_tensors(request)));
 }
 
-/* What it costs to end a row that is taken along, as so many bytes transposed. */
-static int64_t row_end_bytes(const rw_tiling *tiling, int64_t size)
+int64_t rw_row_end_bytes(const rw_tiling *tiling)
 {
     enum { LONG_STEP = 32 }; /* vector instructions; any more hide the row's end */
     const rw_request *request = tiling->request;
     const rw_program *program = request->variant->programs;
     const rw_tuning *tuning = tiling->tuning;
+    const int64_t size = widest_element(request, tiling->full & input_tensors(request));
     return (request->op->scans ? tuning->row_end.scan : tuning->row_end.fold) +
            tuning->row_end.per_fold * rw_most(count_folds(program) - 1, 0) +
            (int64_t)tuning->row_end.per_merge * program->merge_cost +
@@ -48,12 +48,19 @@ static bool waits_much_for_memory(const rw_tiling *tiling, int64_t size)
            request->variant->programs->cost <= MOST_COST * rw_most(size, sizeof(float));
 }
 
+/* A search ends its row sooner than a merge of its lanes would. */
+static int64_t allow_for_search(const rw_program *program, int64_t shortest)
+{
+    const bool searches = program->cost_along < program->cost && shortest > RW_SEARCHED_ROW;
+    return searches ? rw_most(RW_SEARCHED_ROW, shortest * 2 / 3) : shortest;
+}
+
 /* The fewest elements for which reduced axis `i` of the plan is worth taking along. */
 static int64_t count_shortest_line(const rw_tiling *tiling, const rw_plan *plan, int i)
 {
     const rw_request *request = tiling->request;
     const uint32_t inputs = tiling->full & input_tensors(request);
-    const int64_t widest = widest_element(request, inputs), bytes = row_end_bytes(tiling, widest);
+    const int64_t widest = widest_element(request, inputs), bytes = rw_row_end_bytes(tiling);
     /* With results innermost, the along form transposes, and the across form only copies runs. */
     if (!plan->axes[0]->reduced)
         return 2 * bytes / widest;
@@ -70,7 +77,7 @@ static int64_t count_shortest_line(const rw_tiling *tiling, const rw_plan *plan,
     /* Rows without a tail end sooner in each of several passes, and they transpose slowly. */
     const bool sooner = passes_again ? plan->axes[i]->size % (WHOLE_VECTORS / 2) == 0
                                      : all > NEAR_BYTES && !request->op->scans;
-    return (sooner ? bytes * 3 / 4 : bytes) / turned;
+    return allow_for_search(request->variant->programs, (sooner ? bytes * 3 / 4 : bytes) / turned);
 }
 
 /* Likewise, if the rows along the next reduced axis go into the same vectors, and so share one end.

@@ -128,12 +128,23 @@ static int cost_of_element(const rw_tiling *tiling)
     return along ? tiling->program->cost_along : tiling->program->cost;
 }
 
-/* Of packing the full tensors, in the units of rw_program.cost. */
-static double cost_of_packing(const rw_tiling *tiling)
+/* Short scans take rows that are not worth an end, and spare it. So ends count only so far. */
+static double bytes_of_row_ends(const rw_tiling *tiling)
+{
+    const rw_request *request = tiling->request;
+    if (tiling->form != RW_FORM_ALONG)
+        return 0;
+    const double rows = (double)request->domain_size / (double)request->count;
+    const double ends = rows * (double)rw_row_end_bytes(tiling), most = 2 * full_bytes(tiling);
+    return ends < most ? ends : most;
+}
+
+/* Of packing the full tensors and of ending rows, in the units of rw_program.cost. */
+static double cost_of_moving(const rw_tiling *tiling)
 {
     enum { PER_BYTE = 5 };
     const rw_request *request = tiling->request;
-    double bytes = 0;
+    double bytes = bytes_of_row_ends(tiling);
     RW_EACH_BIT(t, tiling->packed & tiling->full)
         bytes += (double)request->footprints[t].count * element_size(request, (int)t);
     return PER_BYTE * bytes;
@@ -148,7 +159,7 @@ int rw_count_workers(rw_isa isa, double work, int threads)
 void rw_choose_workers(rw_tiling *tiling, int threads)
 {
     const double work =
-        (double)tiling->request->domain_size * cost_of_element(tiling) + cost_of_packing(tiling);
+        (double)tiling->request->domain_size * cost_of_element(tiling) + cost_of_moving(tiling);
     const double worth = work / tiling->tuning->work_per_worker;
     const int64_t workers = rw_count_workers(tiling->isa, work, threads);
     const int64_t wanted = workers * ITEMS_PER_WORKER;

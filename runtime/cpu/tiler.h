@@ -94,6 +94,8 @@ void rw_line_up_rows(rw_tiling *tiling);
 /* forms.c */
 rw_form rw_choose_form(const rw_tiling *tiling, const rw_plan *plan);
 int64_t rw_count_shortest_row(const rw_tiling *tiling);
+/* What it costs to end a row that is taken along, as so many bytes transposed. */
+int64_t rw_row_end_bytes(const rw_tiling *tiling);
 bool rw_scans_in_place(const rw_tiling *tiling, const rw_plan *plan);
 bool rw_suits_short_scans(const rw_tiling *tiling, const rw_plan *plan);
 

@@ -17,7 +17,6 @@ typedef struct rw_caches {
 
 typedef struct rw_prefetching {
     int ahead_abreast;  /* bytes to prefetch in each of the rows that are read side by side */
-    bool lines_up_rows; /* main memory is read faster as one run than as several */
     bool leaves_runs;   /* any prefetch or strip slows a run, even one of results */
     bool primes;        /* a long run is read faster by rw_prime_pages */
     bool minds_splits;  /* only a few loads that span two lines can miss the first cache at once */

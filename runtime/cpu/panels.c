@@ -260,21 +260,3 @@ void rw_size_panels(rw_tiling *tiling)
     else
         (tiling->pairs ? size_pairs : tiling->windows ? size_windows : size_across)(tiling);
 }
-
-void rw_line_up_rows(rw_tiling *tiling)
-{
-    rw_cut *rows = tiling->cuts + tiling->lane_cuts;
-    if (tiling->abreast != RW_ROWS_ABREAST || !rw_cache_filling.lines_up_rows ||
-        tiling->request->op->scans || tiling->tiles != rows->pieces)
-        return;
-    const uint32_t streamed = streamed_tensors(tiling, tiling->lane_cuts + 1);
-    bool one_run = waits_for_memory(tiling, streamed);
-    RW_EACH_BIT(t, streamed)
-        one_run &= rows->axis->strides[t] == rw_row_length(tiling);
-    if (!one_run)
-        return;
-    tiling->tiles_per_leaf *= rows->extent;
-    rw_set_extent(rows, 1);
-    tiling->tiles = rows->pieces;
-    tiling->abreast = RW_ONE_RUN;
-}

@@ -87,9 +87,6 @@ void rw_size_panels(rw_tiling *tiling);
 /* How many of the threads some work is worth, in the units of rw_program.cost. */
 int rw_count_workers(rw_isa isa, double work, int threads);
 void rw_choose_workers(rw_tiling *tiling, int threads);
-/* Takes rows one at a time, not abreast, if they follow each other in main memory. Only now is it
- * known that no panel cuts them. Each leaf keeps its rows, so no bit changes. */
-void rw_line_up_rows(rw_tiling *tiling);
 
 /* forms.c */
 rw_form rw_choose_form(const rw_tiling *tiling, const rw_plan *plan);

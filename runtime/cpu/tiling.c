@@ -153,7 +153,6 @@ void rw_make_tiling(const rw_request *request, const rw_plan *plan, rw_isa isa, 
     tiling->tiles = count_pieces(tiling, true);
     tiling->leaves = rw_divide_up(tiling->tiles, tiling->tiles_per_leaf);
     rw_choose_workers(tiling, threads);
-    rw_line_up_rows(tiling);
     tiling->results_per_panel = volume(tiling, false);
     tiling->direct = folds_directly(tiling);
     pack_scattered_reduced_tensors(tiling);

@@ -160,11 +160,10 @@ Test(caches, strips_across_few_rows_change_no_bit_when_streamed)
     }
 }
 
-/* One thread reads the rows one at a time; many cut them, and read them abreast. */
+/* One thread reads whole rows, and many cut them. */
 Test(caches, columns_in_main_memory_are_summed_rightly_and_alike_on_any_cores)
 {
     const rw_shape shapes[] = {RW_SHAPE(2703, 4000), RW_SHAPE(1500007, 7)};
-    rw_cache_filling.lines_up_rows = true;
     for (int i = 0; i < LENGTH(shapes); i++) {
         rw_tensor *x = digits(shapes[i]);
         float *right = filled(RW_F32, RW_SHAPE(x->shape[1]), 0)->data;

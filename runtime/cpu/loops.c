@@ -68,6 +68,14 @@ static bool packing_is_reused(const rw_plan *plan, uint32_t outer, uint32_t tens
     return true;
 }
 
+/* Whether their copies would, if rows of `length` were fused along an axis. They would then take as
+ * long to read as a whole input in the second cache. */
+static bool overflows_first_cache(const rw_request *request, uint32_t tensors, const rw_axis *axis,
+                                  int64_t length)
+{
+    return element_bytes(request, tensors) * length > rw_cache_bytes.first / 2 / axis->size;
+}
+
 /* Of some axes, the one along which a transposed tensor is finest; or -1. */
 static int find_finest_axis(const rw_tiling *tiling, const rw_plan *plan, uint32_t candidates)
 {
@@ -107,11 +115,15 @@ static int64_t wanted_row(const rw_tiling *tiling, const rw_plan *plan, uint32_t
     /* Streaming gains much more than packing a small tensor costs. */
     if (stretched && exceeds_caches(tiling))
         return STREAM_ROW_BYTES / element_size(request, request->op->input_count);
-    if (packing_is_reused(plan, outer, broken, length))
-        return MIDDLING_ROW;
     const int64_t size = widest_element(request, tiling->full);
     const int packs = (int)rw_most(1, __builtin_popcount(broken));
-    if (!rw_has_short_rows(tiling->program, tiling->isa))
+    const bool has_short_rows = rw_has_short_rows(tiling->program, tiling->isa);
+    if (packing_is_reused(plan, outer, broken, length))
+        return stretched && has_short_rows &&
+                       overflows_first_cache(request, broken, plan->axes[i], length)
+                   ? rw_least(MIDDLING_ROW, UNCOPIED_ROW_BYTES * packs / size)
+                   : MIDDLING_ROW;
+    if (!has_short_rows)
         return rw_least(MIDDLING_ROW, SHORT_MAP_ROW_BYTES / size);
     return packs == 1 && size >= (int64_t)sizeof(float) ? STRETCHED_ROW_BYTES / size + 1
                                                         : SHORTEST_MAP_ROW_BYTES / packs / size;

@@ -68,7 +68,7 @@ void print_early_loop(kernel *k)
     survey(&first, &code);
     k->early = polynomial->operands[0];
     line(k->out, "rw_%s early[RW_PAIRED_ROWS][VECTORS];", vector_type(&k->printer, k->early->type));
-    line(k->out, "if (RW_NEAR_SIGHTED) {");
+    line(k->out, "if (RW_CUTS_CHAINS) {");
     open_rows(&first);
     open_vectors(k, "0");
     print_at(&first, &code, "LANES", "early[i1][v]", NULL);

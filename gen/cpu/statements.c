@@ -166,7 +166,7 @@ static const char *expression(const copy *c, const node *value)
 static void print_value(const copy *c, const node *value)
 {
     line(c->p->out, "const rw_%s %s = %s%s;", vector_type(c->p, value->type), variable(c, value),
-         value == c->at.early ? "RW_NEAR_SIGHTED ? early[i1][v] : " : "", expression(c, value));
+         value == c->at.early ? "RW_CUTS_CHAINS ? early[i1][v] : " : "", expression(c, value));
 }
 
 void print_uniforms(printer *p, const block *code)

@@ -25,9 +25,13 @@
 #ifndef RW_ISA_BUILT
 #define RW_ISA_BUILT 1
 /* Whether its cores look too little ahead to overlap long chains by themselves. Kernels then take
- * more vectors in a step, and those for pairs cut their chains in two. */
+ * more vectors in a step. */
 #ifndef RW_NEAR_SIGHTED
 #define RW_NEAR_SIGHTED 0
+#endif
+/* Whether kernels for pairs, whose chains are longer still, cut them in two. */
+#ifndef RW_CUTS_CHAINS
+#define RW_CUTS_CHAINS 0
 #endif
 /* Whether a whole vector is worth its own code, beside that for a partial one. */
 #ifndef RW_SLOW_PARTS

@@ -4,6 +4,7 @@
 
 #define RW_SHORT_ROWS 1
 #define RW_PIPELINES 1
+#define RW_CUTS_CHAINS 1
 
 /* Two vectors halve the loop's own instructions. Streaming stores are up to twice as fast when a
  * step fills a cache line. */

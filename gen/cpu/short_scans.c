@@ -26,19 +26,34 @@ static void print_on_element(kernel *k, const block *code)
     close_loops(k, 1);
 }
 
+/* Finding each line afresh would take as long as scanning a short one. So the lines of a group are
+ * `apart`, and in a second round each leftover line makes a whole group. */
+static void open_groups(kernel *k)
+{
+    line(k->out, "for (int64_t first = 0, apart = 1; first < size2; apart = 0) {");
+    line(k->out, "const int64_t last = apart * (RW_RUNS - 1);");
+    line(k->out, "for (; first < size2 - last; first += last + 1) {");
+}
+
+static void open_lines(kernel *k)
+{
+    open_each_run(k);
+    line(k->out, "const int64_t i2 = first + run * apart;");
+}
+
 /* The stores come last, since a run may repeat a line whose result replaces its input. */
 static void print_elements(kernel *k)
 {
     arena *memory = k->out->memory;
     EACH(port, k->stored)
         port_line(k, *port, "rw_% held_@[RW_RUNS];");
-    open_runs(k);
+    open_lines(k);
     EACH(port, k->loaded)
         port_line(k, *port, format(memory, "const $ *row_@ = %s;", plane_start(k)));
     print_on_element(k, &k->part->body);
     print_on_element(k, &k->part->emit);
     close_loops(k, 1);
-    open_runs(k);
+    open_lines(k);
     EACH(port, k->stored)
         print_store(&k->printer, *port, format(memory, "%s + i0", plane_start(k)),
                     fill_in(&k->printer, "held_@[run]", *port), "1");
@@ -52,7 +67,7 @@ void print_short_scans(kernel *k)
     print_uniforms(&k->printer, &k->part->emit);
     declare_tile(k, k->loops, true);
     open_loops(k, k->loops - 1, 3);
-    open_groups_of_planes(k);
+    open_groups(k);
     state_lines(k, "rw_% state_@[RW_RUNS];");
     open_each_run(k);
     start_states(k, "state_@[run]");
@@ -64,5 +79,5 @@ void print_short_scans(kernel *k)
         print_prefetch(k, *port, coming, "1");
     EACH(port, k->stored)
         print_prefetch(k, *port, coming, "1");
-    close_loops(k, k->loops - 1);
+    close_loops(k, k->loops);
 }

@@ -35,7 +35,9 @@ static uint32_t find_shared_rows(const rw_tiling *tiling)
         return tiling->packed & ~streamed_tensors(tiling, tiling->lane_cuts + 1);
     const bool maps = tiling->form == RW_FORM_MAP && tiling->lane_cuts == 1;
     const bool passes = tiling->form == RW_FORM_ALONG && (tiling->strip || tiling->pipeline);
-    if (!rw_cache_filling.minds_splits || !(maps || passes) || !full_results(tiling) ||
+    /* Out of phase, every load of AVX-512 spans two lines. */
+    const bool minds = rw_cache_filling.minds_splits || (passes && tiling->isa == RW_ISA_AVX512);
+    if (!minds || !(maps || passes) || !full_results(tiling) ||
         request->domain_size < length * WORTHWHILE_REUSE * tiling->workers)
         return 0;
     uint32_t shared = 0;

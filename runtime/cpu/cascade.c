@@ -62,8 +62,17 @@ void rw_collapse(rw_cascade *stack)
         merge_top(stack);
 }
 
+/* A reduced result is taken from its first copy, but a pass meets them all. */
+static bool has_later_pass(const rw_program *program, const rw_stage *stage)
+{
+    while (++stage < program->stages + program->stage_count)
+        if (stage->kind != RW_STAGE_FINISH)
+            return true;
+    return false;
+}
+
 /* Moves the panel's states to level 1, where each copy of all the results is a row. Going `back`,
- * every copy gets the first row. */
+ * every copy that is still needed gets the first row. */
 static void move_copies(const rw_worker *worker, const rw_stage *stage, int64_t row, bool back)
 {
     const rw_job *job = worker->job;
@@ -71,10 +80,14 @@ static void move_copies(const rw_worker *worker, const rw_stage *stage, int64_t 
     box.rank = 0;
     box.far = false;
     int64_t next[] = {1, back ? 0 : row};
+    /* Spread copies lie side by side, and are faster to fill than to skip. */
+    const bool only_first =
+        back && job->tiling.spread.size == 1 && !has_later_pass(job->tiling.program, stage);
     for (int c = 0; c < job->tiling.rank; c++) {
         const int64_t in_lanes = job->layout.reduced.by_cut[c];
-        int64_t *in_rows = &next[rw_runs_over_copies(&job->tiling, c)];
-        if (!in_lanes)
+        const bool over_copies = rw_runs_over_copies(&job->tiling, c);
+        int64_t *in_rows = &next[over_copies];
+        if (!in_lanes || (over_copies && only_first))
             continue;
         box.sides[box.rank++] =
             (rw_side){worker->extents[c], back ? in_lanes : *in_rows, back ? *in_rows : in_lanes};

@@ -23,7 +23,7 @@ void rw_push_states(rw_cascade *stack);
 bool rw_is_decided(const rw_cascade *stack);
 /* Leaves the total at level 0. */
 void rw_collapse(rw_cascade *stack);
-/* After a whole fold, gives every copy of a result the state of them all. */
+/* After a whole fold, gives the state of all copies of a result to those still needed. */
 void rw_merge_copies(rw_worker *worker, const rw_stage *stage);
 /* Points the ports above the top of the stack, with its total as their second state. */
 void rw_aim_at_prefix(rw_cascade *stack);

@@ -38,6 +38,23 @@ static int64_t count_far_copies(const rw_axis *columns, const rw_axis *rows)
     return rw_least(rw_least(FAR_ROW / columns->size, rows->size / FEWEST_FAR_ROWS), repaid);
 }
 
+/* Toward whole steps. But merging a copy takes as long as folding dozens of rows, so there are no
+ * more than leave one leaf; except for a full result, whose partial stores are slow too. */
+static int64_t count_near_copies(const rw_tiling *tiling, const rw_axis *columns,
+                                 const rw_axis *rows)
+{
+    if (columns->size >= MIDDLING_ROW)
+        return 1;
+    const int64_t whole = WHOLE_VECTORS / (columns->size & -columns->size);
+    int64_t copies =
+        rw_floor_power_of_two(rw_least(rw_least(whole, WIDENED_ROW / columns->size),
+                                       rows->size / rw_most(FEWEST_WIDENED, columns->size)));
+    while (!full_results(tiling) && rows->size <= copies / 2 * LEAF_ROWS &&
+           copies / 2 * columns->size >= SHORT_REDUCED_ROW)
+        copies /= 2;
+    return copies;
+}
+
 /* A fold wants whole vectors, or long runs of memory. */
 static int64_t count_fold_copies(const rw_tiling *tiling, const rw_axis *columns,
                                  const rw_axis *rows, uint32_t streamed)
@@ -46,11 +63,7 @@ static int64_t count_fold_copies(const rw_tiling *tiling, const rw_axis *columns
     if (request->op->scans || request->variant->in_order || tiling->pairs || columns->reduced ||
         !rows->reduced)
         return 1;
-    int64_t most = 1;
-    if (columns->size < MIDDLING_ROW)
-        most = rw_least(
-            rw_least(WHOLE_VECTORS / (columns->size & -columns->size), WIDENED_ROW / columns->size),
-            rows->size / rw_most(FEWEST_WIDENED, columns->size));
+    int64_t most = count_near_copies(tiling, columns, rows);
     if (is_far(request, streamed) && !(streamed & unfit_for_lanes(request, columns)) &&
         !keeps_panels(request->variant->programs, count_rows(tiling), WHOLE_VECTORS))
         most = rw_most(most, count_far_copies(columns, rows));

@@ -46,6 +46,6 @@ __attribute__((constructor)) static void recognise_core(void)
         rw_cache_filling = (rw_prefetching){.ahead_abreast = 128,
                                             .leaves_runs = __builtin_cpu_supports("avx512f")};
     if ((signature & FAMILY_BITS) == AMD_FAMILY_26)
-        rw_cache_filling = (rw_prefetching){.ahead_abreast = 1536};
+        rw_cache_filling = (rw_prefetching){.ahead_abreast = 1536, .outruns_wakes = true};
 }
 #endif

@@ -22,6 +22,7 @@ typedef struct rw_prefetching {
     bool minds_splits;  /* only a few loads that span two lines can miss the first cache at once */
     bool looks_close;   /* only about a dozen lines of any kind can, prefetched ones too */
     bool splits_stores; /* those that span two lines cost less than aligning a middling row */
+    bool outruns_wakes; /* in its own caches it is twice as fast, but wakes a thread no sooner */
 } rw_prefetching;
 
 /* Set at start-up. Only tests change them. */

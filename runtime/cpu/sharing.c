@@ -150,9 +150,15 @@ static double cost_of_moving(const rw_tiling *tiling)
     return PER_BYTE * bytes;
 }
 
-int rw_count_workers(rw_isa isa, double work, int threads)
+double rw_find_worth(rw_isa isa, double work, double bytes)
 {
-    const double worth = work / rw_tuning_for(isa)->work_per_worker;
+    const bool halves = rw_cache_filling.outruns_wakes && isa == RW_ISA_AVX512 &&
+                        bytes <= (double)rw_cache_bytes.second * 5 / 8;
+    return work / rw_tuning_for(isa)->work_per_worker / (halves ? 2 : 1);
+}
+
+int rw_count_workers(double worth, int threads)
+{
     return (int)rw_most(1, rw_least(threads, worth < RW_MAX_WORKERS ? (int)worth : RW_MAX_WORKERS));
 }
 
@@ -160,8 +166,8 @@ void rw_choose_workers(rw_tiling *tiling, int threads)
 {
     const double work =
         (double)tiling->request->domain_size * cost_of_element(tiling) + cost_of_moving(tiling);
-    const double worth = work / tiling->tuning->work_per_worker;
-    const int64_t workers = rw_count_workers(tiling->isa, work, threads);
+    const double worth = rw_find_worth(tiling->isa, work, full_bytes(tiling));
+    const int64_t workers = rw_count_workers(worth, threads);
     const int64_t wanted = workers * ITEMS_PER_WORKER;
     tiling->workers = 1;
     if (workers < 2)

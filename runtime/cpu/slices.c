@@ -127,8 +127,8 @@ bool rw_run_in_slices(rw_context *ctx, rw_dense_map *map)
     while (all.loop > 0 && sizes[all.loop] == 1)
         all.loop--;
     const int cost = cost_of_map(program, size_of(map, map->op->input_count));
-    const int workers =
-        rw_count_workers(ctx->isa, (double)elements * cost, rw_context_threads(ctx));
+    const double worth = rw_find_worth(ctx->isa, (double)elements * cost, (double)bytes);
+    const int workers = rw_count_workers(worth, rw_context_threads(ctx));
     const int64_t wanted = workers > 1 ? workers * SLICES_PER_WORKER : 1;
     if (all.loop == 1)
         repeat_rows(&all, map, FEWEST_WIDE_ROWS * wanted);

@@ -86,8 +86,9 @@ enum {
 void rw_choose_loops(rw_tiling *tiling, const rw_plan *given);
 void rw_size_map(rw_tiling *tiling);
 void rw_size_panels(rw_tiling *tiling);
-/* How many of the threads some work is worth, in the units of rw_program.cost. */
-int rw_count_workers(rw_isa isa, double work, int threads);
+/* How many workers some work on so many bytes is worth. It is in the units of rw_program.cost. */
+double rw_find_worth(rw_isa isa, double work, double bytes);
+int rw_count_workers(double worth, int threads);
 void rw_choose_workers(rw_tiling *tiling, int threads);
 
 /* forms.c */

@@ -1,5 +1,5 @@
 /* Calls that use threads, and threads that make calls. */
-#include "support/tensors.h"
+#include "support/large.h"
 
 #include <pthread.h>
 #include <sys/wait.h>
@@ -90,6 +90,22 @@ Test(threads, an_executor_may_run_its_tasks_one_by_one_in_any_order)
     ASSERT_OK(rw_softmax(NULL, got, x, RW_ALL_AXES));
     cr_expect_eq(tasks, 5);
     cr_expect(same_bits(got, wanted));
+}
+
+Test(threads, a_small_call_of_any_kind_wakes_none_of_many)
+{
+    const char *const ops[] = {"add", "exp", "sum", "argmax", "softmax", "cumulative_sum"};
+    const rw_tensor *x = noise(RW_SHAPE(40, 50));
+    int tasks = 0;
+    ASSERT_OK(rw_context_set_threads(NULL, 64));
+    ASSERT_OK(rw_context_set_executor(NULL, run_backward, &tasks));
+    for (int i = 0; i < LENGTH(ops); i++) {
+        for (uint32_t axes = 1; axes <= 2; axes++) {
+            rw_tensor result = call(ops[i], x, x, axes);
+            cr_expect_eq(tasks, 0, "%s over axes 0x%x", ops[i], axes);
+            rw_tensor_free(&result);
+        }
+    }
 }
 
 typedef struct caller {

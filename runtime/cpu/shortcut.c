@@ -11,7 +11,7 @@
 
 /* These are inlined, so that their loops over tensors unroll where the counts are constants. */
 #define UNROLLED static inline __attribute__((always_inline))
-#define EACH_BELOW(t, count) _Pragma("GCC unroll 3") for (int t = 0; t < (count); t++)
+#define EACH_BELOW(t, count) _Pragma("GCC unroll 3") for (int(t) = 0; (t) < (count); (t)++)
 
 typedef struct shortcut {
     const rw_tensor *tensors[RW_MAX_TENSORS];

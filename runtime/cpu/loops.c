@@ -53,19 +53,19 @@ static void add_cut(rw_tiling *tiling, const rw_plan *plan, uint32_t *left, uint
     *left &= ~RW_BIT(i);
 }
 
-/* Whether one packed copy of each of `tensors` serves many rows. The first of the `outer` axes
+/* The fewest times that a packed copy of one of `tensors` serves. The first of the `outer` axes
  * joins rows of `length`, so a copy serves again along it only in the next tile. */
-static bool packing_is_reused(const rw_plan *plan, uint32_t outer, uint32_t tensors, int64_t length)
+static int64_t count_uses(const rw_plan *plan, uint32_t outer, uint32_t tensors, int64_t length)
 {
     const rw_axis *fused = plan->axes[__builtin_ctz(outer)];
+    int64_t fewest = INT64_MAX;
     RW_EACH_BIT(t, tensors) {
         int64_t uses = fused->strides[t] ? 1 : rw_divide_up(fused->size * length, FUSED_ROW);
         RW_EACH_BIT(i, outer & (outer - 1))
             uses *= plan->axes[i]->strides[t] == 0 ? plan->axes[i]->size : 1;
-        if (uses < WORTHWHILE_REUSE)
-            return false;
+        fewest = rw_least(fewest, uses);
     }
-    return true;
+    return fewest;
 }
 
 /* Whether their copies would, if rows of `length` were fused along an axis. They would then take as
@@ -118,11 +118,14 @@ static int64_t wanted_row(const rw_tiling *tiling, const rw_plan *plan, uint32_t
     const int64_t size = widest_element(request, tiling->full);
     const int packs = (int)rw_most(1, __builtin_popcount(broken));
     const bool has_short_rows = rw_has_short_rows(tiling->program, tiling->isa);
-    if (packing_is_reused(plan, outer, broken, length))
-        return stretched && has_short_rows &&
-                       overflows_first_cache(request, broken, plan->axes[i], length)
+    const int64_t uses = count_uses(plan, outer, broken, length);
+    if (uses >= WORTHWHILE_REUSE) {
+        const bool costly = uses < tiling->tuning->short_row.much_reuse ||
+                            overflows_first_cache(request, broken, plan->axes[i], length);
+        return stretched && has_short_rows && costly
                    ? rw_least(MIDDLING_ROW, UNCOPIED_ROW_BYTES * packs / size)
                    : MIDDLING_ROW;
+    }
     if (!has_short_rows)
         return rw_least(MIDDLING_ROW, SHORT_MAP_ROW_BYTES / size);
     return packs == 1 && size >= (int64_t)sizeof(float) ? STRETCHED_ROW_BYTES / size + 1

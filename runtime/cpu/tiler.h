@@ -20,7 +20,8 @@ enum {
     /* Up to here a row's start and tail still cost much; fusing pays if the packing is reused. */
     MIDDLING_ROW = 128,
     WORTHWHILE_REUSE = 8,
-    /* But a kernel for short rows beats a large copy from here on, for each tensor in the copy. */
+    /* But from here on, for each packed tensor, a kernel for short rows beats a copy that is large
+     * or is not much reused. */
     UNCOPIED_ROW_BYTES = 128,
     FUSED_ROW = 2048, /* about what a tile takes of one that is packed */
     /* A packed tile of an across fold has this many rows, and a widened row at least as many lanes.

@@ -25,6 +25,7 @@ typedef struct rw_tuning {
      * for others on a core that splits stores cheaply. */
     struct {
         int aligned, split;
+        int much_reuse; /* of a packed copy that would make such rows long */
     } short_row;
     /* In units of rw_program.cost: some microseconds, a few times a thread's wake-up. */
     int work_per_worker;
@@ -34,10 +35,10 @@ static inline const rw_tuning *rw_tuning_for(rw_isa isa)
 {
     /* clang-format off */
     static const rw_tuning tunings[RW_ISA_COUNT] = {
-        [RW_ISA_PORTABLE] = {{160, 160,  0, 48, 0, 3},  8192, 8, 0,     {   0,    0}, 600000},
-        [RW_ISA_NEON]     = {{160, 160,  0, 48, 0, 3},  8192, 8, 0,     {   0,    0}, 600000},
-        [RW_ISA_AVX2]     = {{ 96, 144,  0, 24, 1, 3},  8192, 6, 1 | 8, { 512, 1024}, 450000},
-        [RW_ISA_AVX512]   = {{104, 184, 80, 36, 0, 4}, 16384, 8, 0,     {1024, 4096}, 600000},
+        [RW_ISA_PORTABLE] = {{160, 160,  0, 48, 0, 3},  8192, 8, 0,     {   0,    0,  0}, 600000},
+        [RW_ISA_NEON]     = {{160, 160,  0, 48, 0, 3},  8192, 8, 0,     {   0,    0,  0}, 600000},
+        [RW_ISA_AVX2]     = {{ 96, 144,  0, 24, 1, 3},  8192, 6, 1 | 8, { 512, 1024,  0}, 450000},
+        [RW_ISA_AVX512]   = {{104, 184, 80, 36, 0, 4}, 16384, 8, 0,     {1024, 4096, 32}, 600000},
     };
     /* clang-format on */
     return &tunings[isa];

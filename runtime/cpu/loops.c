@@ -68,10 +68,10 @@ static int64_t count_uses(const rw_plan *plan, uint32_t outer, uint32_t tensors,
     return fewest;
 }
 
-/* Whether their copies would, if rows of `length` were fused along an axis. They would then take as
- * long to read as a whole input in the second cache. */
-static bool overflows_first_cache(const rw_request *request, uint32_t tensors, const rw_axis *axis,
-                                  int64_t length)
+/* Whether the copies of `tensors` would leave the first cache, if rows of `length` were fused along
+ * an axis. They would then take as long to read as a whole input in the second. */
+static bool has_large_copies(const rw_request *request, uint32_t tensors, const rw_axis *axis,
+                             int64_t length)
 {
     return element_bytes(request, tensors) * length > rw_cache_bytes.first / 2 / axis->size;
 }
@@ -121,7 +121,7 @@ static int64_t wanted_row(const rw_tiling *tiling, const rw_plan *plan, uint32_t
     const int64_t uses = count_uses(plan, outer, broken, length);
     if (uses >= WORTHWHILE_REUSE) {
         const bool costly = uses < tiling->tuning->short_row.much_reuse ||
-                            overflows_first_cache(request, broken, plan->axes[i], length);
+                            has_large_copies(request, broken, plan->axes[i], length);
         return stretched && has_short_rows && costly
                    ? rw_least(MIDDLING_ROW, UNCOPIED_ROW_BYTES * packs / size)
                    : MIDDLING_ROW;

@@ -93,8 +93,7 @@ static void fill_panel(rw_tiling *tiling, int first)
 static bool waits_for_memory(const rw_tiling *tiling, uint32_t streamed)
 {
     const int64_t bytes = element_bytes(tiling->request, streamed);
-    return bytes && !(tiling->packed & tiling->full) &&
-           tiling->program->cost <= CHEAP_FOLD * bytes &&
+    return bytes && tiling->program->cost <= CHEAP_FOLD * bytes &&
            tiling->request->domain_size >= MAIN_MEMORY_BYTES / bytes;
 }
 
